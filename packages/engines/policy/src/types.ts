@@ -1,0 +1,134 @@
+export type Mark = 'sensitive' | 'untrusted'
+export type Decision = 'allow' | 'ask' | 'deny'
+export type Args = Readonly<Record<string, unknown>>
+export type Labels = Readonly<Record<string, string>>
+
+/** A problem or a piece of advice about a policy. Lines and columns start at 1. */
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning'
+  readonly message: string
+  readonly line: number
+  readonly column: number
+}
+
+/** What an operation's expressions make of one request. */
+export interface Derived {
+  readonly ok: true
+  readonly resource: string | undefined
+  readonly cost: number
+  /** Every destination, bare and in lower case. Undefined when the operation is not a send. */
+  readonly recipients: readonly string[] | undefined
+  /** The operation's `identity`, when it declares one: what makes two writes the same write. */
+  readonly identity: string | undefined
+}
+
+export interface Underivable {
+  readonly ok: false
+  readonly code: 'ARGUMENTS_INVALID' | 'RESOURCE_MISMATCH' | 'RECIPIENT_DENIED' | 'POLICY_ERROR'
+  readonly message: string
+}
+
+/** An HTTP lookup that finds out whether an `unknown` write happened. */
+export interface Probe {
+  /** The address to ask. The values are percent-encoded, so they cannot change its origin. */
+  url(action: { readonly id: string; readonly idempotencyKey: string; readonly resource?: string }): string
+  /** Undefined when the answer is inconclusive or cannot be read. */
+  read(response: {
+    readonly status: number
+    readonly body: unknown
+  }): { readonly outcome: 'succeeded' | 'failed'; readonly cost?: number } | undefined
+}
+
+export interface Operation {
+  readonly name: string
+  readonly effect: 'read' | 'write' | 'unknown'
+  readonly marks: readonly Mark[]
+  /** Paths below `args`, one list of keys each. `*` stands for every key or element. */
+  readonly redact: readonly (readonly string[])[]
+  readonly probe: Probe | undefined
+  /** Checks the arguments against the schema, then evaluates the operation's expressions. Never throws. */
+  derive(args: Args, resource: string | undefined): Derived | Underivable
+}
+
+export interface Limit {
+  readonly id: string
+  readonly per: 'org' | 'agent' | 'resource'
+  readonly windowMs: number
+  readonly calls: number | undefined
+  readonly cost: number | undefined
+  readonly decision: 'deny' | 'ask'
+  /** What is needed past the limit, when `decision` is `ask`. */
+  readonly ask: Ask
+}
+
+/** The approval that one rule or limit asks for. */
+export interface Ask {
+  readonly rule: string
+  readonly message: string | undefined
+  readonly count: number
+  readonly group: string | undefined
+  readonly expiresMs: number
+  /** People who may not give it: the owners of the agents in the chain, and the task's `requestedBy`. */
+  readonly exclude: readonly ('owner' | 'requester')[]
+}
+
+export interface AgentFacts {
+  readonly name: string
+  readonly trust: string
+  readonly labels: Labels
+}
+
+/** All that a condition can see. */
+export interface Facts {
+  readonly operation: string
+  readonly resource: string | undefined
+  readonly args: Args
+  /** The distinct agents of the delegation chain, root first. */
+  readonly chain: readonly AgentFacts[]
+  readonly task: {
+    readonly actor: string
+    readonly labels: Labels
+    readonly depth: number
+    readonly marks: readonly Mark[]
+  }
+  readonly nowMs: number
+}
+
+export type Verdict =
+  | { readonly decision: 'allow'; readonly rule: string; readonly message: string | undefined }
+  | { readonly decision: 'ask'; readonly asks: readonly [Ask, ...Ask[]] }
+  | {
+      readonly decision: 'deny'
+      readonly code: 'POLICY_DENIED' | 'POLICY_ERROR'
+      readonly rule: string | undefined
+      readonly agent: string
+      readonly message: string
+    }
+
+/** What one rule came to for one agent of the chain. */
+export interface TraceStep {
+  readonly agent: string
+  readonly rule: string
+  readonly decision: Decision
+  readonly when: string | undefined
+  readonly line: number
+  readonly result: 'matched' | 'unmatched' | 'error'
+  readonly detail?: string
+}
+
+/** An operation that is registered from outside the policy, such as a reviewed MCP tool. */
+export interface RegisteredOperation {
+  readonly effect: Operation['effect']
+  readonly marks?: readonly Mark[]
+  readonly schema?: unknown
+}
+
+/** A compiled policy. Immutable, and safe to share between requests. */
+export interface Policy {
+  readonly internalRecipients: readonly string[]
+  /** A declared or built-in operation. `registered` is used for a name that is neither. */
+  operation(name: string, registered?: RegisteredOperation): Operation | undefined
+  limitsFor(operation: string): readonly Limit[]
+  /** Never throws. Pass `trace` to have each rule's result appended to it. */
+  evaluate(facts: Facts, trace?: TraceStep[]): Verdict
+}

@@ -1,0 +1,18 @@
+import { resolve } from 'node:path'
+import type { NextConfig } from 'next'
+
+const workspaceRoot = resolve(process.cwd(), '../..')
+
+const config: NextConfig = {
+  output: 'standalone',
+  outputFileTracingRoot: workspaceRoot,
+  outputFileTracingExcludes: { '*': ['**/node_modules/sharp/**', '**/node_modules/@img/**'] },
+  turbopack: { root: workspaceRoot },
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  // `tsc` checks types in CI; a first start should not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  experimental: { optimizePackageImports: ['radix-ui'] },
+}
+
+export default config

@@ -1,0 +1,114 @@
+'use client'
+
+import { X } from 'lucide-react'
+import { Dialog as Primitive } from 'radix-ui'
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { Button } from './button.tsx'
+import { cn } from './cn.ts'
+import { Notice } from './layout.tsx'
+
+type DialogProps = {
+  title: ReactNode
+  description?: ReactNode
+  /** A button that opens the dialog. Without one, pass `open` and `onOpenChange`. */
+  trigger?: ReactNode
+  open?: boolean
+  onOpenChange?: (open: boolean) => void
+  wide?: boolean
+  children?: ReactNode
+}
+
+/** Centred on a desk, a sheet from the bottom on a phone. */
+export function Dialog({ title, description, trigger, open, onOpenChange, wide, children }: DialogProps) {
+  return (
+    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+      {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-50 bg-scrim" />
+        <Primitive.Content
+          {...(description ? {} : { 'aria-describedby': undefined })}
+          className={cn(
+            'overlay fixed inset-x-0 mx-auto flex max-h-[90dvh] flex-col gap-4 overflow-y-auto rounded-xl p-5 outline-none max-sm:bottom-0 max-sm:rounded-b-none sm:top-[10dvh] sm:max-h-[80dvh]',
+            wide ? 'sm:max-w-2xl' : 'sm:max-w-md',
+          )}
+        >
+          <div className="space-y-1 pr-8">
+            <Primitive.Title className="font-semibold text-base">{title}</Primitive.Title>
+            {description && <Primitive.Description className="text-muted">{description}</Primitive.Description>}
+          </div>
+          {children}
+          <Primitive.Close asChild>
+            <Button variant="ghost" size="icon" aria-label="Close" icon={<X />} className="absolute top-4 right-4" />
+          </Primitive.Close>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  )
+}
+
+export function DialogFooter({ cancel = 'Cancel', children }: { cancel?: string; children?: ReactNode }) {
+  return (
+    <div className="flex justify-end gap-2 pt-1">
+      <Primitive.Close asChild>
+        <Button>{cancel}</Button>
+      </Primitive.Close>
+      {children}
+    </div>
+  )
+}
+
+type ConfirmProps = DialogProps & {
+  confirmLabel: string
+  danger?: boolean
+  /** Gets the named fields among the children. The dialog closes when it resolves and shows the error if it throws. */
+  onConfirm: (form: FormData) => unknown
+}
+
+/** A question, or a short form, with one confirming button. */
+export function ConfirmDialog({
+  confirmLabel,
+  danger,
+  onConfirm,
+  children,
+  open,
+  onOpenChange,
+  ...dialog
+}: ConfirmProps) {
+  const [ownOpen, setOwnOpen] = useState(false)
+  const [busy, setBusy] = useState(false)
+  const [error, setError] = useState<string>()
+
+  function setOpen(next: boolean) {
+    setOwnOpen(next)
+    setError(undefined)
+    onOpenChange?.(next)
+  }
+
+  async function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault()
+    event.stopPropagation()
+    setBusy(true)
+    try {
+      await onConfirm(new FormData(event.currentTarget))
+      setOpen(false)
+    } catch (cause) {
+      setError(cause instanceof Error ? cause.message : String(cause))
+    } finally {
+      setBusy(false)
+    }
+  }
+
+  return (
+    <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={setOpen}>
+      <form onSubmit={submit} className="flex flex-col gap-4">
+        {children}
+        {error && <Notice tone="danger">{error}</Notice>}
+        <DialogFooter>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} loading={busy}>
+            {confirmLabel}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  )
+}

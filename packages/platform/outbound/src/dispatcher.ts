@@ -1,0 +1,47 @@
+import { lookup } from 'node:dns/promises'
+import { isIP, type LookupFunction } from 'node:net'
+import { Agent, buildConnector } from 'undici'
+import type { AddressCheck } from './address.ts'
+import { OutboundError } from './errors.ts'
+
+export type Resolver = (host: string) => Promise<string[]>
+
+const CONNECT_TIMEOUT_MS = 10_000
+
+export const systemResolver: Resolver = async (host) =>
+  (await lookup(host, { all: true })).map(({ address }) => address)
+
+const denied = (host: string): OutboundError =>
+  new OutboundError(
+    'ADDRESS_DENIED',
+    `${host} is not a public address. An operator can allow it with OUTBOUND_ALLOW_PRIVATE`,
+  )
+
+/** The check runs inside the socket's own lookup, so the address that was checked is the one that is dialled. */
+export function checkedAgent(allowed: AddressCheck, resolve: Resolver): Agent {
+  const checkedLookup: LookupFunction = (host, _options, done) => {
+    resolve(host).then(
+      (addresses) => {
+        const usable = addresses.filter((address) => allowed(host, address))
+        if (usable.length === 0) return done(denied(host), [])
+        done(
+          null,
+          usable.map((address) => ({ address, family: isIP(address) })),
+        )
+      },
+      (error: NodeJS.ErrnoException) => done(error, []),
+    )
+  }
+  const connect = buildConnector({ lookup: checkedLookup, autoSelectFamily: true, timeout: CONNECT_TIMEOUT_MS })
+  return new Agent({
+    // Each request has one deadline of its own, which covers headers and body.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    connect(options, done) {
+      // Sockets skip the lookup for a literal address.
+      const { hostname } = options
+      if (isIP(hostname) && !allowed(hostname, hostname)) return done(denied(hostname), null)
+      connect(options, done)
+    },
+  })
+}

@@ -1,0 +1,152 @@
+import { type Dispatcher, fetch, type RequestInit as UndiciInit } from 'undici'
+import { addressCheck } from './address.ts'
+import { checkedAgent, type Resolver, systemResolver } from './dispatcher.ts'
+import { OutboundError } from './errors.ts'
+
+export type { Resolver } from './dispatcher.ts'
+export { OutboundError, type OutboundFailure } from './errors.ts'
+
+export interface Limits {
+  /** When given, the only origins that may be called. */
+  origins?: readonly string[]
+  /** For the whole exchange, the answer's body included. */
+  timeoutMs?: number
+  /** Of the answer's body, counted after decompression. */
+  maxBytes?: number
+  /** A redirect is never followed. It is an error, unless a proxy asks for the answer to pass it on. */
+  redirects?: 'refuse' | 'return'
+}
+
+export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>
+
+export interface Outbound {
+  /** `fetch` with streaming bodies. The call and the reading of its body fail only with an `OutboundError`. */
+  fetch(input: string | URL | Request, init?: RequestInit & Limits): Promise<Response>
+  /** A plain `fetch` bound to limits, for libraries that take one. */
+  fetcher(limits: Limits): Fetch
+  close(): Promise<void>
+}
+
+export interface OutboundOptions {
+  /** Host names, addresses and CIDR ranges that may be dialled although they are not public. */
+  allowPrivate?: readonly string[]
+  resolve?: Resolver
+}
+
+const DEFAULT_TIMEOUT_MS = 15_000
+const DEFAULT_MAX_BYTES = 1024 * 1024
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
+
+/** Throws unless the text is a URL that `fetch` would try. Forms call it to refuse a bad one before storing it. */
+export function parseOutboundUrl(text: string | URL, origins?: readonly string[]): URL {
+  const url = URL.parse(String(text))
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
+    throw new OutboundError('URL_INVALID', 'The URL must start with https:// or http://')
+  if (url.username || url.password)
+    throw new OutboundError('URL_INVALID', 'The URL must not hold a user name or password')
+  if (origins && !origins.some((origin) => URL.parse(origin)?.origin === url.origin))
+    throw new OutboundError('ORIGIN_DENIED', `${url.origin} is not an allowed origin`)
+  return url
+}
+
+export function createOutbound({ allowPrivate = [], resolve = systemResolver }: OutboundOptions = {}): Outbound {
+  const agent = checkedAgent(addressCheck(allowPrivate), resolve)
+
+  const send: Outbound['fetch'] = async (input, options = {}) => {
+    const { origins, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes = DEFAULT_MAX_BYTES, redirects, ...given } = options
+    const url = parseOutboundUrl(input instanceof Request ? input.url : input, origins)
+    const init = input instanceof Request ? { ...partsOf(input), ...given } : given
+    const deadline = AbortSignal.timeout(timeoutMs)
+    let started = false
+
+    const explain = (error: unknown): OutboundError => {
+      const cause = error instanceof Error ? (error.cause ?? error) : error
+      if (cause instanceof OutboundError) return cause
+      if (deadline.aborted)
+        return new OutboundError('TIMEOUT', `${url.host} did not finish within ${timeoutMs} ms`, started)
+      if (init.signal?.aborted) return new OutboundError('ABORTED', `The call to ${url.host} was cancelled`, started)
+      const code = (cause as NodeJS.ErrnoException | undefined)?.code
+      const detail = code ? ` (${code})` : ''
+      return started
+        ? new OutboundError('CONNECTION_LOST', `The connection to ${url.host} was lost${detail}`, true)
+        : new OutboundError('UNREACHABLE', `Could not send to ${url.host}${detail}`)
+    }
+
+    const answer = await fetch(url, {
+      ...(init as UndiciInit),
+      duplex: 'half',
+      redirect: 'manual',
+      signal: init.signal ? AbortSignal.any([deadline, init.signal]) : deadline,
+      dispatcher: agent.compose(
+        onStart(() => {
+          started = true
+        }),
+      ),
+    }).catch((error: unknown) => {
+      throw explain(error)
+    })
+
+    if (redirects !== 'return' && REDIRECT_STATUSES.has(answer.status)) {
+      await answer.body?.cancel().catch(() => {})
+      throw new OutboundError('REDIRECTED', `${url.host} answered with a redirect, which is never followed`, true)
+    }
+    const tooLarge = () => new OutboundError('TOO_LARGE', `${url.host} sent more than ${maxBytes} bytes`, true)
+    const body = answer.body && bounded(answer.body as ReadableStream<Uint8Array>, maxBytes, tooLarge, explain)
+    try {
+      const response = new Response(body, { status: answer.status, headers: [...answer.headers] })
+      return Object.defineProperty(response, 'url', { value: url.href })
+    } catch {
+      await body?.cancel().catch(() => {})
+      throw new OutboundError('CONNECTION_LOST', `${url.host} answered with the invalid status ${answer.status}`, true)
+    }
+  }
+
+  return {
+    fetch: send,
+    fetcher: (limits) => (input, init) => send(input, { ...init, ...limits }),
+    close: () => agent.destroy(),
+  }
+}
+
+const partsOf = ({ method, headers, body, signal }: Request): RequestInit => ({
+  method,
+  headers: [...headers],
+  body,
+  signal,
+})
+
+/** undici starts a request when it has a connected socket, just before it writes the first byte. */
+const onStart =
+  (listener: () => void): Dispatcher.DispatcherComposeInterceptor =>
+  (dispatch) =>
+  (options, handler) => {
+    const start = handler.onRequestStart?.bind(handler)
+    handler.onRequestStart = (controller, context) => {
+      listener()
+      start?.(controller, context)
+    }
+    return dispatch(options, handler)
+  }
+
+function bounded(
+  source: ReadableStream<Uint8Array>,
+  maxBytes: number,
+  tooLarge: () => OutboundError,
+  explain: (error: unknown) => OutboundError,
+): ReadableStream<Uint8Array> {
+  const reader = source.getReader()
+  let bytes = 0
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read().catch((error: unknown) => {
+        throw explain(error)
+      })
+      if (done) return controller.close()
+      bytes += value.byteLength
+      if (bytes <= maxBytes) return controller.enqueue(value)
+      await reader.cancel().catch(() => {})
+      throw tooLarge()
+    },
+    cancel: () => reader.cancel().catch(() => {}),
+  })
+}

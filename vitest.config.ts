@@ -8,7 +8,10 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...exclude, '**/*.db.test.ts'] } },
-      { extends: true, test: { name: 'db', include: ['**/*.db.test.ts'], exclude } },
+      {
+        extends: true,
+        test: { name: 'db', include: ['**/*.db.test.ts'], exclude, globalSetup: 'infra/test-postgres.ts' },
+      },
     ],
   },
 })

@@ -1,0 +1,86 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { fingerprint } from './fingerprint.js'
+import { homePath } from './home.js'
+import { withLock } from './lock.js'
+import { step } from './output.js'
+import { pathWith, run } from './run.js'
+import { findNode, findPnpm } from './tools.js'
+
+/** Both this file and the launcher's bundle are three folders down. */
+export const packageRoot = resolve(fileURLToPath(import.meta.url), '../../../..')
+
+const BUILDS = {
+  cli: { label: 'Building the command line', script: 'build:cli' },
+  all: { label: 'Building the servers and the dashboard', script: 'build:all' },
+}
+
+/**
+ * Installs and builds what is out of date, and returns the folder that holds the result.
+ * @param {keyof typeof BUILDS} target
+ */
+export async function prepare(target) {
+  const isBuiltPackage = !existsSync(join(packageRoot, 'pnpm-workspace.yaml'))
+  if (isBuiltPackage) return packageRoot
+  const root = existsSync(join(packageRoot, 'pnpm-lock.yaml')) ? packageRoot : await copyToHome()
+
+  const { dependencies, sources } = fingerprint(root)
+  await once(join(root, 'node_modules/.leasegate-installed'), dependencies, root, async () => {
+    const env = await buildEnvironment(root)
+    // CI keeps pnpm from asking a question that nobody can see.
+    const options = { cwd: root, env: { ...env, CI: 'true' } }
+    await step('Installing dependencies', () => run('pnpm', ['install', '--frozen-lockfile'], options))
+  })
+  const { label, script } = BUILDS[target]
+  await once(join(root, `apps/cli/dist/.built-${target}`), sources, root, async () => {
+    const env = await buildEnvironment(root)
+    await step(label, () => run('pnpm', ['run', script], { cwd: root, env }))
+  })
+  return root
+}
+
+/**
+ * The environment in which Node 24 and the pinned pnpm come first.
+ * @param {string} root
+ * @returns {Promise<NodeJS.ProcessEnv>}
+ */
+export async function buildEnvironment(root) {
+  const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+  const node = await findNode()
+  const pnpm = await findPnpm(packageManager.split('@')[1], root)
+  // With NODE_ENV=production pnpm would leave out the build tools.
+  const { NODE_ENV: _, ...env } = process.env
+  const quiet = { NEXT_TELEMETRY_DISABLED: '1', TURBO_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' }
+  return { ...env, ...quiet, PATH: pathWith(dirname(node), dirname(pnpm)) }
+}
+
+/** An install from a git URL is source inside node_modules, where Node strips no types and npm leaves no lockfile. */
+async function copyToHome() {
+  mkdirSync(homePath(), { recursive: true, mode: 0o700 })
+  const copy = join(homePath(), 'build')
+  await once(join(copy, '.copied'), fingerprint(packageRoot).sources, homePath(), async () => {
+    rmSync(copy, { recursive: true, force: true })
+    cpSync(packageRoot, copy, { recursive: true })
+    cpSync(join(copy, 'infra/lockfile.yaml'), join(copy, 'pnpm-lock.yaml'))
+  })
+  return copy
+}
+
+/**
+ * Does the work unless the stamp says it was done for this fingerprint, one process at a time.
+ * @param {string} stamp
+ * @param {string} wanted
+ * @param {string} folder Where the lock is kept
+ * @param {() => Promise<void>} work
+ */
+async function once(stamp, wanted, folder, work) {
+  const isDone = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted
+  if (isDone()) return
+  await withLock(join(folder, '.cache/build.lock'), async () => {
+    if (isDone()) return
+    rmSync(stamp, { force: true })
+    await work()
+    writeFileSync(stamp, wanted)
+  })
+}

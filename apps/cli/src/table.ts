@@ -1,0 +1,16 @@
+import type { Command } from 'commander'
+
+interface Entry {
+  readonly name: string
+  readonly summary: string
+  /** Loaded only when the command is run. It adds arguments, options and subcommands to the command it is given. */
+  readonly load?: () => Promise<{ default: (command: Command) => void }>
+}
+
+export const commands: readonly Entry[] = [
+  // The launcher's bundle runs these two; they are here for the help text.
+  { name: 'up', summary: 'Start Leasegate on this machine' },
+  { name: 'admin', summary: 'Create organizations and sign-in links, on the server' },
+
+  { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },
+]

@@ -1,0 +1,29 @@
+import * as icons from 'lucide-react'
+
+export type Destination = {
+  group: '' | 'Authority' | 'Protect' | 'Organization'
+  label: string
+  /** Below `/o/SLUG`. */
+  path: string
+  icon: icons.LucideIcon
+  /** Hides the line from members who lack it. The page's procedures do the enforcing. */
+  permission?: string
+}
+
+/** The sidebar and the command palette, in order. */
+export const navigation: Destination[] = [
+  { group: '', label: 'Overview', path: '', icon: icons.LayoutGrid },
+  { group: '', label: 'Approvals', path: '/approvals', icon: icons.Inbox },
+  { group: '', label: 'Activity', path: '/activity', icon: icons.Activity },
+  { group: '', label: 'Unknown outcomes', path: '/unknown', icon: icons.CircleHelp },
+
+  { group: 'Authority', label: 'Agents', path: '/agents', icon: icons.Bot },
+  { group: 'Authority', label: 'Tasks', path: '/tasks', icon: icons.ListTree },
+  { group: 'Authority', label: 'Limits', path: '/limits', icon: icons.Gauge },
+  { group: 'Authority', label: 'Keys', path: '/keys', icon: icons.KeyRound },
+
+  // Protect: what watches the agents' tools and machines.
+
+  { group: 'Organization', label: 'Members', path: '/members', icon: icons.Users },
+  { group: 'Organization', label: 'Settings', path: '/settings', icon: icons.Settings },
+]

@@ -1,0 +1,57 @@
+import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker, type WorkerOptions } from 'bullmq'
+import { Redis } from 'ioredis'
+import pg from 'pg'
+import { QUEUES } from './job.ts'
+
+export type AnyQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'getJobScheduler' | 'close'>
+export type AnyWorker = Pick<Worker, 'close'>
+type Process = (job: { name: string; data: unknown }) => Promise<void>
+type Options = Omit<WorkerOptions, 'connection'>
+type OnError = (error: Error) => void
+
+export interface Backend {
+  queue(name: string): AnyQueue
+  worker(name: string, process: Process, options: Options): AnyWorker
+  close(): Promise<unknown>
+}
+
+const POOLED_QUERIES = 4
+
+export async function postgresBackend(connectionString: string, onError: OnError): Promise<Backend> {
+  const connection = new pg.Pool({
+    connectionString,
+    // Each queue's worker keeps one connection to listen on.
+    max: Object.keys(QUEUES).length + POOLED_QUERIES,
+    keepAlive: true,
+    // Jobs are derived from rows, so they need not wait for the disk.
+    options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
+  })
+  // Every queue and worker adds an error listener of its own.
+  connection.setMaxListeners(0).on('error', onError)
+  // A connection that dies while it is checked out fails its query, and would also throw if nothing listened.
+  connection.on('connect', (client) => client.on('error', () => {}))
+  const client = await connection.connect()
+  await runMigrations(client).finally(() => client.release())
+  return {
+    queue: (name) => new Queue(name, { connection }, createPostgresBackend).on('error', onError),
+    worker: (name, process, options) =>
+      new Worker(name, process, { ...options, connection }, createPostgresBackend).on('error', onError),
+    close: () => connection.end(),
+  }
+}
+
+export function redisBackend(url: string, onError: OnError): Backend {
+  // Workers wait for Redis to come back; whoever adds a job is told instead.
+  const consuming = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true }).on('error', onError)
+  const producing = new Redis(url, { maxRetriesPerRequest: 2 }).on('error', onError)
+  const prefix = 'leasegate'
+  return {
+    queue: (name) => new Queue(name, { connection: producing, prefix }).on('error', onError),
+    worker: (name, process, options) =>
+      new Worker(name, process, { ...options, connection: consuming, prefix }).on('error', onError),
+    async close() {
+      consuming.disconnect()
+      producing.disconnect()
+    },
+  }
+}

@@ -1,0 +1,40 @@
+import type { z } from 'zod'
+
+/** Each queue has slots of its own, so that slow work of one kind never holds up another. */
+export const QUEUES = {
+  /** Short, and touches only our database: expiry, and finding due work. */
+  deadlines: { concurrency: 8, lockMs: 10_000 },
+  /** Waits on a mail server, a push service or a webhook. */
+  deliveries: { concurrency: 32, lockMs: 30_000 },
+  /** Waits on a user's service: probes and scans. */
+  lookups: { concurrency: 16, lockMs: 30_000 },
+  /** May take minutes: imports, replays, retention. */
+  bulk: { concurrency: 2, lockMs: 120_000 },
+} as const
+
+export type QueueName = keyof typeof QUEUES
+
+export interface Job<Payload> {
+  name: string
+  queue: QueueName
+  /** Ids only. Queues are shared by all organizations and may be lost, so the facts stay in rows. */
+  payload: z.ZodType<Payload>
+  /** Tries in all, with exponential backoff from one second. One by default. */
+  attempts?: number
+}
+
+export interface JobHandler {
+  job: Job<unknown>
+  /** Runs the job on this period, once for all workers, with `{}` as its payload. */
+  everyMs?: number
+  run(payload: unknown): Promise<unknown>
+}
+
+export const defineJob = <Payload>(job: Job<Payload>): Job<Payload> => job
+
+/** A job can run twice (a worker may die after its work is done), so `run` must be safe to repeat. */
+export const handle = <Payload>(
+  job: Job<Payload>,
+  run: (payload: Payload) => Promise<unknown>,
+  { everyMs }: { everyMs?: number } = {},
+): JobHandler => ({ job, everyMs, run: (payload) => run(job.payload.parse(payload)) })

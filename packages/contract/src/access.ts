@@ -1,0 +1,58 @@
+import { z } from 'zod'
+
+/** What a tRPC procedure or a REST route can require. */
+export const permissions = {
+  read: 'See agents, tasks, actions, the policy and the audit log',
+  policy: 'Change the policy',
+  agents: 'Create and change agents and their keys',
+  revoke: 'Revoke, mark and pause tasks and agents',
+  inventory: 'Change systems, components and findings',
+  integrations: 'Change notification channels, MCP servers, connections and sources',
+  approve: 'Approve and reject actions',
+  reconcile: 'Resolve unknown outcomes',
+  release: 'Resume what is paused, and reset a standing task',
+  enrol: "Enrol one's own machine",
+  administer: 'Manage members, admin and receiver keys, and settings',
+  own: 'Pause, export or delete the organization, and set how it signs in and signs',
+  act: 'Ask for leases and settle them',
+  delegate: 'Create, complete, mark and revoke its own tasks',
+  redeem: 'Redeem and settle leases addressed to it',
+  machine: 'Fetch coding rules and upload hook logs',
+} as const
+
+export type Permission = keyof typeof permissions
+
+export const Role = z.enum(['owner', 'admin', 'approver', 'developer', 'viewer'])
+export type Role = z.output<typeof Role>
+
+/** All that an admin key can hold. It can never approve or act. */
+export const Scope = z.enum(['read', 'policy', 'agents', 'revoke', 'inventory', 'integrations'])
+export type Scope = z.output<typeof Scope>
+
+const admin: readonly Permission[] = [...Scope.options, 'approve', 'reconcile', 'release', 'enrol', 'administer']
+
+export const rolePermissions: Readonly<Record<Role, readonly Permission[]>> = {
+  owner: [...admin, 'own'],
+  admin,
+  approver: ['read', 'approve', 'reconcile', 'revoke', 'enrol'],
+  developer: ['read', 'agents', 'revoke', 'inventory', 'enrol'],
+  viewer: ['read'],
+}
+
+export const KeyKind = z.enum(['admin', 'agent', 'receiver', 'machine'])
+export type KeyKind = z.output<typeof KeyKind>
+export type CredentialKind = KeyKind | 'task'
+
+export const credentialPermissions: Readonly<Record<CredentialKind, readonly Permission[]>> = {
+  admin: Scope.options,
+  agent: ['act', 'delegate'],
+  task: ['act', 'delegate'],
+  receiver: ['redeem'],
+  machine: ['machine'],
+}
+
+/** Who did something, as the log records it. A person's `name` is their email address. */
+export const Actor = z
+  .object({ kind: z.enum(['person', 'system', 'task', ...KeyKind.options]), id: z.string(), name: z.string() })
+  .meta({ id: 'Actor' })
+export type Actor = z.output<typeof Actor>

@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { KeyKind, Scope } from './access.ts'
+import { Grant, Grants, Labels, Name, Recipients, Time, text } from './values.ts'
+
+export const AgentInput = z
+  .strictObject({
+    name: Name,
+    grants: Grants.describe('The most that any of its tasks may hold'),
+    recipients: Recipients.default([]).describe('Whom it may send to. With none, it sends nothing'),
+    delegatesTo: z.array(Name).max(100).default([]).describe('Agents that its tasks may hand work to'),
+    owner: text(320).optional().describe('Who answers for it: usually an email address'),
+    trust: Name.default('standard').describe('A level that conditions can read as `agent.trust`'),
+    labels: Labels.default({}),
+  })
+  .meta({ id: 'AgentInput' })
+export type AgentInput = z.output<typeof AgentInput>
+
+export const AgentView = z
+  .object({
+    name: z.string(),
+    state: z.enum(['active', 'paused', 'revoked']),
+    grants: z.array(Grant),
+    recipients: z.array(z.string()),
+    delegatesTo: z.array(z.string()),
+    owner: z.string().optional(),
+    trust: z.string(),
+    labels: z.record(z.string(), z.string()),
+    standingTask: z.string(),
+    createdAt: Time,
+  })
+  .meta({ id: 'Agent' })
+export type AgentView = z.output<typeof AgentView>
+
+export const KeyView = z
+  .object({
+    id: z.string(),
+    kind: KeyKind,
+    name: z.string(),
+    agent: z.string().optional(),
+    scopes: z.array(Scope).optional(),
+    hint: z.string().describe('The last characters of the key'),
+    createdAt: Time,
+    rotatedAt: Time.optional(),
+    overlapEndsAt: Time.optional().describe('When the key from before the rotation stops working'),
+    revokedAt: Time.optional(),
+  })
+  .meta({ id: 'Key' })
+export type KeyView = z.output<typeof KeyView>
+
+const key = z.string().describe('Shown once; only its hash is stored')
+
+export const CreatedKey = KeyView.extend({ key })
+export type CreatedKey = z.output<typeof CreatedKey>
+
+export const CreatedAgent = AgentView.extend({ key, keyId: z.string() })
+export type CreatedAgent = z.output<typeof CreatedAgent>
+
+export const KeyInput = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('agent'), agent: Name, name: text(100).min(1).optional() }),
+  z.strictObject({ kind: z.literal('receiver'), name: Name.describe('The `audience` of the leases that it redeems') }),
+  z.strictObject({ kind: z.literal('admin'), name: text(100).min(1), scopes: z.array(Scope).min(1).optional() }),
+])
+export type KeyInput = z.output<typeof KeyInput>
+
+export const RotateInput = z.strictObject({
+  overlapSeconds: z
+    .int()
+    .min(0)
+    .max(30 * 86_400)
+    .default(86_400)
+    .describe('How long the old key keeps working'),
+})
+export type RotateInput = z.output<typeof RotateInput>

@@ -1,0 +1,142 @@
+import type { Actor, KeyKind, Scope } from './access.ts'
+import type { Decision, Outcome, OutcomeSource } from './actions.ts'
+import type { AgentInput } from './agents.ts'
+import type { DenyCode } from './codes.ts'
+import type { Settings } from './settings.ts'
+import type { Budget, TaskState } from './tasks.ts'
+import type { Args, Grant, Labels, Mark } from './values.ts'
+
+/** The approval that one rule or limit asks for. */
+export interface Requirement {
+  rule: string
+  message?: string
+  count: number
+  group?: string
+  /** Email addresses, in lower case, of people who may not give it. */
+  excluded: string[]
+}
+
+/** What the policy saw, so that a decision can be replayed and reviewed from the log alone. */
+export interface DecisionContext {
+  policyVersion: number
+  /** The distinct agents of the delegation chain, root first. */
+  chain: readonly { name: string; trust: string; labels: Labels }[]
+  marks: readonly Mark[]
+}
+
+export interface ActionRequested extends DecisionContext {
+  action: string
+  task: string
+  /** The acting agent. */
+  agent: string
+  depth: number
+  labels: Labels
+  operation: string
+  resource?: string
+  resourceVersion?: string
+  /** Redacted. `redacted` holds the JSON Pointers of what was replaced. */
+  args?: Args
+  redacted?: string[]
+  digest: string
+  idempotencyKey?: string
+  audience?: string
+  reason?: string
+  write: boolean
+  cost: number
+  decision: Decision
+  rule?: string
+  code?: DenyCode
+  message?: string
+  requirements?: Requirement[]
+  /** When the lease or the approval ends. An allow without one is `unreported`. */
+  expiresAt?: string
+}
+
+interface ActionOutcome {
+  action: string
+  outcome: Outcome
+  charged?: number
+  excess?: boolean
+  evidence?: unknown
+  source: OutcomeSource
+  by: Actor
+}
+
+/** The body of each event that the ledger writes. Features add events of their own to the same log. */
+export interface EventBodies {
+  'org.created': { slug: string; by: Actor }
+  'org.paused': { reason?: string; by: Actor }
+  'org.resumed': { by: Actor }
+  'settings.changed': { changes: Partial<Settings>; by: Actor }
+  'signing-key.created': { key: string; x: string; by: Actor }
+  'policy.activated': { version: number; sha256: string; signer?: string; note?: string; by: Actor }
+  'operation.registered': { operation: string; effect: string; marks?: readonly Mark[]; by: Actor }
+  'operation.removed': { operation: string; by: Actor }
+  'operation.blocked': { pattern: string; code: DenyCode; message: string; by: Actor }
+  'operation.unblocked': { pattern: string; by: Actor }
+  'agent.created': AgentInput & { by: Actor }
+  'agent.changed': AgentInput & { by: Actor }
+  'agent.paused': { name: string; reason?: string; by: Actor }
+  'agent.resumed': { name: string; by: Actor }
+  'agent.revoked': { name: string; reason?: string; by: Actor }
+  'key.created': { key: string; kind: KeyKind; name: string; agent?: string; scopes?: Scope[]; by: Actor }
+  'key.rotated': { key: string; overlapEndsAt: string; by: Actor }
+  'key.revoked': { key: string; reason?: string; by: Actor }
+  'task.created': {
+    task: string
+    agent: string
+    parent?: string
+    family: string
+    standing: boolean
+    grants: Grant[]
+    recipients: string[]
+    releaseTo: string[]
+    budget: Budget
+    deadline?: string
+    labels: Labels
+    purpose?: string
+    requestedBy?: string
+    handoffFrom?: string
+    by: Actor
+  }
+  /** One for each task of a subtree that ends. */
+  'task.ended': { task: string; state: Exclude<TaskState, 'active'>; reason?: string; by: Actor }
+  'family.marked': { family: string; mark: Mark; task: string; action?: string; by: Actor }
+  'family.paused': { family: string; task: string; agent: string; refusals: number }
+  'family.resumed': { family: string; by: Actor }
+  'limit.warned': { limit: string; scope: string; measure: 'calls' | 'cost'; used: number; max: number }
+  /** The first decision on an action: allow (which is its lease), ask or deny. */
+  'action.requested': ActionRequested
+  /** A refusal that leaves the action as it was, such as a second use. */
+  'action.refused': { action: string; code: DenyCode; message: string }
+  /** One person's approval. `complete` says that it was the last one needed. */
+  'action.approved': { action: string; digest: string; rules: string[]; complete: boolean; by: Actor }
+  'action.withdrawn': { action: string; by: Actor }
+  'action.rejected': { action: string; digest: string; reason?: string; correctedArgs?: Args; by: Actor }
+  /** The approvals that were given no longer suffice, and the action is pending again. */
+  'action.reopened': DecisionContext & { action: string; requirements: Requirement[]; expiresAt: string }
+  /** An approval that was still open ended without a lease. */
+  'action.closed': { action: string; state: 'denied' | 'cancelled' | 'expired'; code: DenyCode; message: string }
+  /** The lease of an approved action. */
+  'action.leased': DecisionContext & {
+    action: string
+    digest: string
+    cost: number
+    approvers: string[]
+    expiresAt?: string
+  }
+  'action.renewed': { action: string; expiresAt: string }
+  'action.redeemed': { action: string; by: Actor }
+  'action.lapsed': { action: string; state: 'unknown' | 'expired' }
+  'action.settled': ActionOutcome
+  'action.reconciled': ActionOutcome
+  /** A late settlement that disagrees with the reconciliation, which stands. */
+  'action.contradicted': ActionOutcome
+}
+
+export type EventType = keyof EventBodies
+
+/** An event as it is read from the log. `body` is undefined once it has been erased. */
+export type LedgerEvent = {
+  [Type in EventType]: { seq: number; time: Date; type: Type; body: EventBodies[Type] | undefined }
+}[EventType]

@@ -1,0 +1,72 @@
+import { Problem } from './codes.ts'
+import { MAX_NESTING } from './values.ts'
+
+const invalid = (detail: string): Problem => new Problem('REQUEST_INVALID', detail)
+
+/** The index of the quote that closes the string opened at `start`. */
+function endOfString(source: string, start: number): number {
+  for (let end = source.indexOf('"', start + 1); end !== -1; end = source.indexOf('"', end + 1)) {
+    let slashes = 0
+    while (source[end - slashes - 1] === '\\') slashes++
+    if (slashes % 2 === 0) return end
+  }
+  throw new SyntaxError(`Unterminated string at position ${start}`)
+}
+
+const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '')
+
+function checkNumber(literal: string): void {
+  const value = Number(literal)
+  if (!(Math.abs(value) > Number.MAX_SAFE_INTEGER)) return
+  const exact = Number.isFinite(value) ? [value.toExponential(), BigInt(value).toString()] : []
+  if (!exact.map(significantDigits).includes(significantDigits(literal))) {
+    throw invalid(`The integer ${literal.slice(0, 40)} is too large for a double to hold exactly. Send it as a string.`)
+  }
+}
+
+const NUMBER = /[\d.eE+-]+/y
+
+/** Finds what `JSON.parse` would hide or round. Syntax is left to it. */
+function inspect(source: string): void {
+  const escapes = source.includes('\\')
+  const open: (Set<string> | undefined)[] = []
+  let last = ''
+  for (let at = 0; at < source.length; at++) {
+    const char = source[at] as string
+    if (char === '"') {
+      const end = endOfString(source, at)
+      last = source.slice(at + 1, end)
+      if (escapes && last.includes('\\')) last = JSON.parse(source.slice(at, end + 1))
+      if (!last.isWellFormed()) throw invalid(`The string at position ${at} holds a lone surrogate.`)
+      at = end
+    } else if (char === ':') {
+      const keys = open.at(-1)
+      if (keys?.has(last)) throw invalid(`The JSON has a duplicate key: ${JSON.stringify(last.slice(0, 80))}.`)
+      keys?.add(last)
+    } else if (char === '{' || char === '[') {
+      if (open.push(char === '{' ? new Set() : undefined) > MAX_NESTING) {
+        throw invalid(`The JSON's nesting is deeper than ${MAX_NESTING} levels.`)
+      }
+    } else if (char === '}' || char === ']') {
+      open.pop()
+    } else if (char >= '0' && char <= '9') {
+      NUMBER.lastIndex = at
+      NUMBER.test(source)
+      checkNumber(source.slice(at, NUMBER.lastIndex))
+      at = NUMBER.lastIndex - 1
+    }
+  }
+}
+
+/**
+ * Parses JSON that every other parser reads the same way, so that a digest covers what the receiver will see.
+ * Duplicate keys, lone surrogates, integers that a double cannot hold and deep nesting are refused.
+ */
+export function parseStrictJson(source: string): unknown {
+  try {
+    inspect(source)
+    return JSON.parse(source)
+  } catch (error) {
+    throw error instanceof SyntaxError ? invalid(`The body is not JSON: ${error.message}`) : error
+  }
+}

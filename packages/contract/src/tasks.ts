@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { Amount, Grant, Grants, Labels, Mark, Name, Recipient, Recipients, Time, text } from './values.ts'
+
+export const Budget = z
+  .strictObject({ calls: Amount.optional(), cost: Amount.optional(), concurrency: Amount.optional() })
+  .meta({ id: 'Budget' })
+export type Budget = z.output<typeof Budget>
+
+export const TaskInput = z
+  .strictObject({
+    grants: Grants.optional(),
+    recipients: Recipients.optional(),
+    budget: Budget.optional(),
+    deadline: Time.optional().describe("A root's default is 24 hours from now; a child's, its parent's deadline"),
+    agent: Name.optional().describe("Run as an agent that the parent's agent names in `delegatesTo`"),
+    purpose: text(2000).optional(),
+    labels: Labels.optional().describe('Agent key only'),
+    requestedBy: text(320).optional().describe('Agent key only: the person that the task works for'),
+    releaseTo: z.array(Recipient).max(100).optional().describe('Agent key only: who may receive sensitive data'),
+    handoffFrom: text(64).optional().describe('Agent key only: the task whose family this one joins'),
+  })
+  .meta({ id: 'TaskInput' })
+export type TaskInput = z.output<typeof TaskInput>
+
+export const TaskState = z.enum(['active', 'completed', 'revoked', 'expired'])
+export type TaskState = z.output<typeof TaskState>
+
+export const Usage = z.object({
+  calls: z.number(),
+  inFlight: z.number(),
+  cost: z.number().describe('Charged by settled actions'),
+  reserved: z.number().describe('Held by leased and unknown actions'),
+})
+export type Usage = z.output<typeof Usage>
+
+export const TaskView = z
+  .object({
+    id: z.string(),
+    state: TaskState,
+    agent: z.string(),
+    parent: z.string().optional(),
+    family: z.string(),
+    depth: z.int(),
+    standing: z.boolean(),
+    paused: z.boolean().describe('Whether its family is paused'),
+    marks: z.array(Mark),
+    grants: z.array(Grant),
+    recipients: z.array(z.string()),
+    releaseTo: z.array(z.string()),
+    budget: Budget,
+    usage: Usage,
+    labels: z.record(z.string(), z.string()),
+    purpose: z.string().optional(),
+    requestedBy: z.string().optional(),
+    handoffFrom: z.string().optional(),
+    deadline: Time.optional(),
+    createdAt: Time,
+    endedAt: Time.optional(),
+  })
+  .meta({ id: 'Task' })
+export type TaskView = z.output<typeof TaskView>
+
+export const CreatedTask = TaskView.extend({ token: z.string().describe('Shown once; only its hash is stored') })
+export type CreatedTask = z.output<typeof CreatedTask>
+
+export const MarkInput = z.strictObject({ mark: Mark })

@@ -1,0 +1,87 @@
+import { PrismaPg } from '@prisma/adapter-pg'
+import pg from 'pg'
+import { Prisma, PrismaClient } from './generated/client.ts'
+import { createPool } from './pool.ts'
+
+/** Prisma for one organization: each query is filtered by its id, and runs under its row-level security. */
+export type OrgDb = Omit<Prisma.TransactionClient, '$transaction'>
+
+type Row = { orgId?: unknown }
+type QueryArgs = { where?: Row; data?: Row | Row[]; create?: Row; update?: Row }
+
+function hasOrgId(model: string): boolean {
+  return 'orgId' in (Reflect.get(Prisma, `${model}ScalarFieldEnum`) as object)
+}
+
+/** The first of the two isolations. The second is Postgres's. */
+function scopeArgs(orgId: string, model: string, operation: string, args: QueryArgs): QueryArgs {
+  if (!hasOrgId(model)) throw new Error(`${model} is not an organization's data`)
+  const written = [args.data, args.create, args.update].flat()
+  if (written.some((row) => row?.orgId !== undefined && row.orgId !== orgId)) {
+    throw new Error(`A write to ${model} names another organization`)
+  }
+  return operation.startsWith('create') ? args : { ...args, where: { ...args.where, orgId } }
+}
+
+export class Database {
+  readonly url: string
+  /** For the global tables. It sees no row of any other. */
+  readonly global: PrismaClient
+  readonly #pool: pg.Pool
+
+  constructor(url: string, options: pg.PoolConfig = {}) {
+    this.url = url
+    this.#pool = createPool(url, options)
+    this.global = new PrismaClient({ adapter: new PrismaPg(this.#pool) })
+  }
+
+  /** Each query is a transaction of its own. */
+  scoped(orgId: string): OrgDb {
+    const { global } = this
+    return global.$extends({
+      query: {
+        async $allOperations({ model, operation, args, query }) {
+          const scoped = query(model ? scopeArgs(orgId, model, operation, args) : args) as Prisma.PrismaPromise<unknown>
+          const [, result] = await global.$transaction([enter(global, orgId), scoped])
+          return result
+        },
+      },
+    }) as unknown as OrgDb
+  }
+
+  /** Several queries, all or none. A change of authority needs `ledger.transact` instead. */
+  transaction<T>(orgId: string, work: (db: OrgDb) => Promise<T>, timeoutMs = 30_000): Promise<T> {
+    const client = this.global.$extends({
+      query: {
+        $allModels: {
+          $allOperations: ({ model, operation, args, query }) =>
+            query(scopeArgs(orgId, model, operation, args as QueryArgs) as typeof args),
+        },
+      },
+    }) as unknown as PrismaClient
+    return client.$transaction(
+      async (db) => {
+        await enter(db, orgId)
+        return work(db)
+      },
+      { maxWait: 10_000, timeout: timeoutMs },
+    )
+  }
+
+  async close(): Promise<void> {
+    await this.global.$disconnect()
+    await this.#pool.end()
+  }
+}
+
+function enter(db: OrgDb, orgId: string): Prisma.PrismaPromise<number> {
+  return db.$executeRaw`SELECT set_config('leasegate.org', ${orgId}, true)`
+}
+
+/** The tables that have an `org_id`, as quoted identifiers: what an export reads and a deletion empties. */
+export async function orgTables(db: OrgDb): Promise<string[]> {
+  const rows = await db.$queryRaw<{ name: string }[]>`
+    SELECT table_name::text AS name FROM information_schema.columns
+    WHERE table_schema = current_schema() AND column_name = 'org_id' ORDER BY 1`
+  return rows.map(({ name }) => pg.escapeIdentifier(name))
+}

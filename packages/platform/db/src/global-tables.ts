@@ -1,0 +1,11 @@
+/**
+ * The only tables without row-level security. Every other table has `org_id` first in its primary key and is passed to
+ * `isolate` by its migration; a test holds the database to this.
+ */
+export const globalTables: Readonly<Record<string, string>> = {
+  _prisma_migrations: 'which migrations have run',
+  orgs: 'names, so that a URL can be resolved',
+  users: 'people, who may belong to several organizations',
+  memberships: 'which organizations a person may enter',
+  heads: 'the directory of due work',
+}

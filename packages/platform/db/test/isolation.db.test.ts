@@ -1,0 +1,61 @@
+import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, describe, expect, test } from 'vitest'
+import { Database, globalTables } from '../src/index.ts'
+import { migrate, sourceMigrations } from '../src/migrate.ts'
+import { createTestDatabase } from '../src/testing.ts'
+
+describe.each(['TEST_DATABASE_URL', 'TEST_SUPERUSER_URL'])('connected as %s', async (login) => {
+  const created = await createTestDatabase(process.env[login])
+  const database = new Database(created.url, { max: 1 })
+  const row = (orgId) => ({ orgId, id: 'k', actionId: `action of ${orgId}` })
+  await database.scoped('org_a').idempotencyKey.create({ data: row('org_a') })
+  await database.scoped('org_b').idempotencyKey.create({ data: row('org_b') })
+  afterAll(async () => {
+    await database.close()
+    await created.drop()
+  })
+
+  test('each table is listed as global, or has forced row-level security and org_id first in its key', async () => {
+    const tables = await database.global.$queryRaw`
+      SELECT relname::text AS name, relrowsecurity AND relforcerowsecurity AS forced,
+        (SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+         WHERE indrelid = c.oid AND indisprimary) AS leading
+      FROM pg_class c WHERE relkind IN ('r', 'p') AND relnamespace = 'public'::regnamespace`
+    const unprotected = tables.filter((table) => !table.forced || table.leading !== 'org_id').map(({ name }) => name)
+    expect(unprotected.sort()).toEqual(Object.keys(globalTables).sort())
+  })
+
+  test('Postgres hides other organizations even from a query with no filter', async () => {
+    const all = await database.scoped('org_a').$queryRaw`SELECT org_id FROM idempotency_keys`
+    expect(all).toEqual([{ org_id: 'org_a' }])
+    const forged = database.scoped('org_a').$executeRaw`INSERT INTO idempotency_keys VALUES ('org_b', 'x', 'y')`
+    await expect(forged).rejects.toThrow(/row-level security/)
+  })
+
+  test('the organization does not outlive its transaction on a pooled connection', async () => {
+    expect(await database.transaction('org_a', (db) => db.idempotencyKey.count())).toBe(1)
+    expect(await database.global.idempotencyKey.count()).toBe(0)
+  })
+
+  test('the scoped client filters global tables too, and refuses to write for another organization', async () => {
+    const head = (orgId) => ({ orgId, seq: 0, hash: '', time: new Date(), unknowns: 0 })
+    await database.global.head.createMany({ data: [head('org_a'), head('org_b')] })
+    expect((await database.scoped('org_a').head.findMany()).map(({ orgId }) => orgId)).toEqual(['org_a'])
+    await expect(database.scoped('org_a').head.create({ data: head('org_c') })).rejects.toThrow(/another organization/)
+    await expect(database.scoped('org_a').user.findMany()).rejects.toThrow(/not an organization's data/)
+  })
+})
+
+test('migrating again does nothing, and an edited or missing migration is refused', async () => {
+  const created = await createTestDatabase()
+  const folder = await mkdtemp(join(tmpdir(), 'migrations-'))
+  await cp(sourceMigrations(), folder, { recursive: true })
+  expect(await Promise.all([migrate(created.url, folder), migrate(created.url, folder)])).toEqual([[], []])
+  await writeFile(join(folder, '20270102000000_isolation/migration.sql'), 'SELECT 1')
+  await expect(migrate(created.url, folder)).rejects.toThrow(/was edited/)
+  await rm(join(folder, '20270102000000_isolation'), { recursive: true })
+  await expect(migrate(created.url, folder)).rejects.toThrow(/newer Leasegate/)
+  await Promise.all([created.drop(), rm(folder, { recursive: true })])
+})

@@ -1,0 +1,90 @@
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hash,
+  hkdfSync,
+  type KeyObject,
+  randomBytes,
+  timingSafeEqual,
+} from 'node:crypto'
+
+const CIPHER = 'aes-256-gcm'
+const IV_BYTES = 12
+const TAG_BYTES = 16
+
+const derive = (secret: string, purpose: string): Buffer =>
+  Buffer.from(hkdfSync('sha256', secret, 'leasegate', purpose, 32))
+
+interface Key {
+  readonly id: string
+  readonly encryption: KeyObject
+  readonly authentication: KeyObject
+}
+
+const macWith = (key: Key, message: string): string =>
+  `${key.id}_${createHmac('sha256', key.authentication).update(message).digest('base64url')}`
+
+/** The server's secrets. The first one seals and signs; the others only open and verify, so that it can be rotated. */
+export class Keyring {
+  readonly #secret: string
+  readonly #current: Key
+  readonly #keys: ReadonlyMap<string, Key>
+
+  constructor(secrets: readonly [string, ...string[]]) {
+    const keys = secrets.map((secret) => ({
+      id: derive(secret, 'id').toString('hex', 0, 4),
+      encryption: createSecretKey(derive(secret, 'encryption')),
+      authentication: createSecretKey(derive(secret, 'authentication')),
+    }))
+    this.#secret = secrets[0]
+    this.#current = keys[0] as Key
+    this.#keys = new Map(keys.map((key) => [key.id, key]))
+  }
+
+  /** Encrypts. `context` names the row that will hold the result, so that it opens nowhere else. */
+  seal(plaintext: string, context: string): string {
+    const iv = randomBytes(IV_BYTES)
+    const cipher = createCipheriv(CIPHER, this.#current.encryption, iv).setAAD(Buffer.from(context))
+    const sealed = Buffer.concat([iv, cipher.update(plaintext), cipher.final(), cipher.getAuthTag()])
+    return `${this.#current.id}.${sealed.toString('base64url')}`
+  }
+
+  open(sealed: string, context: string): string {
+    const [id = '', encoded = ''] = sealed.split('.')
+    const key = this.#keys.get(id)
+    if (!key) throw new Error(`This data was encrypted with the key ${id}, which is not in LEASEGATE_SECRET`)
+    const bytes = Buffer.from(encoded, 'base64url')
+    const decipher = createDecipheriv(CIPHER, key.encryption, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES })
+    decipher.setAAD(Buffer.from(context)).setAuthTag(bytes.subarray(-TAG_BYTES))
+    return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString()
+  }
+
+  /** A URL-safe HMAC that names its key. Begin `message` with its purpose. */
+  mac(message: string): string {
+    return macWith(this.#current, message)
+  }
+
+  verifyMac(message: string, mac: string): boolean {
+    const key = this.#keys.get(mac.slice(0, mac.indexOf('_')))
+    return (
+      key !== undefined &&
+      timingSafeEqual(hash('sha256', mac, 'buffer'), hash('sha256', macWith(key, message), 'buffer'))
+    )
+  }
+
+  /** A secret for a library that wants its own. */
+  secretFor(purpose: string): string {
+    return derive(this.#secret, `secret:${purpose}`).toString('base64url')
+  }
+}
+
+export function randomToken(): string {
+  return randomBytes(32).toString('base64url')
+}
+
+/** What is stored of a key or token. They are random, so a fast hash is enough. */
+export function hashToken(token: string): string {
+  return hash('sha256', token)
+}

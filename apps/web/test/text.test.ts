@@ -1,6 +1,6 @@
+import { revealHidden } from '@leasegate/contract/hidden-characters'
 import { expect, test } from 'vitest'
 import { formatRelative } from '../src/ui/format.ts'
-import { revealHidden } from '../src/ui/hidden-characters.ts'
 
 const shown = (text, multiline) =>
   revealHidden(text, multiline)

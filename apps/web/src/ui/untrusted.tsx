@@ -1,5 +1,5 @@
+import { revealHidden } from '@leasegate/contract/hidden-characters'
 import { cn } from './cn.ts'
-import { revealHidden } from './hidden-characters.ts'
 
 type UntrustedProps = { text: string; multiline?: boolean; className?: string }
 

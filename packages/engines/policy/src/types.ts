@@ -1,3 +1,5 @@
+import type { PolicyDocument } from './document.ts'
+
 export type Mark = 'sensitive' | 'untrusted'
 export type Decision = 'allow' | 'ask' | 'deny'
 export type Args = Readonly<Record<string, unknown>>
@@ -30,7 +32,11 @@ export interface Underivable {
 
 /** An HTTP lookup that finds out whether an `unknown` write happened. */
 export interface Probe {
-  /** The address to ask. The values are percent-encoded, so they cannot change its origin. */
+  readonly origin: string
+  /**
+   * The address to ask. The values are percent-encoded, so they cannot change its origin. Throws when a value is
+   * empty, `.` or `..`, since the address would then ask about something else.
+   */
   url(action: { readonly id: string; readonly idempotencyKey: string; readonly resource?: string }): string
   /** Undefined when the answer is inconclusive or cannot be read. */
   read(response: {
@@ -46,6 +52,8 @@ export interface Operation {
   /** Paths below `args`, one list of keys each. `*` stands for every key or element. */
   readonly redact: readonly (readonly string[])[]
   readonly probe: Probe | undefined
+  /** The HTTP statuses with which an upstream says that nothing happened. */
+  readonly failedOn: readonly number[]
   /** Checks the arguments against the schema, then evaluates the operation's expressions. Never throws. */
   derive(args: Args, resource: string | undefined): Derived | Underivable
 }
@@ -125,10 +133,17 @@ export interface RegisteredOperation {
 
 /** A compiled policy. Immutable, and safe to share between requests. */
 export interface Policy {
+  /** The file as it was understood, with defaults filled in. */
+  readonly document: PolicyDocument
   readonly internalRecipients: readonly string[]
-  /** A declared or built-in operation. `registered` is used for a name that is neither. */
+  /**
+   * A declared or built-in operation. `registered` is used for a name that is neither; a declaration adds to it.
+   * The result is cached by the identity of `registered`, so keep that object.
+   */
   operation(name: string, registered?: RegisteredOperation): Operation | undefined
   limitsFor(operation: string): readonly Limit[]
   /** Never throws. Pass `trace` to have each rule's result appended to it. */
   evaluate(facts: Facts, trace?: TraceStep[]): Verdict
+  /** The paths below `args` on which a decision about this operation can depend, its schema aside. */
+  argumentsRead(operation: string): readonly (readonly string[])[]
 }

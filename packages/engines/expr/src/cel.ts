@@ -1,0 +1,157 @@
+import { Environment, EvaluationError, type ParseError, type ParseResult } from '@marcbachmann/cel-js'
+import { type Conjuncts, conjunctsOf, type Read, readsOf } from './analysis.ts'
+import { lower, Unsupported, withLoweredFunctions } from './lower.ts'
+import { Exhausted, type Meter, running } from './meter.ts'
+import { conditionShortcut, valueShortcut } from './shortcut.ts'
+
+const MAX_LENGTH = 8192
+const limits = { maxAstNodes: 2000, maxDepth: 64, maxListElements: 1000, maxMapEntries: 500, maxCallArguments: 8 }
+const loweredLimits = { ...limits, maxAstNodes: 20_000, maxDepth: 1000 }
+
+export type Variables = object
+
+/** Why an expression has no value. The message never quotes the values that it was given. */
+export class Failure {
+  readonly message: string
+  constructor(message: string) {
+    this.message = message
+  }
+}
+
+export interface Expression extends Conjuncts {
+  readonly ok: true
+  readonly source: string
+  /** The CEL type, or `dyn` when it depends on the input. */
+  readonly type: string
+  readonly reads: readonly Read[]
+  /** The value, or a `Failure`. Integers that CEL computes are bigints. Never throws. */
+  evaluate(variables: Variables, meter: Meter): unknown
+}
+
+export interface Invalid {
+  readonly ok: false
+  readonly message: string
+  readonly offset: number
+  /** Set when the problem is a variable that does not exist. */
+  readonly unknownVariable?: string
+}
+
+export interface Language {
+  readonly variables: readonly string[]
+  compile(source: string): Expression | Invalid
+}
+
+const arithmetic: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+}
+
+/** JSON has one kind of number, which reaches CEL as a double, while `2` in an expression is an int. */
+function withMixedNumbers(environment: Environment): Environment {
+  for (const [operator, apply] of Object.entries(arithmetic)) {
+    const pairs = [`double ${operator} int`, `int ${operator} double`, ...(operator === '%' ? ['double % double'] : [])]
+    for (const pair of pairs) {
+      environment.registerOperator(`${pair}: double`, (a: number | bigint, b: number | bigint) => {
+        const result = apply(Number(a), Number(b))
+        // NaN compares false with everything, which would slip past a deny rule.
+        if (!Number.isFinite(result)) throw new RangeError('The result is not a number')
+        return result
+      })
+    }
+  }
+  return environment.registerOperator('double == int', (a: number, b: bigint) => a === Number(b))
+}
+
+/** CEL over the given variables, each with its CEL type. Making one is slow, so keep it. */
+export function createLanguage(types: Readonly<Record<string, string>>): Language {
+  const create = (chosenLimits: typeof limits): Environment => {
+    const options = { homogeneousAggregateLiterals: false, enableOptionalTypes: true, limits: chosenLimits }
+    const environment = withMixedNumbers(new Environment(options))
+    for (const [name, type] of Object.entries(types)) environment.registerVariable(name, type)
+    return environment
+  }
+  let checker: Environment | undefined
+  let interpreter: Environment | undefined
+  const variables = new Set(Object.keys(types))
+
+  function compile(source: string): Expression {
+    checker ??= create(limits)
+    interpreter ??= withLoweredFunctions(create(loweredLimits))
+    const { ast, check } = checker.parse(source)
+    const { type = 'dyn', error } = check()
+    if (error) throw error
+    const lowered = lower(ast, variables)
+    const conjuncts = conjunctsOf(ast)
+    const shortcut = type === 'bool' ? conditionShortcut(conjuncts) : valueShortcut(ast)
+    const environment = interpreter
+    let program: ParseResult | undefined
+    const run = (values: Variables): unknown => {
+      program ??= environment.parse(lowered)
+      return program(values)
+    }
+    const evaluate = (values: Variables, meter: Meter): unknown => {
+      const known = shortcut?.(values)
+      if (known !== undefined) return known
+      return interpret(run, values, meter)
+    }
+    return { ok: true, source, type, reads: readsOf(ast, variables), ...conjuncts, evaluate }
+  }
+
+  return {
+    variables: [...variables],
+    compile(source) {
+      if (source.length > MAX_LENGTH) {
+        return { ok: false, message: `An expression can have ${MAX_LENGTH} characters`, offset: 0 }
+      }
+      try {
+        return compile(source)
+      } catch (error) {
+        if (error instanceof Unsupported) return { ok: false, message: error.message, offset: error.offset }
+        const { summary = 'The expression is nested too deeply', range, code } = error as Partial<ParseError>
+        const invalid = { ok: false, message: summary, offset: range?.start ?? 0 } as const
+        return code === 'unknown_variable'
+          ? { ...invalid, unknownVariable: source.slice(range?.start, range?.end) }
+          : invalid
+      }
+    },
+  }
+}
+
+function interpret(program: (values: Variables) => unknown, values: Variables, meter: Meter): unknown {
+  running.meter = meter
+  // Failures are ordinary here, and capturing a stack is most of their cost.
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    try {
+      return program(values)
+    } catch (error) {
+      // The library tells a map by its `constructor`, which a JSON object may have as a key.
+      if (!(error instanceof EvaluationError && error.code === 'unsupported_type')) throw error
+      return program(Object.fromEntries(Object.entries(values).map(([name, value]) => [name, withMaps(value)])))
+    }
+  } catch (error) {
+    return new Failure(describe(error))
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
+}
+
+function withMaps(value: unknown): unknown {
+  running.meter.spend(1)
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value
+  if (Array.isArray(value)) return value.map(withMaps)
+  return new Map(Object.entries(value).map(([key, item]) => [key, withMaps(item)]))
+}
+
+function describe(error: unknown): string {
+  if (error instanceof Exhausted) return error.message
+  if (!(error instanceof EvaluationError)) return 'a value is out of range'
+  const node = error.node as Parameters<typeof readsOf>[0] | undefined
+  if (error.code === 'no_such_key' && node?.op === '.') return `the field "${node.args[1]}" is missing`
+  if (error.code.endsWith('_overload')) return `a value has the wrong type (${error.summary.replace(/\b_/, '')})`
+  return error.code.replaceAll('_', ' ')
+}

@@ -1,0 +1,7 @@
+export type { Comparison, Literal, Read } from './analysis.ts'
+export { compares } from './analysis.ts'
+export { createLanguage, type Expression, Failure, type Invalid, type Language, type Variables } from './cel.ts'
+export { Meter } from './meter.ts'
+export { compileRegex, type Regex } from './regex.ts'
+export { compileSchema, type Validator } from './schema.ts'
+export { MAX_YAML_BYTES, type Position, readYaml, type YamlPath, type YamlSource } from './yaml.ts'

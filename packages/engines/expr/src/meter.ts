@@ -1,0 +1,33 @@
+/** About one step for each value visited, or for 32 characters read. */
+const ALLOWANCE = 4_000_000
+const CHARACTERS_PER_STEP = 32
+
+export class Exhausted extends Error {
+  constructor() {
+    super('it needs too much work for arguments of this size')
+  }
+}
+
+/** The work that one decision may do. It counts steps, never time, so that a busy machine decides the same way. */
+export class Meter {
+  #left = ALLOWANCE
+
+  spend(steps: number): void {
+    this.#left -= steps
+    if (this.#left < 0) throw new Exhausted()
+  }
+
+  /** Pays for reading all of a value. */
+  read(value: unknown): void {
+    if (typeof value === 'string' || value instanceof Uint8Array) this.spend(1 + value.length / CHARACTERS_PER_STEP)
+    else {
+      this.spend(1)
+      if (typeof value !== 'object' || value === null) return
+      const items = Array.isArray(value) ? value : value instanceof Map ? value.values() : Object.values(value)
+      for (const item of items) this.read(item)
+    }
+  }
+}
+
+/** The libraries give their callbacks no context. Evaluation is synchronous, so one slot is enough. */
+export const running = { meter: new Meter() }

@@ -1,0 +1,142 @@
+import { _, Ajv, type CodeKeywordDefinition, type ErrorObject, type Options } from 'ajv'
+import { Ajv2020 } from 'ajv/dist/2020.js'
+import { fastFormats } from 'ajv-formats/dist/formats.js'
+import canonicalize from 'canonicalize'
+import { RE2JS } from 're2js'
+import { Exhausted, type Meter, running } from './meter.ts'
+import { compileRegex, matchSteps, type Regex } from './regex.ts'
+
+export interface Validator {
+  readonly ok: true
+  /** What is wrong with the value, as a phrase that starts with `name`, or undefined. Never throws. */
+  check(value: unknown, name: string, meter: Meter): string | undefined
+}
+
+export interface InvalidSchema {
+  readonly ok: false
+  readonly message: string
+  /** Where in the schema, when that is known. */
+  readonly path: readonly string[]
+}
+
+const MAX_SCHEMA_LENGTH = 128 * 1024
+const STEPS_PER_REFERENCE = 8
+/** Formats whose checks take linear time. */
+const formatNames = ['date', 'time', 'date-time', 'email', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid'] as const
+const formats = Object.fromEntries(formatNames.map((name) => [name, fastFormats[name]]))
+
+function regexEngine(lenient: boolean): NonNullable<NonNullable<Options['code']>['regExp']> {
+  const engine = (pattern: string) => {
+    let regex: Regex = { size: 1, test: () => true }
+    try {
+      regex = compileRegex(RE2JS.translateRegExp(pattern))
+    } catch (error) {
+      if (!lenient) throw new Error(`"${pattern}" is not an RE2 pattern: ${(error as Error).message}`)
+    }
+    const test = (text: string): boolean => {
+      running.meter.spend(matchSteps(regex, text))
+      return regex.test(text)
+    }
+    // Ajv shares patterns by their text.
+    return { test, toString: () => pattern }
+  }
+  return Object.assign(engine, { code: 're2' })
+}
+
+function payForReference(value: unknown): void {
+  running.meter.spend(STEPS_PER_REFERENCE)
+  running.meter.read(value)
+}
+
+/** References can multiply work without end, and Ajv compares every pair of items for `uniqueItems`. */
+function bound(ajv: Ajv): Ajv {
+  for (const keyword of ['$ref', '$dynamicRef', '$recursiveRef']) {
+    const definition = ajv.getKeyword(keyword) as CodeKeywordDefinition | false
+    if (!definition) continue
+    ajv.removeKeyword(keyword).addKeyword({
+      keyword,
+      schemaType: 'string',
+      code(context) {
+        context.gen.code(_`${context.gen.scopeValue('func', { ref: payForReference })}(${context.data})`)
+        definition.code(context)
+      },
+    })
+  }
+  return ajv.removeKeyword('uniqueItems').addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    schemaType: 'boolean',
+    errors: false,
+    error: { message: 'must not have duplicate items' },
+    validate: (unique: boolean, items: unknown[]) => {
+      running.meter.read(items)
+      return !unique || new Set(items.map((item) => canonicalize(item))).size === items.length
+    },
+  })
+}
+
+const metaValidators = new Map<unknown, Ajv>()
+
+/**
+ * Compiles a JSON Schema: 2020-12, or draft 7 if it says so. A misspelt keyword is an error unless `lenient`, which is
+ * for other people's schemas, and also skips formats and patterns that cannot be checked in linear time.
+ */
+export function compileSchema(schema: unknown, { lenient = false } = {}): Validator | InvalidSchema {
+  const invalid = (message: string, path: readonly string[] = []): InvalidSchema => ({ ok: false, message, path })
+  if (typeof schema !== 'object' || schema === null || Array.isArray(schema)) return invalid('it must be a mapping')
+  const { $schema, $async: _async, ...body } = schema as Record<string, unknown>
+  const Dialect = /draft-0[467]/.test(String($schema)) ? Ajv : Ajv2020
+  try {
+    if (JSON.stringify(body).length > MAX_SCHEMA_LENGTH) return invalid('it is larger than 128 KiB')
+    const meta = metaValidators.get(Dialect) ?? new Dialect({ logger: false })
+    metaValidators.set(Dialect, meta)
+    const [problem] = lenient || meta.validateSchema(body) ? [] : (meta.errors ?? [])
+    if (problem) return invalid(describe(problem, 'schema'), keysOf(problem))
+
+    // One instance for each schema, so that no `$id` is visible to another.
+    const ajv = new Dialect({
+      meta: false,
+      validateSchema: false,
+      logger: false,
+      strict: false,
+      strictSchema: !lenient,
+      strictNumbers: true,
+      allowMatchingProperties: true,
+      ownProperties: true,
+      inlineRefs: false,
+      formats,
+      code: { regExp: regexEngine(lenient) },
+    })
+    const validate = bound(ajv).compile(body)
+    return {
+      ok: true,
+      check(value, name, meter) {
+        running.meter = meter
+        try {
+          return validate(value) ? undefined : describe(validate.errors?.at(-1) as ErrorObject, name)
+        } catch (error) {
+          return `${name} cannot be checked: ${error instanceof Exhausted ? error.message : 'the schema never ends'}`
+        }
+      },
+    }
+  } catch (error) {
+    return invalid((error as Error).message.replace('strict mode: ', '').replace(' ignored in schema', ''))
+  }
+}
+
+const keysOf = (error: ErrorObject): string[] =>
+  error.instancePath
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+
+function describe(error: ErrorObject, name: string): string {
+  const { additionalProperty, allowedValues } = error.params as {
+    additionalProperty?: string
+    allowedValues?: unknown[]
+  }
+  const where = [name, ...keysOf(error)].join('.')
+  if (additionalProperty !== undefined) return `${where} must not have the field "${additionalProperty}"`
+  if (allowedValues) return `${where} must be one of ${allowedValues.map((value) => JSON.stringify(value)).join(', ')}`
+  return `${where} ${error.message}`
+}

@@ -1,0 +1,119 @@
+import { compileSchema, type Expression, type Validator } from '@leasegate/expr'
+import { type Derivations, deriver } from './derive.ts'
+import type { OperationEntry } from './document.ts'
+import { compileAt, languages } from './expressions.ts'
+import { fieldAt } from './fields.ts'
+import { compileProbe } from './probe.ts'
+import type { Report } from './report.ts'
+import type { Operation, Policy, Probe, RegisteredOperation } from './types.ts'
+
+/** An entry of `operations`, compiled. */
+export interface Declaration {
+  readonly entry: OperationEntry
+  readonly validator: Validator | undefined
+  readonly derivations: Derivations
+  readonly redact: Operation['redact']
+  readonly probe: Probe | undefined
+}
+
+const DEFAULT_FAILED_ON = [400, 401, 403, 404, 422]
+
+export const builtIns: ReadonlyMap<string, RegisteredOperation> = new Map([
+  ['shell.exec', { effect: 'write' }],
+  ['memory.read', { effect: 'read' }],
+  ['memory.write', { effect: 'write' }],
+])
+const coding: RegisteredOperation = { effect: 'write' }
+const builtIn = (name: string): RegisteredOperation | undefined =>
+  builtIns.get(name) ?? (/^coding\../.test(name) ? coding : undefined)
+
+/** Prefixes of operations that exist without being declared. */
+export const openPrefixes = ['coding.', 'mcp.', 'http.'] as const
+
+const REDACT_STEP = /\.([\w$-]+|\*)|\[(\d+|\*)\]|\["([^"]*)"\]|\['([^']*)'\]/g
+
+function redactPath(text: string): string[] | undefined {
+  if (!text.startsWith('args') || text.slice(4).replace(REDACT_STEP, '') !== '') return undefined
+  return [...text.matchAll(REDACT_STEP)].map((match) => match.slice(1).find((key) => key !== undefined) as string)
+}
+
+export function declare(report: Report, name: string, entry: OperationEntry): Declaration {
+  const path = ['operations', name]
+  const fixed = builtIn(name)?.effect
+  if (fixed && entry.effect && entry.effect !== fixed)
+    report.error([...path, 'effect'], `${name} is built in, and is a ${fixed}`)
+
+  const schema = entry.schema && compileSchema(entry.schema)
+  if (schema && !schema.ok)
+    report.error([...path, 'schema', ...schema.path], `The schema is invalid: ${schema.message}`)
+
+  const derivation = (key: keyof Derivations, result: Parameters<typeof compileAt>[4]): Expression | undefined => {
+    const expression = compileAt(report, [...path, key], entry[key], languages.derivation, result)
+    for (const read of expression?.reads ?? []) {
+      const fault = read.path[0] === 'args' && fieldAt(entry.schema, read.path.slice(1)).fault
+      if (fault) report.error([...path, key], `The schema of ${name} ${fault}`, read.offset)
+    }
+    return expression
+  }
+
+  const redact = entry.redact.flatMap((text, index) => {
+    const keys = redactPath(text)
+    const fault = keys && fieldAt(entry.schema, keys).fault
+    if (!keys) report.error([...path, 'redact', index], 'Write a path such as args.body or args.cards[*].number')
+    if (fault) report.error([...path, 'redact', index], `The schema of ${name} ${fault}`)
+    return keys ? [keys] : []
+  })
+
+  return {
+    entry,
+    validator: schema?.ok ? schema : undefined,
+    derivations: {
+      resource: derivation('resource', 'text'),
+      cost: derivation('cost', 'amount'),
+      recipients: derivation('recipients', 'recipients'),
+      identity: derivation('identity', 'anything'),
+    },
+    redact,
+    probe: entry.probe && compileProbe(report, [...path, 'probe'], entry.probe),
+  }
+}
+
+const registeredValidators = new WeakMap<RegisteredOperation, Validator>()
+
+/** A schema that cannot be compiled refuses every call to its own operation, and harms no other. */
+function validatorOf(registered: RegisteredOperation): Validator {
+  let validator = registeredValidators.get(registered)
+  if (!validator) {
+    const schema = compileSchema(registered.schema, { lenient: true })
+    validator = schema.ok ? schema : { ok: true, check: () => `its registered schema is invalid (${schema.message})` }
+    registeredValidators.set(registered, validator)
+  }
+  return validator
+}
+
+function assemble(name: string, declared: Declaration | undefined, base: RegisteredOperation | undefined): Operation {
+  const validators = [base?.schema ? validatorOf(base) : undefined, declared?.validator].filter((each) => !!each)
+  return {
+    name,
+    effect: declared?.entry.effect ?? base?.effect ?? 'unknown',
+    marks: [...new Set([...(declared?.entry.marks ?? []), ...(base?.marks ?? [])])],
+    redact: declared?.redact ?? [],
+    probe: declared?.probe,
+    failedOn: declared?.entry.failedOn ?? DEFAULT_FAILED_ON,
+    derive: deriver(name, validators, declared?.derivations ?? {}),
+  }
+}
+
+export function catalogue(declarations: ReadonlyMap<string, Declaration>): Policy['operation'] {
+  const names = [...declarations.keys(), ...builtIns.keys()]
+  const own = new Map(names.map((name) => [name, assemble(name, declarations.get(name), builtIn(name))]))
+  const added = new WeakMap<RegisteredOperation, Operation>()
+  return (name, registered) => {
+    if (!registered || builtIn(name)) return own.get(name) ?? (builtIn(name) && assemble(name, undefined, coding))
+    const known = added.get(registered)
+    if (known?.name === name) return known
+    const operation = assemble(name, declarations.get(name), registered)
+    added.set(registered, operation)
+    return operation
+  }
+}

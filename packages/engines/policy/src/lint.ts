@@ -1,0 +1,128 @@
+import type { Comparison, YamlPath } from '@leasegate/expr'
+import { byOperation } from './by-operation.ts'
+import { builtIns, openPrefixes } from './catalogue.ts'
+import type { Compilation } from './compile.ts'
+import type { LimitEntry, RuleEntry } from './document.ts'
+import { reads } from './expressions.ts'
+import { fieldAt } from './fields.ts'
+import { excludes, implies, mistypes, promisesOf } from './logic.ts'
+import { containsPattern, matchesPattern } from './patterns.ts'
+import { nearest } from './report.ts'
+import { declaredFor, type Rule } from './rules.ts'
+
+const strictness = { allow: 0, ask: 1, deny: 2 }
+/** Comparing rules is quadratic, so it stops here. */
+const MAX_COMPARISONS = 5_000_000
+
+/** Reports what compiles but cannot be what its author meant. */
+export function lint(compilation: Compilation): void {
+  const { policy, report, declarations, rules } = compilation
+  const rivalsOf = byOperation(
+    rules.filter((rule) => rule.entry.decision !== 'allow'),
+    (rule) => rule.entry.operation,
+    (matching) => matching,
+  )
+  let comparisons = 0
+
+  for (const rule of rules) {
+    const { entry, path, condition } = rule
+    checkOperations(compilation, path, entry)
+    if (entry.resource || reads(condition, 'resource')) checkDerived(compilation, path, entry)
+    const impossibility = whyImpossible(compilation, rule)
+    if (impossibility) report.warn([...path, 'when'], `The rule "${entry.id}" can never match: ${impossibility}`)
+    if (impossibility || comparisons > MAX_COMPARISONS) continue
+
+    const rivals = rivalsOf(entry.operation[0] as string)
+    comparisons += rivals.length * (1 + (condition?.comparisons.length ?? 0)) ** 2
+    const winner = rivals.find((rival) => overrides(rival, rule))
+    if (winner) {
+      const { id, decision } = winner.entry
+      report.warn(
+        path,
+        `The rule "${entry.id}" never decides: "${id}" (${decision}, line ${winner.line}) always overrides it`,
+      )
+    }
+  }
+
+  for (const [index, limit] of policy.document.limits.entries()) {
+    const path = ['limits', index]
+    checkOperations(compilation, path, limit)
+    if (limit.per === 'resource') checkDerived(compilation, path, limit)
+    const names = declaredFor(limit.operation, declarations)
+    if (limit.cost !== undefined && !names.some((name) => declarations.get(name)?.entry.cost)) {
+      report.warn([...path, 'cost'], `The limit "${limit.id}" counts cost, but none of its operations declares one`)
+    }
+  }
+
+  for (const [name, { redact, derivations }] of declarations) {
+    const isHidden = (read: readonly string[]): boolean =>
+      read[0] === 'args' && redact.some((keys) => keys.every((key, index) => key === '*' || key === read[index + 1]))
+    const shown = derivations.resource?.reads.find((read) => isHidden(read.path))
+    if (shown)
+      report.warn(['operations', name, 'resource'], `${shown.path.join('.')} is redacted, but the resource is logged`)
+  }
+}
+
+function checkOperations({ report, declarations }: Compilation, path: YamlPath, entry: RuleEntry | LimitEntry): void {
+  for (const [index, pattern] of entry.operation.entries()) {
+    if (declarations.has(pattern) || report.isFull) continue
+    if (openPrefixes.some((prefix) => pattern.startsWith(prefix) || matchesPattern(pattern, prefix))) continue
+    const known = [...declarations.keys(), ...builtIns.keys()]
+    if (known.some((name) => matchesPattern(pattern, name))) continue
+    const prefixes = new Set(known.map((name) => name.replace(/[^.]*$/, '*')))
+    const near = nearest(pattern, pattern.endsWith('*') ? prefixes : known)
+    const message = `"${entry.id}" can never match "${pattern}": no such operation is declared`
+    const at = [...path, 'operation', index]
+    // A misspelt allow only denies, but a misspelt deny, ask or limit leaves the real operation open.
+    if (near && entry.decision !== 'allow') report.error(at, `${message}. Did you mean "${near}"?`)
+    else report.warn(at, near ? `${message}. Did you mean "${near}"?` : message)
+  }
+}
+
+function checkDerived({ report, declarations }: Compilation, path: YamlPath, entry: RuleEntry | LimitEntry): void {
+  const name = declaredFor(entry.operation, declarations).find((each) => !declarations.get(each)?.entry.resource)
+  if (name === undefined || builtIns.has(name) || name.startsWith('http.')) return
+  report.warn(
+    path,
+    `"${entry.id}" depends on the resource of ${name}, which is the caller's word. Derive it with "resource"`,
+  )
+}
+
+function whyImpossible({ declarations }: Compilation, { entry, condition }: Rule): string | undefined {
+  if (!condition) return undefined
+  if (condition.others.includes('(false)')) return 'its condition is false'
+  const { comparisons } = condition
+  const clash = comparisons.find((a, index) => comparisons.slice(index).some((b) => excludes(a, b)))
+  if (clash) return `no value of ${clash.path.join('.')} passes its condition`
+  if (!entry.operation.every((pattern) => declarations.has(pattern))) return undefined
+
+  const isRuledOut = (comparison: Comparison, name: string): boolean => {
+    if (comparison.test === 'not in') return false
+    if (comparison.path[0] === 'operation')
+      return excludes({ path: ['operation'], test: 'in', values: [name] }, comparison)
+    if (comparison.path[0] !== 'args') return false
+    const { schema } = fieldAt(declarations.get(name)?.entry.schema, comparison.path.slice(1))
+    if (!schema) return false
+    return (
+      mistypes(comparison, schema.type) ||
+      promisesOf(comparison.path, schema).some((each) => excludes(each, comparison))
+    )
+  }
+  const ruledOut = comparisons.find((comparison) => entry.operation.every((name) => isRuledOut(comparison, name)))
+  return ruledOut && `${entry.operation.join(', ')} allows no ${ruledOut.path.join('.')} that passes its condition`
+}
+
+const covers = (outer: readonly string[] = ['*'], inner: readonly string[] = ['*']): boolean =>
+  inner.every((pattern) => outer.some((wider) => containsPattern(wider, pattern)))
+
+/** Whether `rival` is stricter, and matches whenever `rule` does. */
+function overrides(rival: Rule, rule: Rule): boolean {
+  if (strictness[rival.entry.decision] <= strictness[rule.entry.decision]) return false
+  const { comparisons = [], others = [] } = rule.condition ?? {}
+  return (
+    (rival.condition?.comparisons ?? []).every((wanted) => comparisons.some((known) => implies(known, wanted))) &&
+    (rival.condition?.others ?? []).every((wanted) => others.includes(wanted)) &&
+    covers(rival.entry.operation, rule.entry.operation) &&
+    covers(rival.entry.resource, rule.entry.resource)
+  )
+}

@@ -1,0 +1,65 @@
+import type { YamlPath, YamlSource } from '@leasegate/expr'
+import { distance } from 'fastest-levenshtein'
+import type { Diagnostic } from './types.ts'
+
+const MAX_DIAGNOSTICS = 100
+
+/** Collects what is wrong with one policy, each at its place in the file. */
+export class Report {
+  readonly source: YamlSource
+  readonly #found: Record<Diagnostic['severity'], Diagnostic[]> = { error: [], warning: [] }
+
+  constructor(source: YamlSource) {
+    this.source = source
+  }
+
+  get errors(): Diagnostic[] {
+    return this.#found.error.toSorted(byPosition)
+  }
+
+  get warnings(): Diagnostic[] {
+    return this.#found.warning.toSorted(byPosition)
+  }
+
+  get isFull(): boolean {
+    return this.#found.error.length >= MAX_DIAGNOSTICS
+  }
+
+  error(path: YamlPath, message: string, within?: 'key' | number): undefined {
+    this.#add('error', path, message, within)
+  }
+
+  warn(path: YamlPath, message: string, within?: 'key' | number): undefined {
+    this.#add('warning', path, message, within)
+  }
+
+  #add(severity: Diagnostic['severity'], path: YamlPath, message: string, within?: 'key' | number): void {
+    const found = this.#found[severity]
+    if (found.length >= MAX_DIAGNOSTICS) return
+    const { line, column } = this.source.locate(path, within)
+    if (found.some((other) => other.line === line && other.message === message)) return
+    found.push({ severity, message, line, column })
+  }
+}
+
+const byPosition = (a: Diagnostic, b: Diagnostic): number => a.line - b.line || a.column - b.column
+
+/** The candidate that a word is probably a misspelling of. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined
+  let bestDistance = word.length < 4 ? 2 : 3
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) >= bestDistance) continue
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase())
+    if (edits < bestDistance) [best, bestDistance] = [candidate, edits]
+  }
+  return best
+}
+
+/** A sentence that offers the nearest candidate, or else the first few. */
+export function suggestion(word: string, candidates: readonly string[]): string {
+  const near = nearest(word, candidates)
+  if (near) return `Did you mean "${near}"?`
+  if (candidates.length === 0) return 'It has none'
+  return `Use one of: ${candidates.slice(0, 12).join(', ')}${candidates.length > 12 ? ', …' : ''}`
+}

@@ -1,0 +1,77 @@
+import type { Expression, YamlPath } from '@leasegate/expr'
+import type { Declaration } from './catalogue.ts'
+import { defaultApproval, type LimitEntry, type PolicyDocument, type RuleEntry } from './document.ts'
+import { compileAt, languages, reads } from './expressions.ts'
+import { fieldAt } from './fields.ts'
+import { matchesPattern } from './patterns.ts'
+import type { Report } from './report.ts'
+import type { Ask, Limit } from './types.ts'
+
+export interface Rule {
+  readonly entry: RuleEntry
+  readonly path: YamlPath
+  readonly line: number
+  readonly condition: Expression | undefined
+  readonly readsAgent: boolean
+  readonly ask: Ask
+}
+
+function askOf(report: Report, path: YamlPath, { id, message, approval, decision }: RuleEntry | LimitEntry): Ask {
+  if (approval && decision !== 'ask') report.error([...path, 'approval'], '"approval" needs "decision: ask"', 'key')
+  const { count, group, expires, exclude } = approval ?? defaultApproval
+  return { rule: id, message, count, group, expiresMs: expires, exclude }
+}
+
+/** The declared operations that patterns name. */
+export function declaredFor(patterns: readonly string[], declarations: ReadonlyMap<string, Declaration>): string[] {
+  const matching = (pattern: string): string[] =>
+    pattern.endsWith('*') ? [...declarations.keys()].filter((name) => matchesPattern(pattern, name)) : [pattern]
+  return [...new Set(patterns.flatMap(matching))].filter((name) => declarations.has(name))
+}
+
+export function compileRule(
+  report: Report,
+  entry: RuleEntry,
+  index: number,
+  declarations: ReadonlyMap<string, Declaration>,
+): Rule {
+  const path = ['rules', index]
+  const condition = compileAt(report, [...path, 'when'], entry.when, languages.condition, 'condition')
+  if (condition && reads(condition, 'args')) {
+    const names = declaredFor(entry.operation, declarations)
+    const isClosed = entry.operation.every((pattern) => declarations.has(pattern))
+    // A rule over several operations may look before it reads a field that only some of them have.
+    const looksFirst = reads(condition, 'operation') || condition.reads.some((read) => read.optional)
+    for (const { path: read, offset } of condition.reads) {
+      if (read[0] !== 'args' || report.isFull) continue
+      const faults = names.flatMap((name) => {
+        const { fault } = fieldAt(declarations.get(name)?.entry.schema, read.slice(1))
+        return fault ? [`The schema of ${name} ${fault}`] : []
+      })
+      const isEverywhere = faults.length === names.length && isClosed
+      if (faults[0] && (isEverywhere || !looksFirst)) report.error([...path, 'when'], faults[0], offset)
+    }
+  }
+  const { line } = report.source.locate(path)
+  return { entry, path, line, condition, readsAgent: reads(condition, 'agent'), ask: askOf(report, path, entry) }
+}
+
+export function compileLimit(report: Report, entry: LimitEntry, index: number): Limit {
+  const path = ['limits', index]
+  const { id, per, window, calls, cost, decision } = entry
+  if (calls === undefined && cost === undefined) report.error(path, `The limit "${id}" needs "calls" or "cost"`)
+  return { id, per, windowMs: window, calls, cost, decision, ask: askOf(report, path, entry) }
+}
+
+/** Approvals are recorded by id, so a rule and a limit that both ask cannot share one. */
+export function checkIds(report: Report, { rules, limits }: PolicyDocument): void {
+  const asking = new Set(rules.filter((rule) => rule.decision === 'ask').map((rule) => rule.id))
+  for (const [section, entries] of Object.entries({ rules, limits })) {
+    const seen = new Set<string>()
+    for (const [index, { id, decision }] of entries.entries()) {
+      const isTaken = seen.has(id) || (section === 'limits' && decision === 'ask' && asking.has(id))
+      if (isTaken) report.error([section, index, 'id'], `The id "${id}" is already used`)
+      seen.add(id)
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { toPointer } from './pointer.ts'
+import { redactText } from './redact.ts'
+import { scan } from './scan.ts'
+
+export interface FoundCredential {
+  readonly kind: string
+  /** A JSON Pointer, itself free of credentials. */
+  readonly path: string
+}
+
+/**
+ * The first sure credential among the strings and keys of a JSON value, plain or under up to two layers of base64,
+ * base64url, hex or percent-encoding. It refuses sends, so it asks for more evidence than `redact` does.
+ */
+export function findCredential(value: unknown): FoundCredential | undefined {
+  const found = search(value)
+  return found && { kind: found.kind, path: toPointer(found.keys.map(redactText)) }
+}
+
+function search(value: unknown): { kind: string; keys: string[] } | undefined {
+  if (typeof value === 'string') {
+    const span = scan(value).find(({ certain }) => certain)
+    return span && { kind: span.kind, keys: [] }
+  }
+  if (typeof value !== 'object' || value === null) return undefined
+  for (const [key, item] of Object.entries(value)) {
+    const found = search(key) ?? search(item)
+    if (found) return { kind: found.kind, keys: [key, ...found.keys] }
+  }
+  return undefined
+}

@@ -1,0 +1,113 @@
+import { toPointer } from './pointer.ts'
+import { scan } from './scan.ts'
+import { isSecretField } from './shapes.ts'
+
+export const REDACTED = '[redacted]'
+
+type Path = readonly string[]
+
+export interface Redaction {
+  readonly value: unknown
+  /** JSON Pointers into `value` of what was replaced, wholly or in part. */
+  readonly redacted: string[]
+}
+
+/** Replaces each credential in a text, plain or encoded, and keeps the rest. */
+export function redactText(text: string): string {
+  const spans = scan(text)
+  if (spans.length === 0) return text
+  let result = ''
+  let position = 0
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    if (start > position || position === 0) result += text.slice(position, start) + REDACTED
+    position = Math.max(position, end)
+  }
+  return result + text.slice(position)
+}
+
+/**
+ * Replaces credentials, and whatever stands at `paths` (`*` is every key or element), in a JSON value.
+ * The input is never changed, and every part that needs no change is shared with it.
+ */
+export function redact(value: unknown, paths: readonly Path[]): Redaction {
+  const walk: Walk = { keys: [], redacted: [], room: MAX_POINTER_CHARS }
+  const result = visit(value, paths, false, walk)
+  return { value: result, redacted: walk.room < 0 ? [''] : walk.redacted }
+}
+
+/** Past this, the list is just the root: many finds under one long key would otherwise take quadratic space. */
+const MAX_POINTER_CHARS = 16_384
+
+interface Walk {
+  readonly keys: string[]
+  readonly redacted: string[]
+  room: number
+}
+
+function record(walk: Walk): void {
+  if (walk.room < 0) return
+  const pointer = toPointer(walk.keys)
+  if (walk.redacted.at(-1) === pointer) return
+  walk.room -= pointer.length
+  walk.redacted.push(pointer)
+}
+
+const below = (paths: readonly Path[], key: string): readonly Path[] =>
+  paths.length === 0 ? paths : paths.filter((path) => path[0] === key || path[0] === '*').map((path) => path.slice(1))
+
+function visit(value: unknown, paths: readonly Path[], isSecret: boolean, walk: Walk): unknown {
+  if (isSecret || (paths.length > 0 && paths.some((path) => path.length === 0))) {
+    record(walk)
+    return REDACTED
+  }
+  if (typeof value === 'string') {
+    const text = redactText(value)
+    if (text !== value) record(walk)
+    return text
+  }
+  if (typeof value !== 'object' || value === null) return value
+  return Array.isArray(value)
+    ? visitList(value, paths, walk)
+    : visitObject(value as Record<string, unknown>, paths, walk)
+}
+
+function visitList(list: readonly unknown[], paths: readonly Path[], walk: Walk): unknown {
+  let copy: unknown[] | undefined
+  for (const [index, item] of list.entries()) {
+    const key = String(index)
+    // `["--password", "…"]` in a command, and `["Authorization", "…"]` among headers.
+    const label = list[index - 1]
+    const isLabelled = typeof label === 'string' && /^--\w[\w-]*$|^authorization$/i.test(label)
+    walk.keys.push(key)
+    const result = visit(item, below(paths, key), isLabelled && isSecretField(label, item), walk)
+    walk.keys.pop()
+    if (Object.is(result, item)) continue
+    copy ??= [...list]
+    copy[index] = result
+  }
+  return copy ?? list
+}
+
+function visitObject(object: Record<string, unknown>, paths: readonly Path[], walk: Walk): unknown {
+  const keys = Object.keys(object)
+  let entries: [string, unknown][] | undefined
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index] as string
+    const item = object[key]
+    // Environments and headers often come as `{name, value}`.
+    const label = key === 'value' && typeof object.name === 'string' ? object.name : key
+    const cleanKey = redactText(key)
+    // The position keeps two redacted keys apart.
+    const shownKey = cleanKey === key ? key : `${cleanKey}#${index}`
+    walk.keys.push(shownKey)
+    if (shownKey !== key) record(walk)
+    const result = visit(item, below(paths, key), isSecretField(label, item), walk)
+    walk.keys.pop()
+    if (shownKey !== key || !Object.is(result, item)) {
+      entries ??= keys.slice(0, index).map((earlier) => [earlier, object[earlier]])
+    }
+    entries?.push([shownKey, result])
+  }
+  // `fromEntries` defines `__proto__` as an ordinary key, which assignment would not.
+  return entries ? Object.fromEntries(entries) : object
+}

@@ -11,6 +11,15 @@ import { findNode, findPnpm } from './tools.js'
 /** Both this file and the launcher's bundle are three folders down. */
 export const packageRoot = resolve(fileURLToPath(import.meta.url), '../../../..')
 
+/** The SDK's tests need whole agent frameworks, which the product does not. */
+const INSTALLS = {
+  product: {
+    label: 'Installing dependencies',
+    filters: ['--filter=!@leasegate/sdk', '--filter=!@leasegate/e2e', '--filter=!@leasegate/bench'],
+  },
+  tests: { label: 'Installing test dependencies', filters: [] },
+}
+
 const BUILDS = {
   cli: { label: 'Building the command line', script: 'build:cli' },
   all: { label: 'Building the servers and the dashboard', script: 'build:all' },
@@ -22,22 +31,31 @@ const BUILDS = {
  */
 export async function prepare(target) {
   const isBuiltPackage = !existsSync(join(packageRoot, 'pnpm-workspace.yaml'))
-  if (isBuiltPackage) return packageRoot
+  if (isBuiltPackage || process.env.LEASEGATE_NO_BUILD) return packageRoot
   const root = existsSync(join(packageRoot, 'pnpm-lock.yaml')) ? packageRoot : await copyToHome()
 
   const { dependencies, sources } = fingerprint(root)
-  await once(join(root, 'node_modules/.leasegate-installed'), dependencies, root, async () => {
-    const env = await buildEnvironment(root)
-    // CI keeps pnpm from asking a question that nobody can see.
-    const options = { cwd: root, env: { ...env, CI: 'true' } }
-    await step('Installing dependencies', () => run('pnpm', ['install', '--frozen-lockfile'], options))
-  })
+  await install(root, dependencies, 'product')
   const { label, script } = BUILDS[target]
   await once(join(root, `apps/cli/dist/.built-${target}`), sources, root, async () => {
     const env = await buildEnvironment(root)
     await step(label, () => run('pnpm', ['run', script], { cwd: root, env }))
   })
   return root
+}
+
+/**
+ * @param {string} root
+ * @param {string} dependencies The manifests' fingerprint
+ * @param {keyof typeof INSTALLS} scope
+ */
+export async function install(root, dependencies, scope) {
+  const { label, filters } = INSTALLS[scope]
+  await once(join(root, `node_modules/.leasegate-${scope}`), dependencies, root, async () => {
+    // CI keeps pnpm from asking a question that nobody can see.
+    const env = { ...(await buildEnvironment(root)), CI: 'true' }
+    await step(label, () => run('pnpm', ['install', '--frozen-lockfile', ...filters], { cwd: root, env }))
+  })
 }
 
 /**
@@ -52,7 +70,8 @@ export async function buildEnvironment(root) {
   // With NODE_ENV=production pnpm would leave out the build tools.
   const { NODE_ENV: _, ...env } = process.env
   const quiet = { NEXT_TELEMETRY_DISABLED: '1', TURBO_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' }
-  return { ...env, ...quiet, PATH: pathWith(dirname(node), dirname(pnpm)) }
+  // Before each script pnpm would install the packages that were left out on purpose.
+  return { ...env, ...quiet, pnpm_config_verify_deps_before_run: 'false', PATH: pathWith(dirname(node), dirname(pnpm)) }
 }
 
 /** An install from a git URL is source inside node_modules, where Node strips no types and npm leaves no lockfile. */

@@ -10,6 +10,7 @@ import { type Child, startChild } from '../launcher/child.ts'
 import { type Account, findPostgres, postgresAccount } from './find.ts'
 
 const MIB = 2 ** 20
+const LOG_BYTES = 16 * MIB
 const SHARED_MEMORY_RETRIES = 100
 
 const SETTINGS = {
@@ -139,6 +140,9 @@ export class Cluster {
     }
     const settings = { ...SETTINGS, ...this.#options.settings, port: this.#options.port }
     const flags = Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`])
+    if ((fs.statSync(this.logPath, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) {
+      fs.renameSync(this.logPath, `${this.logPath}.1`)
+    }
     const log = fs.openSync(this.logPath, 'a', 0o600)
     this.child = this.#asAccount(['ignore', log, log], (folder, options) =>
       startChild(join(this.#bin, 'postgres'), ['-D', `${folder}/data`, ...flags], options, 'SIGINT'),

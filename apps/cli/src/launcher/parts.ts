@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { stripVTControlCharacters } from 'node:util'
+import { step } from '../../bootstrap/output.js'
+import { run } from '../../bootstrap/run.js'
+import { findNode } from '../../bootstrap/tools.js'
+import { prepare } from '../../bootstrap/workspace.js'
+import { Cluster } from '../postgres/cluster.ts'
+import { type Child, probePort, startChild } from './child.ts'
+import { type Installation, inHome } from './settings.ts'
+import type { Supervisor } from './supervisor.ts'
+
+/** Left alone, V8 sizes its heap by the machine's memory and not by what is live. */
+export const NODE_FLAGS = {
+  gate: ['--max-semi-space-size=32', '--heap-growing-percent=50'],
+  worker: ['--max-semi-space-size=8', '--heap-growing-percent=50'],
+  web: ['--max-semi-space-size=16', '--heap-growing-percent=50'],
+}
+
+export const install = async (): Promise<Installation> => ({ root: await prepare('all'), node: await findNode() })
+
+export const bundlePath = (root: string, app: 'gate' | 'worker' | 'admin'): string =>
+  join(root, 'apps', app, 'dist/main.js')
+
+/** Starts the home's own Postgres and returns its address. */
+export async function startDatabase(supervisor: Supervisor): Promise<string> {
+  const cluster = await Cluster.open({ folder: inHome('postgres'), port: await probePort() })
+  await step('Starting Postgres', () => supervisor.add('database', (adopt) => cluster.start(adopt)))
+  return cluster.url
+}
+
+/** Checks the settings and migrates. The link is there while nobody owns the installation. */
+export async function prepareDatabase(
+  { root, node }: Installation,
+  env: NodeJS.ProcessEnv,
+): Promise<{ setupUrl?: string }> {
+  const printed = await run(node, [bundlePath(root, 'admin'), 'prepare', '--json'], { env }).catch((error: Error) => {
+    throw new Error(String(error.cause || error.message).replace(/^leasegate( admin)?: /, ''))
+  })
+  return JSON.parse(printed)
+}
+
+export const startServer = ({ root, node }: Installation, app: 'gate' | 'worker', env: NodeJS.ProcessEnv): Child =>
+  startChild(node, [...NODE_FLAGS[app], bundlePath(root, app)], { env, stdio: ['ignore', 'inherit', 'inherit'] })
+
+/** The web app ships as an archive, since npm packs no links, and runs from the home, where a rebuild cannot touch it. */
+export async function unpackWeb(root: string): Promise<void> {
+  const buildId = (folder: string) => readFileSync(join(folder, 'BUILD_ID'), 'utf8')
+  const built = join(root, 'apps/web/dist')
+  const unpacked = inHome('web/apps/web/.next')
+  if (existsSync(join(unpacked, 'BUILD_ID')) && buildId(unpacked) === buildId(built)) return
+  for (const name of ['web', 'web.new']) rmSync(inHome(name), { recursive: true, force: true })
+  mkdirSync(inHome('web.new'))
+  await run('tar', ['-x', '--no-same-owner', '-f', join(built, 'web.tar'), '-C', inHome('web.new')])
+  renameSync(inHome('web.new'), inHome('web'))
+}
+
+export function startWeb({ node }: Installation, port: number, env: NodeJS.ProcessEnv): Child {
+  const child = startChild(node, [...NODE_FLAGS.web, inHome('web/apps/web/server.js')], {
+    // The gate must be the one to close an idle connection, or a request could meet a closing socket.
+    env: { ...env, PORT: `${port}`, HOSTNAME: '127.0.0.1', KEEP_ALIVE_TIMEOUT: '650000' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  if (child.process.stdout) {
+    // Next's greeting names its private port, which nobody should open.
+    const isGreeting = (line: string) => /^\s*([▲✓-] |$)/.test(stripVTControlCharacters(line))
+    createInterface(child.process.stdout).on('line', (line) => isGreeting(line) || console.log(line))
+  }
+  return child
+}

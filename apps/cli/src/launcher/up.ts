@@ -1,0 +1,138 @@
+import { spawn } from 'node:child_process'
+import { get } from 'node:http'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { homePath } from '../../bootstrap/home.js'
+import { tryLock, withLock } from '../../bootstrap/lock.js'
+import { paint, say, step } from '../../bootstrap/output.js'
+import { type Identity, identify } from '../../bootstrap/processes.js'
+import { packageRoot } from '../../bootstrap/workspace.js'
+import { probePort } from './child.ts'
+import { install, prepareDatabase, startDatabase, startServer, startWeb, unpackWeb } from './parts.ts'
+import * as home from './settings.ts'
+import { endOrphans, Supervisor } from './supervisor.ts'
+
+const READY_TIMEOUT_MS = 120_000
+const PARENT_POLL_MS = 250
+
+const USAGE = `Usage: leasegate up [--demo]
+
+Start Leasegate on this machine. Ctrl-C stops it.
+
+Options:
+  --demo          also fill an organization with sample data
+
+Settings, from the environment:
+  PORT            default 4700
+  HOST            default 127.0.0.1
+  PUBLIC_URL      the address that people open, default http://localhost:PORT
+  LEASEGATE_HOME  data, secret and downloaded tools, default ~/.leasegate
+  DATABASE_URL    your own Postgres, in place of the managed one
+  REDIS_URL       run job queues on Redis, in place of Postgres
+  SMTP_URL        send email`
+
+export async function up(args: string[]): Promise<void> {
+  if (args.includes('--help') || args.includes('-h')) return console.log(USAGE)
+  const unknown = args.find((arg) => arg !== '--demo')
+  if (unknown) throw new Error(`"up" does not take ${unknown}. Its settings come from the environment: add --help.`)
+  const settings = home.givenSettings()
+  const address = home.addressOf(settings)
+  home.createHome()
+  const claim = await claimHome()
+
+  // The second lock lasts until every process has ended, so a start that follows a stop waits for it.
+  await withLock(home.inHome('run/processes.lock'), async () => {
+    const supervisor = new Supervisor()
+    const stopped = stopRequested()
+    const serving = async () => {
+      await start(supervisor, settings, address)
+      if (args.includes('--demo')) fillDemo(address)
+      await stopped
+    }
+    try {
+      await Promise.race([serving(), stopped])
+      say('Stopping…')
+    } finally {
+      claim.release()
+      await supervisor.stop()
+    }
+  })
+}
+
+async function start(supervisor: Supervisor, settings: home.Settings, address: home.Address): Promise<void> {
+  await endOrphans()
+  await home.checkAddressIsFree(address)
+  const secret = home.loadSecret()
+  const installation = await install()
+  const [databaseUrl] = await Promise.all([
+    settings.DATABASE_URL ?? startDatabase(supervisor),
+    unpackWeb(installation.root),
+  ])
+  const webPort = await probePort()
+  const env = home.serverEnvironment(installation.root, {
+    ...settings,
+    PUBLIC_URL: address.publicUrl,
+    DATABASE_URL: databaseUrl,
+    WEB_URL: `http://127.0.0.1:${webPort}`,
+    LEASEGATE_SECRET: secret,
+  })
+  const { setupUrl } = await step('Preparing the database', () => prepareDatabase(installation, env))
+  home.writeLastStart({ launcher: identify(process.pid) as Identity, installation, settings, databaseUrl })
+
+  await step('Starting the gate, the dashboard and the worker', async () => {
+    await supervisor.add('worker', (adopt) => adopt(startServer(installation, 'worker', env)))
+    await supervisor.add('web app', (adopt) => adopt(startWeb(installation, webPort, env)))
+    await supervisor.add('gate', (adopt) => adopt(startServer(installation, 'gate', env)))
+    for (const deadlineMs = Date.now() + READY_TIMEOUT_MS; !(await isReady(address)); await sleep(50)) {
+      await supervisor.assertAllRunning()
+      if (Date.now() > deadlineMs) throw new Error(`${address.localUrl}/readyz did not answer 200 in two minutes.`)
+    }
+  })
+  supervisor.keepAlive()
+
+  console.log(`\nLeasegate is ready at ${paint('cyan', address.publicUrl)}`)
+  if (setupUrl)
+    console.log(`\nOpen this one-time link to create your account and organization:\n\n  ${paint('cyan', setupUrl)}`)
+  console.log(paint('dim', `\nData is kept in ${homePath()}. Ctrl-C stops everything.`))
+}
+
+/** A launcher whose npm was just killed needs a moment to notice and let go. */
+async function claimHome(): Promise<{ release(): void }> {
+  for (let attempt = 0; ; attempt++) {
+    const lock = tryLock(home.inHome('run/up.lock'))
+    if ('release' in lock) return lock
+    if (attempt === 4) {
+      throw new Error(
+        `Already running on ${homePath()} as process ${lock.holder}. For a second instance, set LEASEGATE_HOME and PORT.`,
+      )
+    }
+    await sleep(PARENT_POLL_MS)
+  }
+}
+
+function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve())
+    // A closed terminal must not cut the orderly stop short.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+    // npm cannot pass a SIGKILL on.
+    const { ppid } = process
+    if (process.env.npm_package_name === 'leasegate' && process.env.npm_lifecycle_event === 'start') {
+      setInterval(() => process.ppid === ppid || resolve(), PARENT_POLL_MS)
+    }
+  })
+}
+
+const isReady = ({ localUrl }: home.Address): Promise<boolean> =>
+  new Promise((resolve) => {
+    const options = { agent: false, signal: AbortSignal.timeout(10_000) }
+    get(`${localUrl}/readyz`, options, (response) => resolve(response.resume().statusCode === 200)).on('error', () =>
+      resolve(false),
+    )
+  })
+
+/** The demo reports its own failure, and the server goes on. */
+function fillDemo({ localUrl }: home.Address): void {
+  const env = { ...process.env, LEASEGATE_URL: localUrl }
+  spawn(process.execPath, [join(packageRoot, 'apps/cli/bin/leasegate.cjs'), 'demo'], { env, stdio: 'inherit' })
+}

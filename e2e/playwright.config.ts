@@ -1,0 +1,22 @@
+import { defineConfig } from '@playwright/test'
+import { launchOptions } from './harness/browser.js'
+
+export default defineConfig({
+  globalSetup: './harness/setup.ts',
+  // One instance serves every spec, and a spec may restart it.
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    launchOptions: launchOptions(),
+    actionTimeout: 30_000,
+    screenshot: 'only-on-failure',
+    reducedMotion: 'reduce',
+  },
+  projects: [
+    { name: 'browser', testMatch: '*.spec.ts', testIgnore: 'install.spec.ts' },
+    { name: 'install', testMatch: 'install.spec.ts', timeout: 1_200_000 },
+  ],
+})

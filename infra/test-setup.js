@@ -1,0 +1,76 @@
+import { join } from 'node:path'
+import { fingerprint } from '../apps/cli/bootstrap/fingerprint.js'
+import { toolsPath } from '../apps/cli/bootstrap/home.js'
+import { report, step } from '../apps/cli/bootstrap/output.js'
+import { onPath, run } from '../apps/cli/bootstrap/run.js'
+import { fetchTool } from '../apps/cli/bootstrap/tools.js'
+import { buildEnvironment, install, prepare, packageRoot as root } from '../apps/cli/bootstrap/workspace.js'
+import { findChromium } from '../e2e/harness/browser.js'
+
+const USER_SETTINGS = [
+  'PORT',
+  'HOST',
+  'PUBLIC_URL',
+  'DATABASE_URL',
+  'REDIS_URL',
+  'SMTP_URL',
+  'LEASEGATE_URL',
+  'LEASEGATE_KEY',
+  'LEASEGATE_SECRET',
+]
+
+/** @type {Record<string, (env: NodeJS.ProcessEnv) => Promise<unknown>>} */
+const TOOLS = {
+  /** Found once here, so that no temporary home fetches its own. */
+  async Postgres(env) {
+    const script = "console.log(await (await import('./apps/cli/src/postgres/find.ts')).findPostgres())"
+    env.LEASEGATE_POSTGRES_BIN = (
+      await run('node', ['-e', script], { cwd: root, env, stdio: ['ignore', 'pipe', 'inherit'] })
+    ).trim()
+  },
+
+  async Chromium(env) {
+    if (findChromium()) return
+    if (process.getuid?.() === 0 && onPath('apt-get').length > 0) {
+      await step('Updating apt', () => run('apt-get', ['update']))
+      const options = { env: { ...env, DEBIAN_FRONTEND: 'noninteractive' } }
+      return step('Installing Chromium with apt', () => run('apt-get', ['install', '--yes', 'chromium'], options))
+    }
+    const args = ['-C', 'e2e', 'exec', 'playwright', 'install', '--only-shell', 'chromium']
+    return step("Fetching Playwright's Chromium", () => run('pnpm', args, { cwd: root, env }))
+  },
+
+  /** The tests that need it skip by name without it. */
+  async Redis(env) {
+    if (['valkey-server', 'redis-server'].flatMap(onPath).length > 0) return
+    const folder = join(toolsPath(), 'valkey')
+    await fetchTool({ title: 'Valkey', folder, conda: 'valkey-server' })
+    env.PATH += `:${join(folder, 'bin')}`
+  },
+}
+
+/** Installs every dependency, and returns the environment for Node 24 and pnpm, with a home inside the checkout. */
+export async function setUpCheckout() {
+  for (const name of USER_SETTINGS) delete process.env[name]
+  process.env.LEASEGATE_HOME = join(root, '.cache/test-home')
+  await install(root, fingerprint(root).dependencies, 'tests')
+  return buildEnvironment(root)
+}
+
+/** @param {Set<string>} needs */
+export async function setUp(needs) {
+  const env = await setUpCheckout()
+  await prepare('cli')
+  if (needs.has('Chromium')) await prepare('all')
+  else await run('pnpm', ['run', 'generate'], { cwd: root, env })
+
+  /** @type {Set<string>} */
+  const missing = new Set()
+  for (const tool of [...needs, 'Redis']) {
+    await TOOLS[tool]?.(env).catch((error) => {
+      report(error)
+      missing.add(tool)
+    })
+  }
+  return { env, missing }
+}

@@ -16,3 +16,10 @@ export function revealHidden(text: string, multiline = false): TextRun[] {
   }
   return runs
 }
+
+/** The same as one line of plain text, for mail, chat and terminals: `a[U+202E]b`. */
+export function visible(text: string): string {
+  return revealHidden(text)
+    .map((run) => (run.hidden ? `[${run.text}]` : run.text))
+    .join('')
+}

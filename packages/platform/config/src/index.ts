@@ -3,6 +3,13 @@ import { z } from 'zod'
 const url = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, error: `must be a URL such as ${example}` })
 const port = 'must be a number from 1 to 65535'
+const seconds = 'must be a whole number of seconds'
+const queues = ['deadlines', 'deliveries', 'lookups', 'bulk'] as const
+const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
+  z
+    .string()
+    .transform((value) => value.split(/[\s,]+/).filter(Boolean) as z.input<Item>[])
+    .pipe(z.array(item))
 const secret = z.string().min(32, 'must be at least 32 random characters')
 
 /** Every setting of the gate, the web app and the worker. */
@@ -23,9 +30,15 @@ const Environment = z.object({
   LEASEGATE_MIGRATIONS: z.string().optional(),
   LEASEGATE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   LEASEGATE_TRUSTED_PROXIES: z.string().optional(),
+  LEASEGATE_ALLOW_PRIVATE: list(
+    z.union([z.cidrv4(), z.cidrv6(), z.ipv6(), z.hostname()], 'must list host names, addresses or CIDR ranges'),
+  ).default([]),
+  LEASEGATE_MAIL_FROM: z.string().includes('@', 'must be an email address').optional(),
+  LEASEGATE_CHECKPOINT_SECONDS: z.coerce.number(seconds).int(seconds).min(1, seconds).default(300),
+  LEASEGATE_WORKER_QUEUES: list(z.enum(queues, `must list some of ${queues.join(', ')}`)).default([...queues]),
 })
 
-export type Config = z.output<typeof Environment> & { PUBLIC_URL: string }
+export type Config = z.output<typeof Environment> & { PUBLIC_URL: string; LEASEGATE_MAIL_FROM: string }
 
 export class ConfigError extends Error {}
 
@@ -35,5 +48,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>> = p
   if (!parsed.success) {
     throw new ConfigError(parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`).join('; '))
   }
-  return { ...parsed.data, PUBLIC_URL: parsed.data.PUBLIC_URL ?? `http://localhost:${parsed.data.PORT}` }
+  const { PUBLIC_URL = `http://localhost:${parsed.data.PORT}` } = parsed.data
+  const { LEASEGATE_MAIL_FROM = `Leasegate <leasegate@${new URL(PUBLIC_URL).hostname}>` } = parsed.data
+  return { ...parsed.data, PUBLIC_URL, LEASEGATE_MAIL_FROM }
 }

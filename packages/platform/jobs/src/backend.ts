@@ -1,6 +1,6 @@
+import { createPool } from '@leasegate/db/pool'
 import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker, type WorkerOptions } from 'bullmq'
 import { Redis } from 'ioredis'
-import pg from 'pg'
 import { QUEUES } from './job.ts'
 
 export type AnyQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'getJobScheduler' | 'close'>
@@ -18,18 +18,13 @@ export interface Backend {
 const POOLED_QUERIES = 4
 
 export async function postgresBackend(connectionString: string, onError: OnError): Promise<Backend> {
-  const connection = new pg.Pool({
-    connectionString,
+  const connection = createPool(connectionString, {
     // Each queue's worker keeps one connection to listen on.
     max: Object.keys(QUEUES).length + POOLED_QUERIES,
-    keepAlive: true,
-    // Jobs are derived from rows, so they need not wait for the disk.
-    options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
+    options: `-c search_path=${DEFAULT_SCHEMA}`,
   })
   // Every queue and worker adds an error listener of its own.
-  connection.setMaxListeners(0).on('error', onError)
-  // A connection that dies while it is checked out fails its query, and would also throw if nothing listened.
-  connection.on('connect', (client) => client.on('error', () => {}))
+  connection.setMaxListeners(0)
   const client = await connection.connect()
   await runMigrations(client).finally(() => client.release())
   return {

@@ -14,7 +14,7 @@ export const systemResolver: Resolver = async (host) =>
 const denied = (host: string): OutboundError =>
   new OutboundError(
     'ADDRESS_DENIED',
-    `${host} is not a public address. An operator can allow it with OUTBOUND_ALLOW_PRIVATE`,
+    `${host} is not a public address. An operator can allow it with LEASEGATE_ALLOW_PRIVATE`,
   )
 
 /** The check runs inside the socket's own lookup, so the address that was checked is the one that is dialled. */

@@ -1,0 +1,109 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { createServer } from 'node:net'
+import { createTestDatabase } from '@leasegate/db/testing'
+import { Redis } from 'ioredis'
+import pg from 'pg'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { z } from 'zod'
+import { connectJobs, defineJob, handle, QUEUES } from '../src/index.ts'
+
+const redisServer = ['valkey-server', 'redis-server'].find((name) => spawnSync(name, ['--version']).status === 0)
+const soon = { timeout: 40_000 }
+const payload = z.object({ id: z.string() })
+
+async function startPostgres() {
+  const database = await createTestDatabase()
+  return {
+    options: { databaseUrl: database.url },
+    stop: () => database.drop(),
+    async disrupt() {
+      const client = new pg.Client(database.url)
+      await client.connect()
+      await client.query(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND usename = current_user AND pid <> pg_backend_pid()`)
+      await client.end()
+    },
+  }
+}
+
+async function startRedis() {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address()
+  await new Promise((resolve) => probe.close(resolve))
+  const child = spawn(redisServer, ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], { stdio: 'ignore' })
+  const redisUrl = `redis://127.0.0.1:${port}`
+  const client = new Redis(redisUrl, { maxRetriesPerRequest: null }).on('error', () => {})
+  await client.ping()
+  return {
+    options: { databaseUrl: 'unused', redisUrl },
+    stop() {
+      client.disconnect()
+      child.kill()
+    },
+    disrupt: () => client.flushall(),
+  }
+}
+
+for (const [backend, start, available] of [
+  ['Postgres', startPostgres, true],
+  ['Redis (needs valkey-server or redis-server)', startRedis, Boolean(redisServer || process.env.CI)],
+]) {
+  describe.runIf(available)(`on ${backend}`, () => {
+    const store = {}
+    beforeAll(async () => {
+      Object.assign(store, await start())
+    })
+    afterAll(() => store.stop())
+
+    async function connect() {
+      const errors = []
+      const jobs = await connectJobs({ ...store.options, scheduleCheckMs: 500, onError: (_, job) => errors.push(job) })
+      onTestFinished(jobs.close)
+      return { jobs, errors }
+    }
+
+    test('a job added by one process runs once in another, and a bad payload is refused', async () => {
+      const job = defineJob({ name: 'once', queue: 'lookups', payload })
+      const [{ jobs: producer }, { jobs: consumer }] = await Promise.all([connect(), connect()])
+      const ran = []
+      await expect(producer.add(job, { id: 7 })).rejects.toThrow('expected string')
+      for (const id of ['a', 'a', 'b']) await producer.add(job, { id }, { key: id })
+      await consumer.work([handle(job, async ({ id }) => ran.push(id))])
+      await producer.add(job, { id: 'last' }, { delayMs: 200 })
+      await expect.poll(() => ran.toSorted(), soon).toEqual(['a', 'b', 'last'])
+    })
+
+    test('a job that throws is reported and tried again, and frees its key', async () => {
+      const job = defineJob({ name: 'flaky', queue: 'deliveries', payload, attempts: 2 })
+      const { jobs, errors } = await connect()
+      await jobs.work([handle(job, () => Promise.reject(new Error('no')))])
+      await jobs.add(job, { id: 'a' }, { key: 'a' })
+      await expect.poll(() => errors, soon).toEqual(['flaky', 'flaky'])
+      await expect.poll(() => jobs.add(job, { id: 'a' }, { key: 'a' }).then(() => errors.length), soon).toBe(3)
+    })
+
+    test('a full bulk queue does not hold up a periodic job, which outlives trouble in the store', async () => {
+      const long = defineJob({ name: 'long', queue: 'bulk', payload })
+      const tick = defineJob({ name: 'tick', queue: 'deadlines', payload: z.object({}) })
+      const { jobs } = await connect()
+      const release = Promise.withResolvers()
+      onTestFinished(release.resolve)
+      const count = { started: 0, ticks: 0 }
+      await jobs.work([
+        handle(long, () => Promise.all([count.started++, release.promise])),
+        handle(tick, async () => count.ticks++, { everyMs: 100 }),
+      ])
+      for (let i = 0; i < 5; i++) await jobs.add(long, { id: `${i}` })
+      await expect.poll(() => count.started, soon).toBe(QUEUES.bulk.concurrency)
+      count.ticks = 0
+      await expect.poll(() => count.ticks, soon).toBeGreaterThan(2)
+      expect(count.started).toBe(QUEUES.bulk.concurrency)
+
+      await store.disrupt()
+      count.ticks = 0
+      await expect.poll(() => count.ticks, soon).toBeGreaterThan(3)
+    })
+  })
+}

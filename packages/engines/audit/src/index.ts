@@ -1,1 +1,7 @@
 export * from './chain.ts'
+export * from './pins.ts'
+export * from './receipt.ts'
+export * from './records.ts'
+export * from './statement.ts'
+export * from './tally.ts'
+export * from './verify.ts'

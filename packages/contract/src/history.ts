@@ -1,0 +1,78 @@
+import { z } from 'zod'
+import { ActionState, Decision, Outcome, OutcomeSource } from './actions.ts'
+import { Args, Time } from './values.ts'
+
+const Stated = z.object({
+  outcome: Outcome,
+  basis: z
+    .enum(['reported', 'witnessed', 'none'])
+    .describe(
+      "`reported` is the holder's or a person's word. `witnessed` was seen by a receiver, a gateway or a probe",
+    ),
+  source: OutcomeSource,
+  by: z.string().optional(),
+  at: Time,
+  charged: z.number().optional(),
+  evidence: z.unknown().optional(),
+})
+
+export const Receipt = z
+  .object({
+    kind: z.literal('receipt'),
+    org: z.string(),
+    action: z.string(),
+    state: ActionState.describe('As of `signedAt`'),
+    asked: z.object({
+      at: Time,
+      task: z.string(),
+      agent: z.string(),
+      chain: z.array(z.string()).describe('The agents of the delegation chain, root first'),
+      operation: z.string(),
+      resource: z.string().optional(),
+      resourceVersion: z.string().optional(),
+      args: Args.optional().describe('Redacted'),
+      redacted: z.array(z.string()).optional().describe('JSON Pointers of what was replaced'),
+      digest: z.string().describe('Of the exact arguments, before redaction'),
+      idempotencyKey: z.string().optional(),
+      audience: z.string().optional(),
+    }),
+    decided: z.object({
+      decision: Decision,
+      rule: z.string().optional(),
+      code: z.string().optional(),
+      policyVersion: z.int(),
+    }),
+    approvals: z
+      .array(
+        z.object({
+          by: z.string(),
+          at: Time,
+          rules: z.array(z.string()),
+          digest: z.string(),
+          withdrawnAt: Time.optional(),
+        }),
+      )
+      .describe('Every approval that was given. `lease.approvers` names those that counted'),
+    rejection: z.object({ by: z.string(), at: Time, reason: z.string().optional() }).optional(),
+    closed: z.object({ at: Time, code: z.string() }).optional(),
+    lease: z
+      .object({
+        at: Time,
+        policyVersion: z.int(),
+        cost: z.number(),
+        expiresAt: Time.optional().describe('Before any renewal'),
+        approvers: z.array(z.string()),
+      })
+      .optional(),
+    redeemed: z.object({ by: z.string(), at: Time }).optional(),
+    outcome: Stated.optional(),
+    contradiction: Stated.optional().describe('A late settlement that disagrees with `outcome`'),
+    events: z
+      .array(z.object({ seq: z.int(), time: Time, type: z.string(), hash: z.string() }))
+      .describe('Where the chain records all this'),
+    signedAt: Time,
+    signature: z.string().describe('A detached EdDSA JWS over the RFC 8785 form of the other members'),
+  })
+  .meta({ id: 'Receipt' })
+export type Receipt = z.output<typeof Receipt>
+export type ReceiptClaims = Omit<Receipt, 'signature'>

@@ -1,0 +1,83 @@
+import type { Actor, EventBodies, EventType } from '@leasegate/contract'
+
+type Sentences = { [Type in EventType]: (body: EventBodies[Type]) => string }
+
+const number = (value: number): string => value.toLocaleString('en-US')
+const because = (reason: string | undefined): string => (reason ? `: ${reason}` : '')
+
+function who({ kind, name }: Actor): string {
+  if (kind === 'system') return 'Leasegate'
+  return kind === 'admin' ? `The admin key ${name}` : name
+}
+
+type Effect = { operation: string; resource?: string | null; cost?: number }
+
+/** "payments.refund on orders/7 (cost 12,000)" */
+export const describeEffect = ({ operation, resource, cost }: Effect): string =>
+  `${operation}${resource ? ` on ${resource}` : ''}${cost ? ` (cost ${number(cost)})` : ''}`
+
+const REQUESTS = { allow: 'got a lease for', ask: 'asked for approval of', deny: 'was denied' } as const
+
+const sentences: Sentences = {
+  'org.created': ({ by, slug }) => `${who(by)} created the organization ${slug}`,
+  'org.paused': ({ by, reason }) => `${who(by)} paused the organization${because(reason)}`,
+  'org.resumed': ({ by }) => `${who(by)} resumed the organization`,
+  'settings.changed': ({ by, changes }) => `${who(by)} changed the settings: ${Object.keys(changes).join(', ')}`,
+  'signing-key.created': ({ by, key }) => `${who(by)} made the signing key ${key}`,
+  'policy.activated': ({ by, version, signer, note }) =>
+    `${who(by)} activated ${signer ? 'the signed ' : ''}policy version ${version}${because(note)}`,
+  'operation.registered': ({ by, operation }) => `${who(by)} registered the operation ${operation}`,
+  'operation.removed': ({ by, operation }) => `${who(by)} removed the operation ${operation}`,
+  'operation.blocked': ({ by, pattern, code }) => `${who(by)} blocked ${pattern} with ${code}`,
+  'operation.unblocked': ({ by, pattern }) => `${who(by)} unblocked ${pattern}`,
+  'agent.created': ({ by, name }) => `${who(by)} created the agent ${name}`,
+  'agent.changed': ({ by, name }) => `${who(by)} changed the agent ${name}`,
+  'agent.paused': ({ by, name, reason }) => `${who(by)} paused the agent ${name}${because(reason)}`,
+  'agent.resumed': ({ by, name }) => `${who(by)} resumed the agent ${name}`,
+  'agent.revoked': ({ by, name, reason }) => `${who(by)} revoked the agent ${name}${because(reason)}`,
+  'key.created': ({ by, kind, name }) => `${who(by)} made the ${kind} key ${name}`,
+  'key.rotated': ({ by, key }) => `${who(by)} rotated the key ${key}`,
+  'key.revoked': ({ by, key, reason }) => `${who(by)} revoked the key ${key}${because(reason)}`,
+  'task.created': ({ agent, parent, standing, purpose }) =>
+    `${agent} ${parent ? 'was delegated a' : standing ? 'got a standing' : 'started a'} task${because(purpose)}`,
+  'task.ended': ({ by, state, reason }) =>
+    state === 'expired' ? 'A task passed its deadline' : `${who(by)} ${state} a task${because(reason)}`,
+  'family.marked': ({ by, mark }) => `${who(by)} marked a family ${mark}`,
+  'family.paused': ({ agent, refusals }) => `A family of ${agent} was paused after ${number(refusals)} refusals`,
+  'family.resumed': ({ by }) => `${who(by)} resumed a family`,
+  'limit.warned': ({ limit, measure, used, max }) =>
+    `The limit ${limit} is nearly used up: ${number(used)} of ${number(max)} ${measure}`,
+  'action.requested': (body) => `${body.agent} ${REQUESTS[body.decision]} ${describeEffect(body)}${because(body.code)}`,
+  'action.refused': ({ code }) => `A request about an action was refused: ${code}`,
+  'action.approved': ({ by, complete }) =>
+    `${who(by)} approved an action${complete ? '' : ', which needs more approvals'}`,
+  'action.withdrawn': ({ by }) => `${who(by)} withdrew an approval`,
+  'action.rejected': ({ by, reason }) => `${who(by)} rejected an action${because(reason)}`,
+  'action.reopened': () => 'An approved action needs approval again',
+  'action.closed': ({ state }) => `An action ${state === 'expired' ? state : `was ${state}`} before it was leased`,
+  'action.leased': ({ approvers }) => `An action was leased with the approval of ${approvers.join(', ')}`,
+  'action.renewed': () => 'A lease was renewed',
+  'action.redeemed': ({ by }) => `${who(by)} redeemed a lease`,
+  'action.lapsed': ({ state }) => `A lease lapsed unsettled${state === 'unknown' ? ', so its outcome is unknown' : ''}`,
+  'action.settled': ({ by, outcome, excess }) =>
+    `${who(by)} settled an action as ${outcome}${excess ? ', at more than its reserved cost' : ''}`,
+  'action.reconciled': ({ by, source, outcome }) =>
+    `${source === 'probe' ? 'A probe' : who(by)} reconciled an action as ${outcome}`,
+  'action.contradicted': ({ by, outcome }) => `${who(by)} settled an action as ${outcome}, against its reconciliation`,
+}
+
+/** Features name their events `thing.verbed`, which reads well enough with the actor and the thing's name. */
+function describeFeatureEvent(type: string, body: Record<string, unknown>): string {
+  const [thing, ...verb] = type.replaceAll(/[-_]/g, ' ').split('.')
+  const name = [body.name, body.email].find((value) => typeof value === 'string')
+  const subject = name ? `the ${thing} ${name}` : `the ${thing}`
+  return body.by ? `${who(body.by as Actor)} ${verb.join(' ')} ${subject}` : `${verb.join(' ')}: ${subject}`
+}
+
+/** One sentence for any event of the log. It can hold an agent's text, so show it as text. */
+export function describeEvent({ type, body }: { type: string; body?: unknown }): string {
+  if (!body) return 'The body of this event was erased'
+  return Object.hasOwn(sentences, type)
+    ? sentences[type as EventType](body as never)
+    : describeFeatureEvent(type, body as Record<string, unknown>)
+}

@@ -8,4 +8,6 @@ export const globalTables: Readonly<Record<string, string>> = {
   users: 'people, who may belong to several organizations',
   memberships: 'which organizations a person may enter',
   heads: 'the directory of due work',
+  checked_chains: 'which chains have events that no checkpoint signs yet',
+  outboxes: 'which organizations have notifications to send',
 }

@@ -1,0 +1,137 @@
+import { z } from 'zod'
+import type { Permission } from './access.ts'
+import { text } from './values.ts'
+
+interface TopicInfo {
+  label: string
+  /** Follows a number in the message that groups a flood: "12 more …". */
+  many: string
+  /** Where that message leads, below `/o/SLUG`. */
+  path: string
+  /** What a person needs to get it on a channel of their own. */
+  permission: Permission
+  /** Ticked on a new channel. */
+  suggested?: true
+}
+
+/** The kinds of event that a channel can ask for. A feature that publishes notices adds its line. */
+export const topics = {
+  'approval.requested': {
+    label: 'An action needs approval',
+    many: 'actions need approval',
+    path: '/approvals',
+    permission: 'approve',
+    suggested: true,
+  },
+  'approval.expiring': {
+    label: 'An approval is about to expire',
+    many: 'approvals are about to expire',
+    path: '/approvals',
+    permission: 'approve',
+    suggested: true,
+  },
+  'approval.ended': {
+    label: 'An action was approved, rejected or expired',
+    many: 'approvals ended',
+    path: '/activity?decision=ask',
+    permission: 'read',
+  },
+  'action.denied': {
+    label: 'An action was denied',
+    many: 'actions were denied',
+    path: '/activity?decision=deny',
+    permission: 'read',
+  },
+  'outcome.unknown': {
+    label: 'An outcome is unknown',
+    many: 'outcomes are unknown',
+    path: '/unknown',
+    permission: 'read',
+    suggested: true,
+  },
+  'outcome.disputed': {
+    label: 'A settlement contradicts or overspends',
+    many: 'settlements contradict or overspend',
+    path: '/activity',
+    permission: 'read',
+    suggested: true,
+  },
+  'limit.warned': {
+    label: 'A limit is nearly used up',
+    many: 'limits are nearly used up',
+    path: '/limits',
+    permission: 'read',
+    suggested: true,
+  },
+  'authority.stopped': {
+    label: 'Something was paused or revoked',
+    many: 'things were paused or revoked',
+    path: '/audit',
+    permission: 'read',
+    suggested: true,
+  },
+  'policy.changed': {
+    label: 'The policy changed',
+    many: 'policy versions were activated',
+    path: '/policy',
+    permission: 'read',
+  },
+  'access.changed': {
+    label: 'Agents, keys or settings changed',
+    many: 'changes were made to access',
+    path: '/audit',
+    permission: 'read',
+  },
+  'history.broken': {
+    label: 'The audit log does not verify',
+    many: 'faults were found in the audit log',
+    path: '/audit',
+    permission: 'read',
+    suggested: true,
+  },
+} as const satisfies Record<string, TopicInfo>
+
+export type Topic = keyof typeof topics
+export const Topic = z.enum(Object.keys(topics) as [Topic, ...Topic[]])
+export const Topics = z.array(Topic).min(1, 'Choose at least one kind of event').max(100)
+
+export const ChannelKind = z.enum(['push', 'email', 'slack', 'webhook'])
+export type ChannelKind = z.output<typeof ChannelKind>
+
+export const ChannelName = text(100).trim().min(1, 'Give the channel a name')
+const Url = z.string().trim().max(2000)
+const shared = { name: ChannelName, topics: Topics }
+
+/** A channel of the organization. */
+export const ChannelInput = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('email'),
+    ...shared,
+    address: z.string().trim().pipe(z.email('That is not an email address').max(320)),
+  }),
+  z.strictObject({ kind: z.literal('slack'), ...shared, url: Url }),
+  z.strictObject({ kind: z.literal('webhook'), ...shared, url: Url }),
+])
+export type ChannelInput = z.output<typeof ChannelInput>
+
+/** A person's own channel. Mail goes to the address that they sign in with; the rest is a browser's `PushSubscription`. */
+export const OwnChannelInput = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('email'), topics: Topics }),
+  z.strictObject({
+    kind: z.literal('push'),
+    ...shared,
+    endpoint: Url,
+    keys: z.object({ p256dh: z.string().regex(/^[\w-]{87}=?$/), auth: z.string().regex(/^[\w-]{22}={0,2}$/) }),
+  }),
+])
+export type OwnChannelInput = z.output<typeof OwnChannelInput>
+
+/** `unknown` may or may not have arrived, and waits for a person. `skipped` was no longer worth sending. */
+export const DeliveryState = z.enum(['queued', 'sending', 'delivered', 'failed', 'unknown', 'skipped'])
+export type DeliveryState = z.output<typeof DeliveryState>
+
+export type Attempt = {
+  at: string
+  outcome: 'delivered' | 'failed' | 'unknown' | 'skipped' | 'requeued'
+  detail: string
+}

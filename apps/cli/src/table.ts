@@ -12,5 +12,6 @@ export const commands: readonly Entry[] = [
   { name: 'up', summary: 'Start Leasegate on this machine' },
   { name: 'admin', summary: 'Create organizations and sign-in links, on the server' },
 
+  { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
   { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },
 ]

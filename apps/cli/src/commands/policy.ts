@@ -1,0 +1,95 @@
+import { writeFile } from 'node:fs/promises'
+import type { PolicyAnswer, PolicyView } from '@leasegate/contract'
+import type { TestResult } from '@leasegate/policy'
+import type { Command } from 'commander'
+import { api, CommandError, jsonOption, print } from '../client.ts'
+import { count, diagnosticLines, policyArgument, readPolicy, refusalOf } from '../policy-file.ts'
+
+interface Options {
+  readonly json?: boolean
+  readonly strict?: boolean
+}
+
+const strictOption = ['--strict', 'fail on warnings too'] as const
+
+export default function policy(command: Command): void {
+  command
+    .command('check')
+    .description('Validate, lint and test a policy, offline')
+    .argument(...policyArgument)
+    .option(...strictOption)
+    .option(...jsonOption)
+    .action((file: string, options: Options) => check(file, options, () => []))
+  command
+    .command('test')
+    .description('The same, and list each test')
+    .argument(...policyArgument)
+    .option(...strictOption)
+    .option(...jsonOption)
+    .action((file: string, options: Options) => check(file, options, (tests) => tests.map(testLine)))
+  command
+    .command('push')
+    .description('Activate a policy')
+    .argument(...policyArgument)
+    .option(...jsonOption)
+    .action(push)
+  command
+    .command('pull')
+    .description('Fetch the active policy')
+    .argument('[file]', 'where to write it; standard output otherwise')
+    .option(...jsonOption)
+    .action(pull)
+}
+
+const testLine = ({ passed, name, decision, code, rule }: TestResult): string =>
+  `${passed ? 'pass' : 'FAIL'}  ${name}: ${[decision, rule && `by ${rule}`, code && `(${code})`].filter(Boolean).join(' ')}`
+
+async function check(file: string, options: Options, listTests: (tests: TestResult[]) => string[]): Promise<void> {
+  // Only these two commands need the engine.
+  const { checkPolicy } = await import('@leasegate/policy')
+  const result = checkPolicy(await readPolicy(file))
+  const { warnings, tests } = result
+  const errors = result.ok ? [] : result.errors
+  const ok = result.ok && !(options.strict && warnings.length > 0)
+  const passed = tests.filter((test) => test.passed).length
+  const summary = [
+    count(errors.length, 'error'),
+    count(warnings.length, 'warning'),
+    ...(result.ok || tests.length > 0 ? [`${passed} of ${count(tests.length, 'test')} passed`] : []),
+  ]
+  print(options, { ok, errors, warnings, tests }, () =>
+    [...listTests(tests), ...diagnosticLines(file, [...errors, ...warnings]), `${file}: ${summary.join(', ')}`].join(
+      '\n',
+    ),
+  )
+  if (!ok) process.exitCode = 1
+}
+
+async function push(file: string, options: Options): Promise<void> {
+  const body = await readPolicy(file)
+  const headers = { 'content-type': 'application/yaml' }
+  const answer = await api<PolicyAnswer>('PUT', '/v1/policy', { body, headers }).catch(refusalOf)
+  if ('errors' in answer) {
+    print(options, { ok: false, ...answer }, () =>
+      [...diagnosticLines(file, answer.errors), 'Nothing was changed.'].join('\n'),
+    )
+    process.exitCode = 1
+  } else {
+    print(options, answer, () =>
+      [...diagnosticLines(file, answer.warnings), `Version ${answer.version} is active.`].join('\n'),
+    )
+  }
+}
+
+async function pull(file: string | undefined, options: Options): Promise<void> {
+  const view = await api<PolicyView>('GET', '/v1/policy', { headers: { accept: 'application/json' } })
+  if (file === undefined || file === '-') {
+    if (options.json) print(options, view, String)
+    else process.stdout.write(view.source)
+    return
+  }
+  await writeFile(file, view.source).catch((error: NodeJS.ErrnoException) => {
+    throw new CommandError(`Cannot write ${file} (${error.code}).`)
+  })
+  print(options, { version: view.version, file }, () => `Wrote version ${view.version} to ${file}.`)
+}

@@ -31,7 +31,8 @@ export interface InvalidYaml {
 
 /** Reads one YAML document from a user, within limits of size, nesting and alias expansion. */
 export function readYaml(input: string): YamlSource | InvalidYaml {
-  const text = input.replace(/^\uFEFF/, '')
+  // YAML and editors end a line at a lone CR. The library does not, so a comment could swallow the lines below it.
+  const text = input.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n')
   const lines = new LineCounter()
   const at = (offset: number): Position => {
     const { line, col } = lines.linePos(offset)
@@ -46,7 +47,7 @@ export function readYaml(input: string): YamlSource | InvalidYaml {
     const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, uniqueKeys: false, merge: true })
     const [fault] = [...document.errors, ...document.warnings]
     const problems = fault
-      ? [{ message: hints[fault.code] ?? fault.message, offset: fault.pos[0] }]
+      ? [{ message: pastingHint(text, fault.pos[0]) ?? hints[fault.code] ?? fault.message, offset: fault.pos[0] }]
       : structureProblems(document)
     if (problems.length > 0)
       return { ok: false, problems: problems.map(({ message, offset }) => ({ message, ...at(offset) })) }
@@ -68,6 +69,13 @@ const hints: Partial<Record<string, string>> = {
   BAD_ALIAS: 'YAML reads "*" as an alias. Write "*" in quotes',
   BLOCK_AS_IMPLICIT_KEY: `This is indented wrongly, or needs quotes. ${quoteIt}`,
   RESOURCE_EXHAUSTION: 'The file is nested too deeply',
+}
+
+/** What copying from a web page or a chat leaves on the faulty line. */
+function pastingHint(text: string, offset: number): string | undefined {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)
+  if (line.startsWith('```')) return 'Remove the ``` lines of the Markdown fence'
+  return line.includes('\u00A0') ? 'This line has a no-break space. Type an ordinary one' : undefined
 }
 
 function structureProblems(document: Document): { message: string; offset: number }[] {

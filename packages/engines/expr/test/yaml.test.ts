@@ -11,6 +11,8 @@ test.each([
   ['more than 1 MiB', `a: ${'x'.repeat(2 ** 20)}`, /larger than 1 MiB/, 1],
   ['a repeated key', 'a: 1\nb: 2\na: 3', /"a" appears twice/, 3],
   ['a second document', 'a: 1\n---\nb: 2', /one document/, 2],
+  ['a Markdown fence', '```yaml\na: 1\n```', /Markdown fence/, 1],
+  ['a no-break space', 'a:\u00A01\nb: 2', /no-break space/, 1],
   ['tabs', 'a:\n\tb: 1', /spaces, not tabs/, 2],
   ['a bare star', 'a: 1\nb: *', /in quotes/, 2],
   ['a negation read as a tag', 'a: 1\nwhen: !has(args.x) && b', /reads "!" as a tag/, 2],
@@ -21,6 +23,10 @@ test.each([
 
 test('reads aliases, merges, a byte-order mark and CRLF', () => {
   expect(readYaml('\uFEFFa: &a { x: 1 }\r\nb: { <<: *a, y: 2 }\r\n').value).toEqual({ a: { x: 1 }, b: { x: 1, y: 2 } })
+})
+
+test('a lone CR ends a comment', () => {
+  expect(readYaml('a: 1 # note\rb: 2').value).toEqual({ a: 1, b: 2 })
 })
 
 test('locates keys, values and places inside folded strings', () => {

@@ -5,6 +5,7 @@ import type { Ask, Decision, Derived, Facts, Policy, RegisteredOperation, TraceS
 
 export interface Request extends Facts {
   readonly releaseTo: readonly string[]
+  readonly skipSchema?: boolean
 }
 
 export interface Outcome {
@@ -31,7 +32,7 @@ export function decide(
   if (!operation) {
     return { decision: 'deny', code: 'OPERATION_UNKNOWN', message: `The policy does not declare ${request.operation}.` }
   }
-  const derived = operation.derive(request.args, request.resource)
+  const derived = operation.derive(request.args, request.resource, request.skipSchema)
   if (!derived.ok) return { decision: 'deny', code: derived.code, message: derived.message }
   const refusal = derived.recipients && egressRefusal(policy, request, derived.recipients)
   if (refusal) return { decision: 'deny', ...refusal, derived }

@@ -27,9 +27,9 @@ export function deriver(operation: string, validators: readonly Validator[], fro
     )
   }
 
-  return (args, claimed) => {
+  return (args, claimed, skipSchema) => {
     const meter = new Meter()
-    for (const validator of validators) {
+    for (const validator of skipSchema ? [] : validators) {
       const problem = validator.check(args, 'args', meter)
       if (problem === undefined) continue
       const shown = redactText(problem).slice(0, MAX_PROBLEM_LENGTH).toWellFormed().replaceAll('\0', '\uFFFD')

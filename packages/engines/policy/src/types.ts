@@ -54,8 +54,11 @@ export interface Operation {
   readonly probe: Probe | undefined
   /** The HTTP statuses with which an upstream says that nothing happened. */
   readonly failedOn: readonly number[]
-  /** Checks the arguments against the schema, then evaluates the operation's expressions. Never throws. */
-  derive(args: Args, resource: string | undefined): Derived | Underivable
+  /**
+   * Checks the arguments against the schema, then evaluates the operation's expressions. Never throws. Only replay
+   * passes `skipSchema`, for redacted arguments whose originals passed the same schema.
+   */
+  derive(args: Args, resource: string | undefined, skipSchema?: boolean): Derived | Underivable
 }
 
 export interface Limit {

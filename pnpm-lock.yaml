@@ -254,6 +254,12 @@ importers:
 
   apps/cli:
     dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../packages/contract
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../../packages/engines/policy
       commander:
         specifier: 'catalog:'
         version: 14.0.3

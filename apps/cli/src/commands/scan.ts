@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
+import {
+  type Context,
+  criticalities,
+  decodeText,
+  exposures,
+  isoDate,
+  parseEpss,
+  parseKev,
+  toOpenVex,
+} from '@leasegate/advisories'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { CommandError, jsonOption } from '../client.ts'
+import { type Report, scan } from '../scan/report.ts'
+import { toSarif } from '../scan/sarif.ts'
+import { toTable } from '../scan/table.ts'
+
+const exitCodes = { clean: 0, affected: 1, incomplete: 2 }
+const json = (value: unknown): string => JSON.stringify(value, null, 2)
+
+const writers = {
+  table: toTable,
+  json,
+  sarif: (report: Report) => json(toSarif(report)),
+  openvex: ({ findings }: Report) =>
+    json(toOpenVex(findings, { id: `urn:uuid:${randomUUID()}`, author: 'leasegate scan', now: new Date() })),
+}
+
+interface Options extends Pick<Context, 'updatedAt' | 'staleAfterDays' | 'exposure' | 'criticality' | 'epss'> {
+  advisories: string[]
+  format: keyof typeof writers
+  json?: boolean
+  all?: boolean
+  kev?: Set<string>
+}
+
+function parseDate(text: string): Date {
+  const { data, error } = isoDate.safeParse(text)
+  if (error) throw new InvalidArgumentError(error.issues[0]?.message ?? '')
+  return data
+}
+
+function parseDays(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number of days.')
+  return Number(text)
+}
+
+const fromFile =
+  <T>(parse: (text: string) => T) =>
+  (path: string): T => {
+    try {
+      const bytes = readFileSync(path)
+      return parse(decodeText(path.endsWith('.gz') ? gunzipSync(bytes) : bytes))
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message)
+    }
+  }
+
+async function run(paths: string[], { advisories, format, json, all, kev, ...facts }: Options): Promise<void> {
+  const report = await scan(paths, advisories, { ...facts, knownExploited: kev, now: new Date() }).catch(
+    (error: Error) => {
+      throw new CommandError(error.message, exitCodes.incomplete)
+    },
+  )
+  // Saying what is not affected is the point of VEX.
+  const findings = report.findings.filter(
+    ({ applicability }) => all || format === 'openvex' || applicability !== 'not_affected',
+  )
+  process.stdout.write(`${writers[json ? 'json' : format]({ ...report, findings })}\n`)
+  process.exitCode = exitCodes[report.result]
+}
+
+export default function (command: Command): void {
+  command
+    .argument('<paths...>', 'lockfiles, SBOMs, inventories, or folders to search for them')
+    .requiredOption(
+      '--advisories <path>',
+      'OSV records: a folder, zip, JSON or JSON Lines, gzipped or not (repeatable)',
+      (path, earlier: string[] = []) => [...earlier, path],
+    )
+    .addOption(
+      new Option('--format <format>', 'what to print').choices(Object.keys(writers)).default('table').conflicts('json'),
+    )
+    .option(...jsonOption)
+    .option('--all', 'also list advisories that name a component and do not affect it')
+    .option('--kev <file>', "CISA's catalogue of known exploited vulnerabilities (JSON)", fromFile(parseKev))
+    .option('--epss <file>', 'EPSS scores (CSV, gzipped or not)', fromFile(parseEpss))
+    .addOption(new Option('--exposure <exposure>', 'who can reach the system').choices(exposures))
+    .addOption(new Option('--criticality <criticality>', 'how much the system matters').choices(criticalities))
+    .option('--updated-at <date>', 'when the inventory was last confirmed', parseDate)
+    .option('--stale-after-days <days>', 'the age past which verdicts are unknown (default: 7)', parseDays)
+    .addHelpText('after', '\nWorks offline. Exits 0 when clean, 1 when affected, 2 when incomplete.')
+    // A mistyped option must not read as "affected".
+    .exitOverride((error) => {
+      throw Object.assign(error, { exitCode: error.exitCode && exitCodes.incomplete })
+    })
+    .action(run)
+}

@@ -1,0 +1,63 @@
+import { gaps, type Report } from './report.ts'
+
+const maxGapsShown = 20
+const maxColumnWidth = 60
+
+/** Names come from files that anyone may have written: they must not move the cursor or forge a line. */
+const visible = (text: string): string =>
+  text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+
+const count = (n: number, one: string, many = `${one}s`): string => `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+
+function align(rows: string[][]): string[] {
+  const widths: number[] = []
+  for (const row of rows)
+    for (const [i, cell] of row.entries()) widths[i] = Math.min(maxColumnWidth, Math.max(widths[i] ?? 0, cell.length))
+  return rows.map((row) =>
+    row
+      .map((cell, i) => cell.padEnd(widths[i] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  )
+}
+
+function findingRows({ findings }: Report): string[] {
+  if (findings.length === 0) return []
+  const rows = findings.map((finding) => [
+    finding.priority + (finding.knownExploited ? ' (exploited)' : ''),
+    finding.severity + (finding.score === null ? '' : ` ${finding.score.toFixed(1)}`),
+    finding.applicability + (finding.lastVerdict ? ` (was ${finding.lastVerdict})` : ''),
+    `${finding.name} ${finding.version ?? ''}`,
+    finding.advisory,
+    finding.nextStep.message,
+  ])
+  return [...align([['PRIORITY', 'SEVERITY', 'APPLICABILITY', 'COMPONENT', 'ADVISORY', 'NEXT STEP'], ...rows]), '']
+}
+
+function gapRows(report: Report): string[] {
+  const shown = gaps(report).slice(0, maxGapsShown)
+  const total = report.stale.length + report.problemCount + report.unmatched.length
+  if (total === 0) return []
+  const more = total > shown.length ? [`  and ${total - shown.length} more (see --json)`] : []
+  return ['Not checked:', ...shown.map(({ where, message }) => `  ${where}: ${message}`), ...more, '']
+}
+
+export function toTable(report: Report): string {
+  const tally = (verdict: string): number =>
+    report.findings.filter((finding) => finding.applicability === verdict).length
+  const counts = Object.entries({
+    affected: tally('affected'),
+    conflicting: tally('conflicting'),
+    unknown: tally('unknown'),
+    unmatched: report.unmatched.length,
+    'of your own packages skipped': report.local.length,
+  }).flatMap(([label, n]) => (n ? `${n.toLocaleString('en')} ${label}` : []))
+  const headline = {
+    clean: 'Clean',
+    incomplete: 'Incomplete',
+    affected: report.complete ? 'Affected' : 'Affected, and incomplete',
+  }
+  const scope = `${count(report.components.length, 'component')} against ${count(report.advisories, 'advisory', 'advisories')}`
+  const summary = `${headline[report.result]}: ${[scope, ...counts].join(', ')}.`
+  return [...findingRows(report), ...gapRows(report), summary].map(visible).join('\n')
+}

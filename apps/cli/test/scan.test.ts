@@ -1,0 +1,92 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { afterAll, expect, test } from 'vitest'
+
+const main = fileURLToPath(new URL('../src/main.ts', import.meta.url))
+const cwd = mkdtempSync(join(tmpdir(), 'scan-test-'))
+afterAll(() => rmSync(cwd, { recursive: true }))
+
+const record = JSON.stringify({
+  id: 'PYSEC-1',
+  aliases: ['CVE-1'],
+  database_specific: { severity: 'CRITICAL' },
+  affected: [
+    {
+      package: { ecosystem: 'PyPI', name: 'parser' },
+      ranges: [{ type: 'ECOSYSTEM', events: [{ introduced: '1.0' }, { fixed: '1.3' }] }],
+    },
+  ],
+})
+for (const [path, text] of Object.entries({
+  'osv/pypi/one.json': record,
+  'broken.jsonl': `{"id":\n${record}`,
+  'my app/requirements.txt': '-r base.txt',
+  'my app/base.txt': '-r requirements.txt\nparser==1.2',
+  'my app/node_modules/x/requirements.txt': 'parser==1.1',
+  'fixed.txt': 'parser==1.3',
+  'loose.txt': 'parser>=1',
+  'rust.csv': 'ecosystem,name,version\ncargo,parser,1.0.0',
+  'forged.csv': 'name\n"Okta\u001b[2J\nClean"',
+})) {
+  mkdirSync(dirname(join(cwd, path)), { recursive: true })
+  writeFileSync(join(cwd, path), text)
+}
+
+const scan = (path, advisories, ...rest) =>
+  spawnSync(process.execPath, [main, 'scan', path, '--advisories', advisories, ...rest], { cwd, encoding: 'utf8' })
+
+test('an affected project exits 1, with includes followed and installed packages left out', () => {
+  const { status, stdout } = scan('my app', 'osv', '--json', '--exposure', 'internet')
+  const component = { ecosystem: 'PyPI', name: 'parser', version: '1.2' }
+  expect(JSON.parse(stdout)).toMatchObject({
+    complete: true,
+    components: [component],
+    findings: [
+      {
+        ...component,
+        advisory: 'PYSEC-1',
+        aliases: ['CVE-1'],
+        applicability: 'affected',
+        severity: 'critical',
+        priority: 'urgent',
+      },
+    ],
+  })
+  expect(status).toBe(1)
+})
+
+test.each([
+  [['fixed.txt', 'osv'], 0, /^Clean: 1 component against 1 advisory/],
+  [['fixed.txt', 'broken.jsonl'], 2, /broken.jsonl:1: Not valid JSON/],
+  [['my app', 'broken.jsonl'], 1, /Upgrade parser to 1.3.*Affected, and incomplete/s],
+  [['loose.txt', 'osv'], 2, /record the installed version of parser/],
+  [['fixed.txt', 'osv', '--updated-at', '2020-01-01'], 2, /unknown \(was not_affected\)/],
+  [['rust.csv', 'osv'], 2, /No advisory covers crates.io/],
+  [['forged.csv', 'osv'], 2, /Okta\\u001b\[2J\\nClean/],
+  [['osv', 'osv'], 2, /No lockfile/],
+  [['fixed.txt', 'missing'], 2, /no such file.*missing/],
+  [['fixed.txt', 'osv', '--formt'], 2, /unknown option/],
+])('scan %j exits %i', (args, code, output) => {
+  const { status, stdout, stderr } = scan(...args)
+  expect(stdout + stderr).toMatch(output)
+  expect(status).toBe(code)
+})
+
+test('SARIF points at the file and tells of what was not read', () => {
+  expect(JSON.parse(scan('my app', 'broken.jsonl', '--format', 'sarif').stdout).runs).toMatchObject([
+    {
+      tool: { driver: { rules: [{ id: 'PYSEC-1', properties: { 'security-severity': '9.0' } }] } },
+      invocations: [{ executionSuccessful: false }],
+      results: [
+        {
+          ruleId: 'PYSEC-1',
+          level: 'error',
+          locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20app/base.txt' } } }],
+        },
+      ],
+    },
+  ])
+})

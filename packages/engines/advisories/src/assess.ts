@@ -1,0 +1,183 @@
+import { mergeAliases } from './aliases.ts'
+import { type Component, componentKey } from './component.ts'
+import { ecosystems } from './ecosystems.ts'
+import type { Advisory, Affected } from './osv.ts'
+import { type Applicability, type Criticality, type Exposure, type Priority, prioritise } from './priority.ts'
+import { evaluate, firstFix, type Verdict } from './ranges.ts'
+import { type Rating, rate, worstFirst } from './severity.ts'
+
+export interface Context {
+  now: Date
+  /** When the inventory was last confirmed. Leave it out for files that were read just now. */
+  updatedAt?: Date
+  staleAfterDays?: number
+  exposure?: Exposure
+  criticality?: Criticality
+  /** CVE ids in CISA's catalogue. */
+  knownExploited?: ReadonlySet<string>
+  /** Probability of exploitation by CVE id. */
+  epss?: ReadonlyMap<string, number>
+}
+
+export interface Evidence extends Verdict {
+  advisory: string
+  modified: string | null
+}
+
+export interface NextStep {
+  action: 'upgrade' | 'remove' | 'mitigate' | 'verify_inventory' | 'review' | 'none'
+  message: string
+}
+
+/** One vulnerability, under all its ids, against one component. */
+export interface Finding extends Component, Rating {
+  advisory: string
+  aliases: string[]
+  summary: string
+  url: string | null
+  applicability: Applicability
+  /** Only with stale inventory: what the recorded version gives. */
+  lastVerdict?: Applicability
+  priority: Priority
+  raisedBy: string[]
+  withdrawn: boolean
+  malware: boolean
+  knownExploited: boolean
+  epss: number | null
+  fixedIn: string | null
+  evidence: Evidence[]
+  nextStep: NextStep
+}
+
+export interface StaleFinding {
+  updatedAt: string
+  ageDays: number
+  nextStep: NextStep
+}
+
+const dayMs = 86_400_000
+
+/** The one finding that an outdated inventory raises, or null while it is fresh. */
+export function staleFinding({ now, updatedAt, staleAfterDays = 7 }: Context): StaleFinding | null {
+  if (!updatedAt || now.getTime() - updatedAt.getTime() <= staleAfterDays * dayMs) return null
+  const ageDays = Math.floor((now.getTime() - updatedAt.getTime()) / dayMs)
+  const message = `Verify the inventory: it is ${ageDays} days old`
+  return { updatedAt: updatedAt.toISOString(), ageDays, nextStep: { action: 'verify_inventory', message } }
+}
+
+/** Among statements that add to each other, one hit is enough, and one doubt spoils an all-clear. */
+const union = <T extends Verdict>(verdicts: T[]): T =>
+  verdicts.find(({ applicability }) => applicability === 'affected') ??
+  verdicts.find(({ applicability }) => applicability === 'unknown') ??
+  (verdicts[0] as T)
+
+const versionOf = (component: Component): string | null => component.source?.version ?? component.version
+
+function judge(component: Component, advisory: Advisory, entries: Affected[]): Verdict {
+  if (advisory.withdrawn) return { applicability: 'not_affected', reason: 'The advisory was withdrawn' }
+  const version = versionOf(component)
+  if (!version) {
+    const reason = component.declared ? `"${component.declared}" is not one release` : 'The inventory gives no version'
+    return { applicability: 'unknown', reason }
+  }
+  if (component.release || !(component.ecosystem && ecosystems[component.ecosystem].release))
+    return union(entries.map((entry) => evaluate(entry, version)))
+  const byRelease = [...new Set(entries.map(({ release }) => release))].map((release) =>
+    union(entries.filter((entry) => entry.release === release).map((entry) => evaluate(entry, version))),
+  )
+  return new Set(byRelease.map(({ applicability }) => applicability)).size > 1
+    ? { applicability: 'unknown', reason: `It depends on the ${component.ecosystem} release, which is not given` }
+    : union(byRelease)
+}
+
+/** One database's records add to each other. Two databases can contradict each other. */
+function combine(evidence: Evidence[]): Applicability {
+  const database = ({ advisory }: Evidence): string | undefined => advisory.split('-', 1)[0]
+  const { applicability } = union(evidence)
+  if (applicability !== 'affected') return applicability
+  const dissents = (item: Evidence): boolean =>
+    evidence.every((other) => database(other) !== database(item) || other.applicability === 'not_affected')
+  return evidence.some(dissents) ? 'conflicting' : 'affected'
+}
+
+function nextStep(
+  { name, version }: Component,
+  verdict: Applicability,
+  malware: boolean,
+  fix: string | null,
+): NextStep {
+  if (verdict === 'not_affected') return { action: 'none', message: 'Nothing to do' }
+  if (verdict === 'unknown')
+    return version
+      ? { action: 'review', message: `Compare ${name} ${version} with the advisory by hand` }
+      : { action: 'verify_inventory', message: `Verify the inventory: record the installed version of ${name}` }
+  if (malware) return { action: 'remove', message: `Remove ${name} and replace the credentials that it could reach` }
+  if (fix) return { action: 'upgrade', message: `Upgrade ${name} to ${fix}` }
+  return verdict === 'conflicting'
+    ? { action: 'review', message: `The sources disagree: compare ${name} ${version} with each` }
+    : { action: 'mitigate', message: `No fix is recorded: mitigate, or replace ${name}` }
+}
+
+/**
+ * Every finding for a component, `not_affected` ones included. Pass all the advisories under its `componentKey`;
+ * others are ignored. The result does not depend on their order.
+ */
+export function assess(component: Component, advisories: Advisory[], context: Context): Finding[] {
+  const key = componentKey(component)
+  const entriesOf = ({ affected }: Advisory): Affected[] =>
+    affected.filter(
+      (entry) => entry.key === key && (!entry.release || !component.release || entry.release === component.release),
+    )
+  const stale = staleFinding(context)
+
+  return mergeAliases(advisories.filter((advisory) => entriesOf(advisory).length > 0)).map((group) => {
+    const withdrawn = group.every((advisory) => advisory.withdrawn)
+    const records = withdrawn ? group : group.filter((advisory) => !advisory.withdrawn)
+    const evidence = records.map((record) => ({
+      advisory: record.id,
+      modified: record.modified,
+      ...judge(component, record, entriesOf(record)),
+    }))
+    const verdict = combine(evidence)
+    const lead = records[evidence.indexOf(union(evidence))] as Advisory
+    const entries = records.flatMap(entriesOf)
+    const ids = [...new Set(group.flatMap(({ id, aliases }) => [id, ...aliases]))].sort()
+    const related = [...ids, ...records.flatMap(({ upstream }) => upstream)]
+    const chances = related.flatMap((id) => context.epss?.get(id) ?? [])
+    const threat = {
+      malware: records.some(({ malware }) => malware),
+      knownExploited: related.some((id) => context.knownExploited?.has(id)),
+      epss: chances.length ? Math.max(...chances) : null,
+    }
+    const rating = records
+      .map((record) => rate([...entriesOf(record).flatMap(({ vectors }) => vectors), ...record.vectors], record.rating))
+      .sort(worstFirst)[0] as Rating
+    const version = versionOf(component)
+    const fixedIn = version && (verdict === 'affected' || verdict === 'conflicting') ? firstFix(entries, version) : null
+    const unverified = withdrawn ? null : stale
+    return {
+      advisory: lead.id,
+      aliases: ids.filter((id) => id !== lead.id),
+      ...component,
+      applicability: unverified ? 'unknown' : verdict,
+      ...(unverified && { lastVerdict: verdict }),
+      ...rating,
+      ...prioritise({
+        ...threat,
+        verdict,
+        stale: unverified !== null,
+        severity: rating.severity,
+        informational: entries.every(({ informational }) => informational),
+        exposure: context.exposure,
+        criticality: context.criticality,
+      }),
+      ...threat,
+      withdrawn,
+      summary: lead.summary,
+      url: lead.url ?? null,
+      fixedIn,
+      evidence,
+      nextStep: unverified?.nextStep ?? nextStep(component, verdict, threat.malware, fixedIn),
+    }
+  })
+}

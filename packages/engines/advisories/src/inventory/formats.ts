@@ -1,0 +1,47 @@
+import { readCsv, readYaml } from './declared.ts'
+import type { Entry } from './entry.ts'
+import { readGoMod } from './go.ts'
+import { readNpm, readPnpm, readYarn } from './javascript.ts'
+import { readBundler, readCargo, readComposer, readGradle, readNuget } from './lockfiles.ts'
+import { readPipenv, readPythonLock, readRequirements } from './python.ts'
+import { readCycloneDxJson, readCycloneDxXml, readGradleVerification, readPackagesConfig, readSpdx } from './sbom.ts'
+
+export interface Format {
+  name: string
+  /** The usual file names, by which a folder is searched. */
+  file: RegExp
+  /** Recognises a file that was renamed. */
+  content?: RegExp
+  /** The last resort, for formats with no mark of their own. */
+  extension?: RegExp
+  read(text: string): Entry[]
+}
+
+/** SBOMs come first, because they quote other formats' marks. */
+export const formats: Format[] = [
+  { name: 'CycloneDX JSON', file: /(^bom|\.cdx)\.json$/, content: /"bomFormat"\s*:/, read: readCycloneDxJson },
+  { name: 'CycloneDX XML', file: /(^bom|\.cdx)\.xml$/, content: /<(\w+:)?bom\s/, read: readCycloneDxXml },
+  { name: 'SPDX JSON', file: /\.spdx\.json$/, content: /"spdxVersion"\s*:/, read: readSpdx },
+  { name: 'npm', file: /^(package-lock|npm-shrinkwrap)\.json$/, content: /"lockfileVersion"\s*:/, read: readNpm },
+  { name: 'pnpm', file: /^pnpm-lock\.ya?ml$/, content: /^lockfileVersion:/m, read: readPnpm },
+  { name: 'Yarn', file: /^yarn\.lock$/, content: /^(# yarn lockfile v1|__metadata:)/m, read: readYarn },
+  { name: 'Poetry', file: /^poetry\.lock$/, content: /^python-versions = /m, read: readPythonLock },
+  { name: 'uv', file: /^uv\.lock$/, content: /^source = \{ (registry|editable|virtual) /m, read: readPythonLock },
+  { name: 'Pipenv', file: /^pipfile\.lock$/, content: /"pipfile-spec"\s*:/, read: readPipenv },
+  { name: 'Cargo', file: /^cargo\.lock$/, content: /^source = "(registry|sparse)\+/m, read: readCargo },
+  { name: 'go.mod', file: /^go\.mod$/, content: /^module \S+ *$/m, read: readGoMod },
+  { name: 'Bundler', file: /^(gemfile\.lock|gems\.locked)$/, content: /^GEM\n {2}(remote|specs):/m, read: readBundler },
+  { name: 'Composer', file: /^composer\.lock$/, content: /"packages-dev"\s*:/, read: readComposer },
+  { name: 'NuGet', file: /^packages\.(.+\.)?lock\.json$/, content: /"contentHash"\s*:/, read: readNuget },
+  { name: 'NuGet packages.config', file: /^packages\.config$/, content: /<package id=/, read: readPackagesConfig },
+  { name: 'Gradle', file: /\.lockfile$/, content: /^# This is a Gradle generated file/m, read: readGradle },
+  {
+    name: 'Gradle verification metadata',
+    file: /^verification-metadata\.xml$/,
+    content: /<verification-metadata/,
+    read: readGradleVerification,
+  },
+  { name: 'requirements', file: /requirements.*\.txt$/, extension: /\.(txt|in)$/, read: readRequirements },
+  { name: 'YAML inventory', file: /^leasegate-inventory\.ya?ml$/, extension: /\.ya?ml$/, read: readYaml },
+  { name: 'CSV inventory', file: /^leasegate-inventory\.[ct]sv$/, extension: /\.[ct]sv$/, read: readCsv },
+]

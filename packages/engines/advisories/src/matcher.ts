@@ -1,0 +1,59 @@
+import { assess, type Context, type Finding } from './assess.ts'
+import { type Component, componentKey } from './component.ts'
+import type { Ecosystem } from './ecosystems.ts'
+import { type Advisory, advisoryKeys } from './osv.ts'
+import { applicabilities, priorities } from './priority.ts'
+import { worstFirst } from './severity.ts'
+
+export const mostPressingFirst = (a: Finding, b: Finding): number =>
+  priorities.indexOf(a.priority) - priorities.indexOf(b.priority) ||
+  applicabilities.indexOf(a.applicability) - applicabilities.indexOf(b.applicability) ||
+  worstFirst(a, b) ||
+  (a.name + a.version + a.advisory < b.name + b.version + b.advisory ? -1 : 1)
+
+/** Takes a stream of advisories, and keeps only those that name one of the given components. */
+export class Matcher {
+  readonly #keys: Set<string | undefined>
+  readonly #kept = new Map<string, Advisory>()
+  /** For every id, because a record's newer copy may no longer name the package, and may come first. */
+  readonly #modified = new Map<string, string>()
+  readonly #covered = new Set<Ecosystem>()
+  #byKey?: Map<string | undefined, Advisory[]>
+
+  constructor(components: Component[]) {
+    this.#keys = new Set(components.map(componentKey))
+  }
+
+  get advisoryCount(): number {
+    return this.#modified.size
+  }
+
+  /** Whether any advisory named this ecosystem. If none did, having no findings proves nothing. */
+  covers(ecosystem: Ecosystem): boolean {
+    return this.#covered.has(ecosystem)
+  }
+
+  add(advisory: Advisory): void {
+    const modified = advisory.modified ?? ''
+    const known = this.#modified.get(advisory.id)
+    const relevant = advisory.affected.some(({ key }) => this.#keys.has(key))
+    for (const { ecosystem } of advisory.affected) this.#covered.add(ecosystem)
+    if (known !== undefined && (modified < known || (modified === known && !relevant))) return
+    this.#modified.set(advisory.id, modified)
+    this.#byKey = undefined
+    if (relevant) this.#kept.set(advisory.id, advisory)
+    else this.#kept.delete(advisory.id)
+  }
+
+  assess(component: Component, context: Context): Finding[] {
+    this.#byKey ??= this.#index()
+    return assess(component, this.#byKey.get(componentKey(component)) ?? [], context)
+  }
+
+  #index(): Map<string, Advisory[]> {
+    const index = new Map<string, Advisory[]>()
+    for (const advisory of this.#kept.values())
+      for (const key of advisoryKeys(advisory)) if (!index.get(key)?.push(advisory)) index.set(key, [advisory])
+    return index
+  }
+}

@@ -14,5 +14,9 @@ export const commands: readonly Entry[] = [
 
   { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
   { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },
-  { name: 'scan', summary: 'Match lockfiles and SBOMs with advisories, offline', load: () => import('./commands/scan.ts') },
+  {
+    name: 'scan',
+    summary: 'Match lockfiles and SBOMs with advisories, offline',
+    load: () => import('./commands/scan.ts'),
+  },
 ]

@@ -69,6 +69,10 @@ test('a spreadsheet export with a title, semicolons and empty rows is read', () 
   expect(brief(read('list.csv', text))).toBe(declared)
 })
 
+test('a version typed into the name column is unmatched', () => {
+  expect(brief(read('a.csv', 'ecosystem,name\nnpm,parser@1.2.0\nnpm,parser'))).toBe('npm parser null, unmatched')
+})
+
 test('the system, source package and release are kept; credentials are not', () => {
   expect(read('leasegate-inventory.yaml').inventory).toMatchObject({
     updatedAt: new Date('2027-01-01'),
@@ -84,6 +88,7 @@ test.each([
   ['a.yaml', 'updatedAt: 01/02/2027', /updatedAt: Write the date as/],
   ['a.yaml', 'updated: 2027-01-01', /"updated"/],
   ['a.csv', 'a,b\n1,2', /No header row/],
+  ['a.csv', 'ecosystem,name,version', /lists no components/],
   ['yarn.lock', '<<<<<<< HEAD\n', /merge conflict/],
   ['bom.xml', '<bom><components>', /Line 1/],
   ['bom.xml', '<!DOCTYPE bom [<!ENTITY a "b">]><bom/>', /entities/],

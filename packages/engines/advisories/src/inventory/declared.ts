@@ -21,6 +21,8 @@ export function declare(fields: z.infer<typeof row>): Entry {
   if (!place) return { entry: `${name} ${version ?? ''}`.trim(), reason: `The ecosystem ${ecosystem} is not supported` }
   if (place.ecosystem === 'Maven' && !/[:/]/.test(name))
     return { entry: name, reason: 'A Maven name is group:artifact' }
+  // `lodash@4.17.20` in the name column would match no advisory, and so pass as clean.
+  if (!/^@?[\w.:/+~-]+$/.test(name)) return { entry: name, reason: `Not the name of a ${place.ecosystem} package` }
   return { ...place, name, version: version ?? null }
 }
 

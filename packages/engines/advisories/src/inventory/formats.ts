@@ -14,14 +14,28 @@ export interface Format {
   content?: RegExp
   /** The last resort, for formats with no mark of their own. */
   extension?: RegExp
+  /** A lockfile with nothing in it proves that there are no dependencies. An empty list of this kind proves nothing. */
+  mustList?: true
   read(text: string): Entry[]
 }
 
 /** SBOMs come first, because they quote other formats' marks. */
 export const formats: Format[] = [
-  { name: 'CycloneDX JSON', file: /(^bom|\.cdx)\.json$/, content: /"bomFormat"\s*:/, read: readCycloneDxJson },
-  { name: 'CycloneDX XML', file: /(^bom|\.cdx)\.xml$/, content: /<(\w+:)?bom\s/, read: readCycloneDxXml },
-  { name: 'SPDX JSON', file: /\.spdx\.json$/, content: /"spdxVersion"\s*:/, read: readSpdx },
+  {
+    name: 'CycloneDX JSON',
+    file: /(^bom|\.cdx)\.json$/,
+    content: /"bomFormat"\s*:/,
+    mustList: true,
+    read: readCycloneDxJson,
+  },
+  {
+    name: 'CycloneDX XML',
+    file: /(^bom|\.cdx)\.xml$/,
+    content: /<(\w+:)?bom\s/,
+    mustList: true,
+    read: readCycloneDxXml,
+  },
+  { name: 'SPDX JSON', file: /\.spdx\.json$/, content: /"spdxVersion"\s*:/, mustList: true, read: readSpdx },
   { name: 'npm', file: /^(package-lock|npm-shrinkwrap)\.json$/, content: /"lockfileVersion"\s*:/, read: readNpm },
   { name: 'pnpm', file: /^pnpm-lock\.ya?ml$/, content: /^lockfileVersion:/m, read: readPnpm },
   { name: 'Yarn', file: /^yarn\.lock$/, content: /^(# yarn lockfile v1|__metadata:)/m, read: readYarn },
@@ -42,6 +56,18 @@ export const formats: Format[] = [
     read: readGradleVerification,
   },
   { name: 'requirements', file: /requirements.*\.txt$/, extension: /\.(txt|in)$/, read: readRequirements },
-  { name: 'YAML inventory', file: /^leasegate-inventory\.ya?ml$/, extension: /\.ya?ml$/, read: readYaml },
-  { name: 'CSV inventory', file: /^leasegate-inventory\.[ct]sv$/, extension: /\.[ct]sv$/, read: readCsv },
+  {
+    name: 'YAML inventory',
+    file: /^leasegate-inventory\.ya?ml$/,
+    extension: /\.ya?ml$/,
+    mustList: true,
+    read: readYaml,
+  },
+  {
+    name: 'CSV inventory',
+    file: /^leasegate-inventory\.[ct]sv$/,
+    extension: /\.[ct]sv$/,
+    mustList: true,
+    read: readCsv,
+  },
 ]

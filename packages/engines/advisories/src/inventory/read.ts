@@ -53,7 +53,10 @@ export function readInventory(path: string, bytes: Uint8Array): InventoryResult 
     formats.find(({ extension }) => extension?.test(baseName(path)))
   if (!format) return { ok: false, error: `Not a known format (${formats.map(({ name }) => name).join(', ')})` }
   try {
-    return { ok: true, format: format.name, inventory: collect(format.read(text)) }
+    const entries = format.read(text)
+    if (format.mustList && entries.every((entry) => 'system' in entry))
+      return { ok: false, error: 'The file lists no components' }
+    return { ok: true, format: format.name, inventory: collect(entries) }
   } catch (error) {
     const cause = error instanceof z.ZodError ? describeIssue(error) : (error as Error).message.split('\n', 1)[0]
     return { ok: false, error: `Not a valid ${format.name} file. ${cause}` }

@@ -73,14 +73,14 @@ export function readCycloneDxXml(text: string): Entry[] {
 const spdxPackage = z.object({
   name: z.string(),
   versionInfo: optionalText,
-  externalRefs: z.array(z.object({ referenceType: optionalText, referenceLocator: optionalText })).nullish(),
+  externalRefs: z.array(z.object({ referenceLocator: optionalText })).nullish(),
 })
 
 export function readSpdx(text: string): Entry[] {
   const { packages } = z.object({ spdxVersion: z.string(), packages: anything }).parse(JSON.parse(text))
   return each(packages, spdxPackage, ({ name, versionInfo, externalRefs }) => {
     const version = versionInfo === 'NOASSERTION' ? undefined : versionInfo
-    const purls = externalRefs?.filter(({ referenceType }) => referenceType?.endsWith('purl')) ?? []
+    const purls = externalRefs?.filter(({ referenceLocator }) => referenceLocator?.startsWith('pkg:')) ?? []
     return purls.length ? purls.map((ref) => identify(name, version, ref.referenceLocator)) : identify(name, version)
   })
 }

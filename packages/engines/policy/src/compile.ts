@@ -35,6 +35,7 @@ function link(
     document,
     internalRecipients: document.internalRecipients,
     operation: catalogue(declarations),
+    limits,
     limitsFor: byOperation(
       document.limits.map(({ operation }, index) => ({ operation, limit: limits[index] as Limit })),
       ({ operation }) => operation,

@@ -144,6 +144,7 @@ export interface Policy {
    * The result is cached by the identity of `registered`, so keep that object.
    */
   operation(name: string, registered?: RegisteredOperation): Operation | undefined
+  readonly limits: readonly Limit[]
   limitsFor(operation: string): readonly Limit[]
   /** Never throws. Pass `trace` to have each rule's result appended to it. */
   evaluate(facts: Facts, trace?: TraceStep[]): Verdict

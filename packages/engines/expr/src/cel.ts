@@ -1,7 +1,7 @@
 import { Environment, EvaluationError, type ParseError, type ParseResult } from '@marcbachmann/cel-js'
 import { type Conjuncts, conjunctsOf, type Read, readsOf } from './analysis.ts'
 import { lower, Unsupported, withLoweredFunctions } from './lower.ts'
-import { Exhausted, type Meter, running } from './meter.ts'
+import { Exhausted, Meter, running } from './meter.ts'
 import { conditionShortcut, valueShortcut } from './shortcut.ts'
 
 const MAX_LENGTH = 8192
@@ -83,6 +83,7 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
     const { ast, check } = checker.parse(source)
     const { type = 'dyn', error } = check()
     if (error) throw error
+    running.meter = new Meter()
     const lowered = lower(ast, variables)
     const conjuncts = conjunctsOf(ast)
     const shortcut = type === 'bool' ? conditionShortcut(conjuncts) : valueShortcut(ast)
@@ -109,6 +110,7 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
       try {
         return compile(source)
       } catch (error) {
+        if (error instanceof Exhausted) return { ok: false, message: 'The patterns repeat too much', offset: 0 }
         if (error instanceof Unsupported) return { ok: false, message: error.message, offset: error.offset }
         const { summary = 'The expression is nested too deeply', range, code } = error as Partial<ParseError>
         const invalid = { ok: false, message: summary, offset: range?.start ?? 0 } as const

@@ -1,6 +1,6 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js'
 import { running } from './meter.ts'
-import { compileRegex, matchSteps } from './regex.ts'
+import { compileRegex, compileSteps, matchSteps } from './regex.ts'
 import { boundName, pathOf, print, sizeOf } from './syntax.ts'
 import { wallClock } from './zone.ts'
 
@@ -50,9 +50,9 @@ function constantText(node: ASTNode | undefined, parent: ASTNode, what: string):
   throw new Unsupported(`${what} must be written out as a string`, node ?? parent)
 }
 
-function checked(node: ASTNode, what: string, attempt: () => unknown): void {
+function checked<T>(node: ASTNode, what: string, attempt: () => T): T {
   try {
-    attempt()
+    return attempt()
   } catch (error) {
     throw new Unsupported(`${what}: ${(error as Error).message}`, node)
   }
@@ -88,7 +88,7 @@ export function lower(node: ASTNode, variables: ReadonlySet<string>): string {
   if (!first) return print(node, inScope)
   if (method === 'matches') {
     const pattern = constantText(first, node, 'The pattern of matches()')
-    checked(first, 'This is not an RE2 pattern', () => compileRegex(pattern))
+    running.meter.spend(checked(first, 'This is not an RE2 pattern', () => compileSteps(compileRegex(pattern))))
     return `_matches(${inScope(receiver)}, ${print(first)})`
   }
   if (method.startsWith('get')) {

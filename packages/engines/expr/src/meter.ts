@@ -10,9 +10,12 @@ export class Exhausted extends Error {
 
 /** The work that one decision may do. It counts steps, never time, so that a busy machine decides the same way. */
 export class Meter {
+  /** All that every meter has spent. The difference between two readings bounds work that spans many meters. */
+  static odometer = 0
   #left = ALLOWANCE
 
   spend(steps: number): void {
+    if (steps <= this.#left) Meter.odometer += steps
     this.#left -= steps
     if (this.#left < 0) throw new Exhausted()
   }

@@ -26,5 +26,8 @@ export function compileRegex(pattern: string): Regex {
   return regex
 }
 
+/** The steps that a meter charges for compiling, cached or not. */
+export const compileSteps = (regex: Regex): number => 30 * regex.size
+
 /** The steps that a meter charges for one match. */
 export const matchSteps = (regex: Regex, text: string): number => 1 + (regex.size * text.length) / 32

@@ -3,8 +3,8 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import { fastFormats } from 'ajv-formats/dist/formats.js'
 import canonicalize from 'canonicalize'
 import { RE2JS } from 're2js'
-import { Exhausted, type Meter, running } from './meter.ts'
-import { compileRegex, matchSteps, type Regex } from './regex.ts'
+import { Exhausted, Meter, running } from './meter.ts'
+import { compileRegex, compileSteps, matchSteps, type Regex } from './regex.ts'
 
 export interface Validator {
   readonly ok: true
@@ -20,6 +20,8 @@ export interface InvalidSchema {
 }
 
 const MAX_SCHEMA_LENGTH = 128 * 1024
+const STEPS_PER_SCHEMA = 10_000
+const STEPS_PER_CHARACTER = 20
 const STEPS_PER_REFERENCE = 8
 /** Formats whose checks take linear time. */
 const formatNames = ['date', 'time', 'date-time', 'email', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid'] as const
@@ -33,6 +35,7 @@ function regexEngine(lenient: boolean): NonNullable<NonNullable<Options['code']>
     } catch (error) {
       if (!lenient) throw new Error(`"${pattern}" is not an RE2 pattern: ${(error as Error).message}`)
     }
+    running.meter.spend(compileSteps(regex))
     const test = (text: string): boolean => {
       running.meter.spend(matchSteps(regex, text))
       return regex.test(text)
@@ -87,7 +90,10 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
   const { $schema, $async: _async, ...body } = schema as Record<string, unknown>
   const Dialect = /draft-0[467]/.test(String($schema)) ? Ajv : Ajv2020
   try {
-    if (JSON.stringify(body).length > MAX_SCHEMA_LENGTH) return invalid('it is larger than 128 KiB')
+    const { length } = JSON.stringify(body)
+    if (length > MAX_SCHEMA_LENGTH) return invalid('it is larger than 128 KiB')
+    running.meter = new Meter()
+    running.meter.spend(STEPS_PER_SCHEMA + length * STEPS_PER_CHARACTER)
     const meta = metaValidators.get(Dialect) ?? new Dialect({ logger: false })
     metaValidators.set(Dialect, meta)
     const [problem] = lenient || meta.validateSchema(body) ? [] : (meta.errors ?? [])
@@ -120,6 +126,7 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
       },
     }
   } catch (error) {
+    if (error instanceof Exhausted) return invalid('its patterns repeat too much')
     return invalid((error as Error).message.replace('strict mode: ', '').replace(' ignored in schema', ''))
   }
 }

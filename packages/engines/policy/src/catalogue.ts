@@ -44,6 +44,7 @@ export function declare(report: Report, name: string, entry: OperationEntry): De
     report.error([...path, 'effect'], `${name} is built in, and is a ${fixed}`)
 
   const schema = entry.schema && compileSchema(entry.schema)
+  report.work()
   if (schema && !schema.ok)
     report.error([...path, 'schema', ...schema.path], `The schema is invalid: ${schema.message}`)
 

@@ -12,8 +12,11 @@ export type CheckResult = { readonly warnings: Diagnostic[]; readonly tests: Tes
 export function checkPolicy(yaml: string, nowMs: number = Date.now()): CheckResult {
   const compilation = compile(yaml)
   if (!compilation.ok) return { ...compilation, warnings: [], tests: [] }
-  lint(compilation)
-  const tests = runTests(compilation, nowMs)
+  const tests =
+    compilation.report.attempt(() => {
+      lint(compilation)
+      return runTests(compilation, nowMs)
+    }) ?? []
   const { errors, warnings } = compilation.report
   return errors.length > 0
     ? { ok: false, errors, warnings, tests }

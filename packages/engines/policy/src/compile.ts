@@ -58,15 +58,16 @@ export function compile(yaml: string): Compilation | Rejected {
   if (!source.ok) return { ok: false, errors: source.problems.map((problem) => ({ severity: 'error', ...problem })) }
   const report = new Report(source)
   const document = parseDocument(report)
-  if (!document) return { ok: false, errors: report.errors }
+  return (document && report.attempt(() => compileDocument(report, document))) ?? { ok: false, errors: report.errors }
+}
 
+function compileDocument(report: Report, document: PolicyDocument): Compilation | undefined {
   const entries = Object.entries(document.operations)
   const declarations = new Map(entries.map(([name, entry]) => [name, declare(report, name, entry)]))
   const rules = document.rules.map((entry, index) => compileRule(report, entry, index, declarations))
   const limits = document.limits.map((entry, index) => compileLimit(report, entry, index))
   checkIds(report, document)
-  const { errors } = report
-  if (errors.length > 0) return { ok: false, errors }
+  if (report.errors.length > 0) return undefined
   return { ok: true, policy: link(document, declarations, rules, limits), report, declarations, rules }
 }
 

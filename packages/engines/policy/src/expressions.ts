@@ -38,6 +38,7 @@ export function compileAt(
 ): Expression | undefined {
   if (source === undefined) return undefined
   const expression = language.compile(source)
+  report.work()
   if (!expression.ok) {
     const { unknownVariable: name, message, offset } = expression
     if (name === undefined) return report.error(path, message, offset)

@@ -12,7 +12,9 @@ import { declaredFor, type Rule } from './rules.ts'
 
 const strictness = { allow: 0, ask: 1, deny: 2 }
 /** Comparing rules is quadratic, so it stops here. */
-const MAX_COMPARISONS = 5_000_000
+const MAX_COMPARISONS = 20_000_000
+const weightOf = ({ entry }: Rule): number =>
+  entry.operation.length + (entry.resource?.length ?? 0) + (entry.when?.length ?? 0) / 32
 
 /** Reports what compiles but cannot be what its author meant. */
 export function lint(compilation: Compilation): void {
@@ -33,7 +35,7 @@ export function lint(compilation: Compilation): void {
     if (impossibility || comparisons > MAX_COMPARISONS) continue
 
     const rivals = rivalsOf(entry.operation[0] as string)
-    comparisons += rivals.length * (1 + (condition?.comparisons.length ?? 0)) ** 2
+    comparisons += rules.length / 100 + weightOf(rule) * rivals.reduce((sum, rival) => sum + weightOf(rival), 0)
     const winner = rivals.find((rival) => overrides(rival, rule))
     if (winner) {
       const { id, decision } = winner.entry
@@ -48,7 +50,7 @@ export function lint(compilation: Compilation): void {
     const path = ['limits', index]
     checkOperations(compilation, path, limit)
     if (limit.per === 'resource') checkDerived(compilation, path, limit)
-    const names = declaredFor(limit.operation, declarations)
+    const names = declaredFor(report, limit.operation, declarations)
     if (limit.cost !== undefined && !names.some((name) => declarations.get(name)?.entry.cost)) {
       report.warn([...path, 'cost'], `The limit "${limit.id}" counts cost, but none of its operations declares one`)
     }
@@ -67,8 +69,10 @@ function checkOperations({ report, declarations }: Compilation, path: YamlPath, 
   for (const [index, pattern] of entry.operation.entries()) {
     if (declarations.has(pattern) || report.isFull) continue
     if (openPrefixes.some((prefix) => pattern.startsWith(prefix) || matchesPattern(pattern, prefix))) continue
+    report.work(declarations.size * 3)
     const known = [...declarations.keys(), ...builtIns.keys()]
     if (known.some((name) => matchesPattern(pattern, name))) continue
+    report.work(known.length * 20)
     const prefixes = new Set(known.map((name) => name.replace(/[^.]*$/, '*')))
     const near = nearest(pattern, pattern.endsWith('*') ? prefixes : known)
     const message = `"${entry.id}" can never match "${pattern}": no such operation is declared`
@@ -80,7 +84,9 @@ function checkOperations({ report, declarations }: Compilation, path: YamlPath, 
 }
 
 function checkDerived({ report, declarations }: Compilation, path: YamlPath, entry: RuleEntry | LimitEntry): void {
-  const name = declaredFor(entry.operation, declarations).find((each) => !declarations.get(each)?.entry.resource)
+  const name = declaredFor(report, entry.operation, declarations).find(
+    (each) => !declarations.get(each)?.entry.resource,
+  )
   if (name === undefined || builtIns.has(name) || name.startsWith('http.')) return
   report.warn(
     path,

@@ -1,13 +1,18 @@
-import type { YamlPath, YamlSource } from '@leasegate/expr'
+import { Meter, type YamlPath, type YamlSource } from '@leasegate/expr'
 import { distance } from 'fastest-levenshtein'
 import type { Diagnostic } from './types.ts'
 
 const MAX_DIAGNOSTICS = 100
+/** Checking holds a thread that serves every organization. This is a second or two, and far above real policies. */
+const MAX_STEPS = 100_000_000
+
+class TooMuchWork extends Error {}
 
 /** Collects what is wrong with one policy, each at its place in the file. */
 export class Report {
   readonly source: YamlSource
   readonly #found: Record<Diagnostic['severity'], Diagnostic[]> = { error: [], warning: [] }
+  #allowedUntil = Meter.odometer + MAX_STEPS
 
   constructor(source: YamlSource) {
     this.source = source
@@ -23,6 +28,24 @@ export class Report {
 
   get isFull(): boolean {
     return this.#found.error.length >= MAX_DIAGNOSTICS
+  }
+
+  /** Counts steps that no meter has, and leaves the enclosing `attempt` once checking has taken too many in all. */
+  work(steps = 0): void {
+    this.#allowedUntil -= steps
+    if (Meter.odometer > this.#allowedUntil) throw new TooMuchWork()
+  }
+
+  attempt<T>(check: () => T): T | undefined {
+    try {
+      return check()
+    } catch (error) {
+      if (!(error instanceof TooMuchWork)) throw error
+      return this.error(
+        [],
+        'The policy takes too much work to check. Use fewer or simpler schemas, patterns, rules or tests',
+      )
+    }
   }
 
   error(path: YamlPath, message: string, within?: 'key' | number): undefined {

@@ -23,7 +23,12 @@ function askOf(report: Report, path: YamlPath, { id, message, approval, decision
 }
 
 /** The declared operations that patterns name. */
-export function declaredFor(patterns: readonly string[], declarations: ReadonlyMap<string, Declaration>): string[] {
+export function declaredFor(
+  report: Report,
+  patterns: readonly string[],
+  declarations: ReadonlyMap<string, Declaration>,
+): string[] {
+  report.work(patterns.filter((pattern) => pattern.endsWith('*')).length * declarations.size * 3)
   const matching = (pattern: string): string[] =>
     pattern.endsWith('*') ? [...declarations.keys()].filter((name) => matchesPattern(pattern, name)) : [pattern]
   return [...new Set(patterns.flatMap(matching))].filter((name) => declarations.has(name))
@@ -38,12 +43,13 @@ export function compileRule(
   const path = ['rules', index]
   const condition = compileAt(report, [...path, 'when'], entry.when, languages.condition, 'condition')
   if (condition && reads(condition, 'args')) {
-    const names = declaredFor(entry.operation, declarations)
+    const names = declaredFor(report, entry.operation, declarations)
     const isClosed = entry.operation.every((pattern) => declarations.has(pattern))
     // A rule over several operations may look before it reads a field that only some of them have.
     const looksFirst = reads(condition, 'operation') || condition.reads.some((read) => read.optional)
     for (const { path: read, offset } of condition.reads) {
       if (read[0] !== 'args' || report.isFull) continue
+      report.work(names.length * 20)
       const faults = names.flatMap((name) => {
         const { fault } = fieldAt(declarations.get(name)?.entry.schema, read.slice(1))
         return fault ? [`The schema of ${name} ${fault}`] : []

@@ -43,6 +43,7 @@ export function runTests({ policy, report, declarations }: Compilation, nowMs: n
   return policy.document.tests.map((test, index) => {
     const path = ['tests', index]
     const outcome = decide(policy, requestOf(test, nowMs), /^(?:mcp|http)\./.test(test.operation) ? assumed : undefined)
+    report.work(policy.document.rules.length * (1 + test.chain.length))
     const name = test.name ?? `${test.operation} (test ${index + 1})`
     const failure = failureOf(test, outcome)
     const { decision, rule, code } = outcome

@@ -112,3 +112,17 @@ tests:
   expect(shown(result.errors)).toEqual(['14:5 The test "wrong" failed: expected ask, got allow by "mail"'])
   expect(compilePolicy(yaml).ok).toBe(true)
 })
+
+test('a policy that would hold the server for long is refused, and a large ordinary one is not', () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, index) => `\n  - ${line(index)}`).join('')
+  const cubic = rule(`operation: mail, decision: allow, when: 'args.l.all(a, args.l.all(b, args.l.all(c, true)))'`)
+  const tests = lines(2000, () => `{ operation: mail, args: { to: a, l: [${Array(40).fill(1)}] }, expect: allow }`)
+  expect(shown(checkPolicy(`${head}${cubic}\ntests:${tests}`).errors)).toEqual([
+    expect.stringContaining('too much work'),
+  ])
+  const rules = lines(
+    2000,
+    (index) => `{ id: r${index}, operation: pay, decision: ask, when: args.amount == ${index} }`,
+  )
+  expect(checkPolicy(`${head}rules:${rules}`)).toMatchObject({ ok: true, warnings: [] })
+})

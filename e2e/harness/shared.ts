@@ -4,7 +4,7 @@ import { packageRoot } from '../../apps/cli/bootstrap/workspace.js'
 import { type Env, Instance } from './instance.ts'
 
 /** The shared instance's settings. The services that specs fake listen on loopback. */
-export const SETTINGS: Env = { OUTBOUND_ALLOW_PRIVATE: '127.0.0.1' }
+export const SETTINGS: Env = { LEASEGATE_ALLOW_PRIVATE: '127.0.0.1' }
 
 const RECORD = join(packageRoot, '.cache/e2e.json')
 

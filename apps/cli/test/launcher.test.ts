@@ -7,7 +7,8 @@ import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { fingerprint } from '../bootstrap/fingerprint.js'
 import { tryLock } from '../bootstrap/lock.js'
 import { identify, isRunning } from '../bootstrap/processes.js'
-import { addressOf, createHome, inHome, loadSecret, writeLastStart, writePrivate } from '../src/launcher/settings.ts'
+import { loadSecret, markSecretInUse } from '../src/launcher/secret.ts'
+import { addressOf, createHome, inHome, writePrivate } from '../src/launcher/settings.ts'
 import { endOrphans } from '../src/launcher/supervisor.ts'
 
 beforeEach(() => {
@@ -46,12 +47,14 @@ test('the secret is made once, kept private, and never silently replaced', () =>
   const secret = loadSecret()
   expect(Buffer.from(secret, 'base64url')).toHaveLength(32)
   expect(statSync(inHome('secret')).mode & 0o777).toBe(0o600)
-  writeLastStart({})
+  markSecretInUse(secret)
   expect(loadSecret()).toBe(secret)
   rmSync(inHome('secret'))
   expect(loadSecret).toThrow('The secret that this data was written with is missing')
-  vi.stubEnv('LEASEGATE_SECRET', secret)
-  expect(loadSecret()).toBe(secret)
+  vi.stubEnv('LEASEGATE_SECRET', 'another')
+  expect(loadSecret).toThrow('written with another secret')
+  vi.stubEnv('LEASEGATE_SECRET', `another,${secret}`)
+  expect(loadSecret()).toBe(`another,${secret}`)
 })
 
 test.each([

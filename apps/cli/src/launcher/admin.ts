@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { tryLock } from '../../bootstrap/lock.js'
 import { isRunning } from '../../bootstrap/processes.js'
 import { bundlePath, install, prepareDatabase, startDatabase } from './parts.ts'
+import { loadSecret } from './secret.ts'
 import * as home from './settings.ts'
 import { endOrphans, Supervisor } from './supervisor.ts'
 
@@ -47,7 +48,7 @@ const environment = ({ root }: home.Installation, settings: home.Settings): Node
   home.serverEnvironment(root, {
     ...settings,
     PUBLIC_URL: home.addressOf(settings).publicUrl,
-    LEASEGATE_SECRET: home.loadSecret(),
+    LEASEGATE_SECRET: loadSecret(),
   })
 
 async function runAdmin({ root, node }: home.Installation, args: string[], env: NodeJS.ProcessEnv): Promise<number> {

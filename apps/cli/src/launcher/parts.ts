@@ -8,6 +8,7 @@ import { findNode } from '../../bootstrap/tools.js'
 import { prepare } from '../../bootstrap/workspace.js'
 import { Cluster } from '../postgres/cluster.ts'
 import { type Child, probePort, startChild } from './child.ts'
+import { markSecretInUse } from './secret.ts'
 import { type Installation, inHome } from './settings.ts'
 import type { Supervisor } from './supervisor.ts'
 
@@ -36,8 +37,15 @@ export async function prepareDatabase(
   env: NodeJS.ProcessEnv,
 ): Promise<{ setupUrl?: string }> {
   const printed = await run(node, [bundlePath(root, 'admin'), 'prepare', '--json'], { env }).catch((error: Error) => {
-    throw new Error(String(error.cause || error.message).replace(/^leasegate( admin)?: /, ''))
+    const cause = String(error.cause || error.message)
+    const namesSetting = /^[A-Z_]+ must /.test(cause)
+    throw new Error(
+      namesSetting
+        ? cause
+        : `Cannot prepare the database${process.env.DATABASE_URL ? ' at DATABASE_URL' : ''}: ${cause}`,
+    )
   })
+  markSecretInUse(env.LEASEGATE_SECRET ?? '')
   return JSON.parse(printed)
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { join } from 'node:path'
@@ -58,20 +57,6 @@ export const givenSettings = (): Settings =>
       ([name, value]) => value && SETTING.test(name) && !NOT_A_SERVER_SETTING.test(name),
     ) as [string, string][],
   )
-
-/** Never replaces a secret that data may depend on. */
-export function loadSecret(): string {
-  const known = process.env.LEASEGATE_SECRET || readPrivate('secret')?.trim()
-  if (known) return known
-  if (readLastStart()) {
-    throw new Error(
-      `The secret that this data was written with is missing. Set LEASEGATE_SECRET, or restore ${inHome('secret')}.`,
-    )
-  }
-  const secret = randomBytes(32).toString('base64url')
-  writePrivate('secret', `${secret}\n`)
-  return secret
-}
 
 /** The environment of every server process. They check the settings that the launcher only passes on. */
 export function serverEnvironment(root: string, settings: Settings): NodeJS.ProcessEnv {

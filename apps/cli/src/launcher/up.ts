@@ -9,6 +9,7 @@ import { type Identity, identify } from '../../bootstrap/processes.js'
 import { packageRoot } from '../../bootstrap/workspace.js'
 import { probePort } from './child.ts'
 import { install, prepareDatabase, startDatabase, startServer, startWeb, unpackWeb } from './parts.ts'
+import { loadSecret } from './secret.ts'
 import * as home from './settings.ts'
 import { endOrphans, Supervisor } from './supervisor.ts'
 
@@ -62,7 +63,7 @@ export async function up(args: string[]): Promise<void> {
 async function start(supervisor: Supervisor, settings: home.Settings, address: home.Address): Promise<void> {
   await endOrphans()
   await home.checkAddressIsFree(address)
-  const secret = home.loadSecret()
+  const secret = loadSecret()
   const installation = await install()
   const [databaseUrl] = await Promise.all([
     settings.DATABASE_URL ?? startDatabase(supervisor),

@@ -1,0 +1,29 @@
+import { createHash, randomBytes } from 'node:crypto'
+import { inHome, readPrivate, writePrivate } from './settings.ts'
+
+/** A setting may list several secrets, the current one first. */
+const idsOf = (secrets: string): string[] =>
+  secrets.split(',').map((secret) => createHash('sha256').update(`secret id ${secret}`).digest('hex'))
+
+/** The given secret, or the home's own. Starting with any but the one in use would leave data that cannot be read. */
+export function loadSecret(): string {
+  const secret = process.env.LEASEGATE_SECRET || readPrivate('secret')?.trim()
+  const idInUse = readPrivate('secret.id')
+  if (idInUse && !secret) {
+    throw new Error(
+      `The secret that this data was written with is missing. Set LEASEGATE_SECRET, or restore ${inHome('secret')}.`,
+    )
+  }
+  if (idInUse && secret && !idsOf(secret).includes(idInUse)) {
+    throw new Error(
+      'This data was written with another secret. Set LEASEGATE_SECRET to that one, or to NEW,OLD to change it.',
+    )
+  }
+  if (secret) return secret
+  const generated = randomBytes(32).toString('base64url')
+  writePrivate('secret', `${generated}\n`)
+  return generated
+}
+
+/** Called once the servers have accepted it. */
+export const markSecretInUse = (secret: string): void => writePrivate('secret.id', idsOf(secret)[0] ?? '')

@@ -37,6 +37,7 @@ export const problemCodes = {
   NOT_FOUND: { status: 404, retryable: false, title: 'There is no such thing' },
   CONFLICT: { status: 409, retryable: false, title: 'The request conflicts with the current state' },
   IDEMPOTENCY_CONFLICT: { status: 409, retryable: false, title: 'The key was used for a different action' },
+  ACTION_USED: { status: 409, retryable: false, title: 'The lease has been redeemed, or has ended' },
   SETTLEMENT_CONFLICT: { status: 409, retryable: false, title: 'The action has a different known outcome' },
   BODY_TOO_LARGE: { status: 413, retryable: false, title: 'The body is too large' },
   MEDIA_TYPE_UNSUPPORTED: { status: 415, retryable: false, title: 'The content type is not supported' },

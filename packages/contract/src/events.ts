@@ -107,6 +107,8 @@ export interface EventBodies {
   'limit.warned': { limit: string; scope: string; measure: 'calls' | 'cost'; used: number; max: number }
   /** The first decision on an action: allow (which is its lease), ask or deny. */
   'action.requested': ActionRequested
+  /** A request under another key or attempt joined an open approval with the same digest. */
+  'action.rejoined': { action: string; idempotencyKey?: string }
   /** A refusal that leaves the action as it was, such as a second use. */
   'action.refused': { action: string; code: DenyCode; message: string }
   /** One person's approval. `complete` says that it was the last one needed. */

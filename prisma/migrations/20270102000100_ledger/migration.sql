@@ -109,6 +109,7 @@ CREATE TABLE "agents" (
     "trust" TEXT NOT NULL,
     "labels" JSONB NOT NULL,
     "standing_task_id" TEXT NOT NULL,
+    "open" INTEGER NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "agents_pkey" PRIMARY KEY ("org_id","id")

@@ -48,6 +48,7 @@ const sentences: Sentences = {
   'limit.warned': ({ limit, measure, used, max }) =>
     `The limit ${limit} is nearly used up: ${number(used)} of ${number(max)} ${measure}`,
   'action.requested': (body) => `${body.agent} ${REQUESTS[body.decision]} ${describeEffect(body)}${because(body.code)}`,
+  'action.rejoined': () => 'A repeated request joined an open approval',
   'action.refused': ({ code }) => `A request about an action was refused: ${code}`,
   'action.approved': ({ by, complete }) =>
     `${who(by)} approved an action${complete ? '' : ', which needs more approvals'}`,

@@ -1,0 +1,117 @@
+import { type AgentInput, type AgentView, type CreatedAgent, Problem } from '@leasegate/contract'
+import { actorOf, type Caller } from './callers.ts'
+import { firstRefusal, grantChecks } from './checks.ts'
+import { endTasks } from './endings.ts'
+import { createKey, revokeKey } from './keys.ts'
+import { claimOf } from './leases.ts'
+import { findAgent } from './lookups.ts'
+import type { Agent } from './records.ts'
+import { addStandingTask } from './tasks.ts'
+import { iso } from './time.ts'
+import { close, loggable } from './transitions.ts'
+import type { World } from './world.ts'
+
+export function agentView(agent: Readonly<Agent>): AgentView {
+  const { id: name, state, grants, recipients, delegatesTo, owner, trust, labels, standingTaskId: standingTask } = agent
+  return {
+    name,
+    state,
+    grants,
+    recipients,
+    delegatesTo,
+    owner,
+    trust,
+    labels,
+    standingTask,
+    createdAt: iso(agent.createdAt),
+  }
+}
+
+export function getAgent(world: World, name: string): AgentView {
+  return agentView(findAgent(world, name))
+}
+
+export function listAgents(world: World): AgentView[] {
+  return world.find('agents').map(agentView)
+}
+
+function editLiveAgent(world: World, name: string): Agent {
+  if (findAgent(world, name).state === 'revoked') throw new Problem('CONFLICT', `The agent ${name} was revoked.`)
+  return world.edit('agent', name)
+}
+
+/** An agent without a key, for a feature that acts through it. A revoked agent's name can be used again. */
+export function addAgent(world: World, caller: Caller, input: AgentInput): AgentView {
+  const { name, owner, ...fields } = input
+  const previous = world.get('agent', name)
+  if (previous && previous.state !== 'revoked')
+    throw new Problem('CONFLICT', `There is already an agent named ${name}.`)
+  const quota = world.org.settings.quotas.agents
+  if (quota && world.find('agents').filter(({ state }) => state !== 'revoked').length >= quota) {
+    throw new Problem('QUOTA_EXCEEDED', `The organization may have ${quota} agents. Revoke one, or ask the operator.`)
+  }
+  world.record('agent.created', { ...input, by: actorOf(caller) })
+  const standingTaskId = addStandingTask(world, caller, name).id
+  const agent: Agent = { id: name, state: 'active', owner, ...fields, standingTaskId, open: 0, createdAt: world.now }
+  return agentView(previous ? Object.assign(world.edit('agent', name), agent) : world.add('agent', agent))
+}
+
+export function createAgent(world: World, caller: Caller, input: AgentInput): CreatedAgent {
+  const agent = addAgent(world, caller, input)
+  const { id, key } = createKey(world, caller, { kind: 'agent', agent: agent.name })
+  return { ...agent, key, keyId: id }
+}
+
+/** Every use checks the agent as it then is. Approvals that it could no longer use leave the inbox now. */
+export function changeAgent(world: World, caller: Caller, input: AgentInput): AgentView {
+  const { name, owner, ...fields } = input
+  const agent = Object.assign(editLiveAgent(world, name), fields, { owner })
+  world.record('agent.changed', { ...input, by: actorOf(caller) })
+  for (const action of world.find('openActions')) {
+    if (!world.need('task', action.taskId).agents.includes(name)) continue
+    const refusal = firstRefusal(grantChecks, claimOf(world, action))
+    if (refusal) close(world, action.id, 'denied', refusal)
+  }
+  return agentView(agent)
+}
+
+export function pauseAgent(world: World, caller: Caller, name: string, reason?: string): AgentView {
+  if (findAgent(world, name).state !== 'paused') {
+    editLiveAgent(world, name).state = 'paused'
+    world.record('agent.paused', { name, reason: reason && loggable(reason), by: actorOf(caller) })
+  }
+  return getAgent(world, name)
+}
+
+export function resumeAgent(world: World, caller: Caller, name: string): AgentView {
+  if (findAgent(world, name).state !== 'active') {
+    editLiveAgent(world, name).state = 'active'
+    world.record('agent.resumed', { name, by: actorOf(caller) })
+  }
+  return getAgent(world, name)
+}
+
+/** Revokes its keys, and every task that runs as it or below one that does. */
+export function revokeAgent(world: World, caller: Caller, name: string, reason?: string): AgentView {
+  if (findAgent(world, name).state !== 'revoked') {
+    world.edit('agent', name).state = 'revoked'
+    world.record('agent.revoked', { name, reason: reason && loggable(reason), by: actorOf(caller) })
+    endTasks(world, caller, world.find('activeTasksOfAgent', name), 'revoked', reason)
+    for (const key of world.find('keys')) if (key.agent === name) revokeKey(world, caller, key.id, reason)
+  }
+  return getAgent(world, name)
+}
+
+/** Revokes the standing task and starts a new one in a new family, which has no marks. */
+export function resetStandingTask(world: World, caller: Caller, name: string): AgentView {
+  const agent = editLiveAgent(world, name)
+  endTasks(
+    world,
+    caller,
+    world.find('activeTasksOfRoot', agent.standingTaskId),
+    'revoked',
+    'The standing task was reset',
+  )
+  agent.standingTaskId = addStandingTask(world, caller, name).id
+  return agentView(agent)
+}

@@ -1,0 +1,160 @@
+import { type ActionView, type Args, Problem, type Requirement, rolePermissions } from '@leasegate/contract'
+import { redact, redactText } from '@leasegate/secrets'
+import { actionView } from './answers.ts'
+import { actorOf, type Caller } from './callers.ts'
+import { type Case, contextOf, definitionOf } from './cases.ts'
+import { findAction } from './lookups.ts'
+import { activePolicy } from './policies.ts'
+import { isOpen } from './queries.ts'
+import type { Action, Approval, Member } from './records.ts'
+import { iso } from './time.ts'
+import { close, loggable, note, setTerm } from './transitions.ts'
+import type { World } from './world.ts'
+
+function requirementsOf({ asks, chain }: Case): Requirement[] {
+  const people = { owner: chain.agents.map(({ owner }) => owner), requester: [chain.task.requestedBy] }
+  return asks.map(({ rule, message, count, group, exclude }) => {
+    const excluded = exclude.flatMap((kind) => people[kind]).flatMap((name) => name?.trim().toLowerCase() ?? [])
+    return { rule, message: message && loggable(message), count, group, excluded }
+  })
+}
+
+/** Makes an action wait for what the case's rules ask, for as long as the least patient of them allows. */
+export function requireApproval(subject: Case, action: Action): void {
+  action.state = 'pending'
+  action.requirements = requirementsOf(subject)
+  action.rule = action.requirements[0]?.rule
+  action.message = action.requirements[0]?.message
+  setTerm(subject.world, action, Math.min(...subject.asks.map(({ expiresMs }) => expiresMs)))
+}
+
+/** Why a member may not give an approval, if they may not. */
+export function ineligibility(
+  member: Readonly<Member> | undefined,
+  { rule, group, excluded }: Requirement,
+): string | undefined {
+  if (!member || !rolePermissions[member.role].includes('approve')) return 'Your role cannot approve.'
+  if (group !== undefined && !member.groups.includes(group))
+    return `The rule ${rule} needs someone from the group ${group}.`
+  if (excluded.includes(member.email))
+    return `The rule ${rule} needs someone other than the agent's owner or the requester.`
+  return undefined
+}
+
+/** The approvals of a requirement whose givers could still give them. */
+export function validApprovals(world: World, actionId: string, requirement: Requirement): Readonly<Approval>[] {
+  return world
+    .find('approvalsOfAction', actionId)
+    .filter(({ rule, verdict }) => rule === requirement.rule && verdict === 'approved')
+    .filter(({ userId }) => !ineligibility(world.get('member', userId), requirement))
+}
+
+const areMet = (world: World, actionId: string, requirements: readonly Requirement[] = []): boolean =>
+  requirements.every((requirement) => validApprovals(world, actionId, requirement).length >= requirement.count)
+
+/** Names the approvers if what they gave still covers what the rules ask. Otherwise makes the action pending again. */
+export function confirmApproval(subject: Case, action: Action): string[] | undefined {
+  const { world } = subject
+  const given = world.find('approvalsOfAction', action.id)
+  const requirements = requirementsOf(subject)
+  if (areMet(world, action.id, requirements)) return [...new Set(given.map(({ email }) => email))]
+
+  // People approved without knowing of a rule that matches now, so all of them are asked again.
+  const hasNewRule = requirements.some(({ rule }) => !action.requirements?.some((known) => known.rule === rule))
+  if (hasNewRule) for (const { id } of given) world.remove('approval', id)
+  requireApproval(subject, action)
+  const expiresAt = iso(action.dueAt ?? 0)
+  note(world, action, 'action.reopened', { action: action.id, requirements, expiresAt, ...contextOf(subject) })
+  return undefined
+}
+
+/** What the person had in front of them. */
+export interface Shown {
+  readonly id: string
+  readonly digest: string
+}
+
+/** Only a signed-in person decides, and only on what was shown to them. */
+function decidable(world: World, caller: Caller, { id, digest }: Shown): [Readonly<Member>, Readonly<Action>] {
+  if (caller.kind !== 'person') throw new Problem('FORBIDDEN', 'Only a signed-in person can decide on an approval.')
+  const action = findAction(world, caller, id)
+  if (action.digest !== digest)
+    throw new Problem('CONFLICT', 'This is not the action that was shown to you. Reload it.')
+  return [caller.member, action]
+}
+
+const tooLate = ({ state }: Readonly<Action>): Problem =>
+  new Problem('CONFLICT', `This action is already ${state}.`, { state })
+
+function addApproval(world: World, member: Member, action: Action, rule: string, verdict: Approval['verdict']): void {
+  const { id: actionId, digest } = action
+  const { id: userId, email } = member
+  world.add('approval', {
+    id: world.newId('apr'),
+    actionId,
+    rule,
+    userId,
+    email,
+    digest,
+    verdict,
+    createdAt: world.now,
+  })
+}
+
+/** Approves for each rule that the person may approve, or for those of `rules` that were shown. */
+export function approveAction(world: World, caller: Caller, shown: Shown & { rules?: readonly string[] }): ActionView {
+  const [member, stored] = decidable(world, caller, shown)
+  if (stored.state !== 'pending') throw tooLate(stored)
+  const { id, digest, requirements = [] } = stored
+  const eligible = requirements.filter((requirement) => !ineligibility(member, requirement))
+  if (eligible.length === 0)
+    throw new Problem('FORBIDDEN', requirements.map((each) => ineligibility(member, each)).join(' '))
+  const own = world.find('approvalsOfAction', id).filter(({ userId }) => userId === member.id)
+  const rules = eligible
+    .map(({ rule }) => rule)
+    .filter((rule) => (shown.rules?.includes(rule) ?? true) && !own.some((approval) => approval.rule === rule))
+  // Nothing new to give can still complete it, once an approver who was removed is back.
+  if (rules.length === 0 && !areMet(world, id, requirements)) return actionView(world, stored)
+
+  const action = world.edit('action', id)
+  for (const rule of rules) addApproval(world, member, action, rule, 'approved')
+  const complete = areMet(world, id, requirements)
+  if (complete) action.state = 'approved'
+  note(world, action, 'action.approved', { action: id, digest, rules, complete, by: actorOf(caller) })
+  return actionView(world, action)
+}
+
+export interface Rejection extends Shown {
+  readonly reason?: string
+  readonly correctedArgs?: Args
+  /** The state that was shown, `pending` by default. Of two people who race, the later one is told so. */
+  readonly state?: 'pending' | 'approved'
+}
+
+export function rejectAction(world: World, caller: Caller, rejection: Rejection): ActionView {
+  const [member, stored] = decidable(world, caller, rejection)
+  if (stored.state !== (rejection.state ?? 'pending')) throw tooLate(stored)
+  const { id, digest, operation } = stored
+  const reason = rejection.reason ? redactText(rejection.reason) : undefined
+  const paths = definitionOf(world, activePolicy(world), operation)?.redact ?? []
+  const correctedArgs = redact(rejection.correctedArgs, paths).value as Args | undefined
+  const advice = correctedArgs ? 'Ask again only with correctedArgs, under a new idempotency key.' : 'Do not retry.'
+  const message = `A person rejected this action. ${advice}${reason ? ` Their reason: ${reason}` : ''}`
+  const action = close(world, id, 'rejected', { code: 'APPROVAL_REJECTED', message })
+  addApproval(world, member, action, action.rule ?? '', 'rejected')
+  note(world, action, 'action.rejected', { action: id, digest, reason, correctedArgs, by: actorOf(caller) })
+  return actionView(world, action)
+}
+
+/** Takes back the person's own approval, as long as the action has not been leased. */
+export function withdrawApproval(world: World, caller: Caller, shown: Shown): ActionView {
+  const [member, stored] = decidable(world, caller, shown)
+  if (!isOpen(stored)) throw tooLate(stored)
+  const own = world.find('approvalsOfAction', stored.id).filter(({ userId }) => userId === member.id)
+  if (own.length === 0) throw new Problem('CONFLICT', 'You have not approved this action.')
+  for (const { id } of own) world.remove('approval', id)
+  const action = world.edit('action', stored.id)
+  if (!areMet(world, action.id, action.requirements)) action.state = 'pending'
+  note(world, action, 'action.withdrawn', { action: action.id, by: actorOf(caller) })
+  return actionView(world, action)
+}

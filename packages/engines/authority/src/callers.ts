@@ -1,0 +1,114 @@
+import {
+  type Actor,
+  type CredentialKind,
+  credentialPermissions,
+  type Permission,
+  Problem,
+  permissions,
+  rolePermissions,
+} from '@leasegate/contract'
+import type { Key, Member, Task } from './records.ts'
+import type { World } from './world.ts'
+
+export type Caller =
+  | { readonly kind: 'person'; readonly member: Readonly<Member> }
+  | { readonly kind: 'key'; readonly key: Readonly<Key> }
+  | { readonly kind: 'task'; readonly taskId: string; readonly agent: string }
+  | { readonly kind: 'system'; readonly name: string }
+
+/** The product itself, or an operator who holds the server's settings. */
+export const system = (name: string): Caller => ({ kind: 'system', name })
+
+/** A bearer token, taken apart. */
+export interface Credential {
+  readonly kind: CredentialKind
+  readonly org: string
+  readonly id: string
+  readonly hash: string
+}
+
+export interface Access {
+  /** Any one of them is enough. */
+  readonly anyOf: readonly Permission[]
+  /** A revoked key may still settle and read its own actions. */
+  readonly evenIfRevoked?: boolean
+}
+
+export const unauthenticated = (detail = 'The key or token is not valid.'): Problem =>
+  new Problem('UNAUTHENTICATED', detail)
+
+export function authenticate(world: World, credential: Credential, access: Access): Caller {
+  const caller = credential.kind === 'task' ? taskCaller(world, credential) : keyCaller(world, credential, access)
+  return authorize(caller, access.anyOf)
+}
+
+function taskCaller(world: World, { id, hash }: Credential): Caller {
+  const task = world.get('task', id)
+  if (task?.tokenHash !== hash) throw unauthenticated()
+  return { kind: 'task', taskId: id, agent: task.agent }
+}
+
+function keyCaller(world: World, { id, hash }: Credential, access: Access): Caller {
+  const key = world.get('key', id)
+  if (!key || (key.hash !== hash && key.previousHash !== hash)) throw unauthenticated()
+  const endedAt = key.revokedAt ?? (key.hash === hash ? undefined : key.overlapEndsAt)
+  if (endedAt === undefined || endedAt > world.now) return { kind: 'key', key }
+  if (access.evenIfRevoked && key.kind === 'agent') return { kind: 'key', key: { ...key, revokedAt: endedAt } }
+  throw unauthenticated(key.revokedAt ? 'The key was revoked.' : 'The key was rotated, and its overlap has ended.')
+}
+
+export function person(world: World, userId: string, permission: Permission): Caller {
+  const member = world.get('member', userId)
+  if (!member) throw new Problem('FORBIDDEN', 'You are not a member of this organization.')
+  return authorize({ kind: 'person', member }, [permission])
+}
+
+export function can(caller: Caller, permission: Permission): boolean {
+  if (caller.kind === 'system') return true
+  if (caller.kind === 'person') return rolePermissions[caller.member.role].includes(permission)
+  if (caller.kind === 'task') return credentialPermissions.task.includes(permission)
+  const held: readonly Permission[] =
+    caller.key.kind === 'admin' ? caller.key.scopes : credentialPermissions[caller.key.kind]
+  return held.includes(permission)
+}
+
+export function authorize(caller: Caller, anyOf: readonly Permission[]): Caller {
+  if (anyOf.some((permission) => can(caller, permission))) return caller
+  const needed = anyOf.map((permission) => `"${permission}" (${permissions[permission].toLowerCase()})`).join(' or ')
+  const who =
+    caller.kind === 'key' ? `This ${caller.key.kind} key` : caller.kind === 'task' ? 'A task token' : 'Your role'
+  throw new Problem('FORBIDDEN', `${who} lacks the permission ${needed}.`)
+}
+
+export function actorOf(caller: Caller): Actor {
+  switch (caller.kind) {
+    case 'person':
+      return { kind: 'person', id: caller.member.id, name: caller.member.email }
+    case 'key':
+      return { kind: caller.key.kind, id: caller.key.id, name: caller.key.agent ?? caller.key.name }
+    case 'task':
+      return { kind: 'task', id: caller.taskId, name: caller.agent }
+    case 'system':
+      return { kind: 'system', id: caller.name, name: caller.name }
+  }
+}
+
+/** A caller that acts as a task without holding its token, for a gateway that has authenticated someone itself. */
+export function asTask(world: World, taskId: string): Caller {
+  return { kind: 'task', taskId, agent: world.need('task', taskId).agent }
+}
+
+/** The task that a caller acts as: its own, or its agent's standing task. */
+export function actingTask(world: World, caller: Caller): Readonly<Task> {
+  if (caller.kind === 'task') return world.need('task', caller.taskId)
+  if (caller.kind === 'key' && caller.key.agent) {
+    return world.need('task', world.need('agent', caller.key.agent).standingTaskId)
+  }
+  throw new Problem('FORBIDDEN', 'Only a task token or an agent key can act.')
+}
+
+/** A token sees its own subtree, and an agent key the trees that the agent's keys started. */
+export function sees(caller: Caller, task: Readonly<Task>): boolean {
+  if (caller.kind === 'task') return task.path.includes(caller.taskId)
+  return caller.kind !== 'key' || caller.key.kind === 'admin' || task.agents[0] === caller.key.agent
+}

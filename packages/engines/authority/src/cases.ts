@@ -1,0 +1,97 @@
+import { hash } from 'node:crypto'
+import type { Args, DecisionContext, Effect } from '@leasegate/contract'
+import type { Ask, Operation, Policy, RegisteredOperation, TraceStep } from '@leasegate/policy'
+import canonicalize from 'canonicalize'
+import type { Chain, Refusal } from './chain.ts'
+import { activePolicy } from './policies.ts'
+import type { World } from './world.ts'
+
+/** What the checks that a renewal repeats need to know. */
+export interface Claim {
+  readonly world: World
+  readonly chain: Chain
+  readonly operation: string
+  readonly resource: string | undefined
+  /** Whether it sends to someone who may not receive sensitive data. */
+  external: boolean | undefined
+}
+
+/** One request under judgement. The checks fill in its last fields. */
+export interface Case extends Claim {
+  readonly policy: Policy | undefined
+  readonly definition: Operation | undefined
+  readonly resourceVersion: string | undefined
+  readonly args: Args
+  readonly digest: string
+  /** What makes two writes the same write, where that is not the digest. */
+  readonly identity: string | undefined
+  readonly write: boolean
+  readonly cost: number
+  readonly recipients: readonly string[] | undefined
+  /** Why resource, cost and recipients could not be derived. */
+  readonly underivable: Refusal | undefined
+  /** Whether a person has approved it, so that it would be leased now even though rules ask. */
+  approved: boolean
+  asks: readonly Ask[]
+  rule: string | undefined
+  message: string | undefined
+  trace: TraceStep[] | undefined
+}
+
+export function digestOf({ operation, resource, resourceVersion, args }: Effect): string {
+  return hash('sha256', canonicalize({ args, operation, resource, resourceVersion }) as string)
+}
+
+const registered = new WeakMap<object, RegisteredOperation>()
+
+export function definitionOf(world: World, policy: Policy | undefined, name: string): Operation | undefined {
+  const declared = policy?.operation(name)
+  const registration = declared ? undefined : world.get('registration', name)
+  if (!registration) return declared
+  if (!registered.has(registration)) registered.set(registration, JSON.parse(registration.definition))
+  return policy?.operation(name, registered.get(registration))
+}
+
+export function openCase(world: World, chain: Chain, effect: Effect): Case {
+  const { operation, resourceVersion, args = {} } = effect
+  const policy = activePolicy(world)
+  const definition = definitionOf(world, policy, operation)
+  const outcome = definition?.derive(args, effect.resource)
+  const derived = outcome?.ok ? outcome : undefined
+  const resource = derived ? derived.resource : effect.resource
+
+  let identity: string | undefined
+  if (derived?.identity !== undefined) identity = hash('sha256', `${operation}\n${derived.identity}`)
+  else if (resourceVersion !== undefined || !effect.args) identity = digestOf({ operation, resource, args })
+
+  return {
+    world,
+    chain,
+    operation,
+    resource,
+    external: undefined,
+    policy,
+    definition,
+    resourceVersion,
+    args,
+    digest: digestOf({ operation, resource, resourceVersion, args: effect.args }),
+    identity,
+    write: definition?.effect !== 'read',
+    cost: derived?.cost ?? 0,
+    recipients: derived?.recipients,
+    underivable: outcome?.ok === false ? outcome : undefined,
+    approved: false,
+    asks: [],
+    rule: undefined,
+    message: undefined,
+    trace: undefined,
+  }
+}
+
+export function factsOfAgents({ agents }: Chain): DecisionContext['chain'] {
+  return agents.map(({ id, trust, labels }) => ({ name: id, trust, labels }))
+}
+
+export function contextOf({ world, chain }: Case): DecisionContext {
+  return { policyVersion: world.org.policyVersion, chain: factsOfAgents(chain), marks: chain.family.marks }
+}

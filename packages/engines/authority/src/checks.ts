@@ -1,0 +1,144 @@
+import type { Mark } from '@leasegate/contract'
+import type { TraceStep, Verdict } from '@leasegate/policy'
+import { matchesPattern } from '@leasegate/policy/patterns'
+import { budgetHasRoom, slotIsFree } from './budgets.ts'
+import { type Case, type Claim, factsOfAgents } from './cases.ts'
+import { endingOf, type Refusal, whoLacks } from './chain.ts'
+import { carriesNoCredential, recipientsAreListed, sensitiveDataStaysInside } from './egress.ts'
+import { explainMarks, resetAdvice } from './families.ts'
+import { grantedResources } from './grants.ts'
+import { limitsHaveRoom } from './limits.ts'
+
+export type Check<Subject = Case> = (subject: Subject) => Refusal | undefined
+
+/** The first refusal wins, so the order decides which code a caller sees. */
+export const checks: Readonly<Record<string, Check>> = {
+  taskIsLive,
+  nothingIsPaused,
+  operationIsKnown,
+  operationIsGranted,
+  operationIsNotBlocked,
+  argumentsFit,
+  resourceIsGranted,
+  recipientsAreListed,
+  sensitiveDataStaysInside,
+  carriesNoCredential,
+  rulesPermit,
+  noEqualWriteIsUnknown,
+  budgetHasRoom,
+  limitsHaveRoom,
+  slotIsFree,
+}
+
+export const leaseChecks: readonly Check[] = Object.values(checks)
+
+/** What must stay true for as long as a lease is held. */
+export const renewalChecks: readonly Check<Claim>[] = [
+  taskIsLive,
+  nothingIsPaused,
+  operationIsGranted,
+  operationIsNotBlocked,
+  resourceIsGranted,
+  sensitiveDataStaysInside,
+]
+
+export const grantChecks: readonly Check<Claim>[] = [operationIsGranted, resourceIsGranted]
+
+export function firstRefusal<Subject>(list: readonly Check<Subject>[], subject: Subject): Refusal | undefined {
+  for (const check of list) {
+    const refusal = check(subject)
+    if (refusal) return refusal
+  }
+  return undefined
+}
+
+function taskIsLive({ world, chain }: Claim): Refusal | undefined {
+  const ending = endingOf(world, chain.task)
+  return ending && { code: ending.code, message: ending.message + resetAdvice(world, chain) }
+}
+
+function nothingIsPaused({ world, chain }: Claim): Refusal | undefined {
+  const paused = (what: string): Refusal => ({
+    code: 'PAUSED',
+    message: `${what} Retry only after a person resumes it.`,
+  })
+  if (world.org.pausedAt !== undefined) return paused('The organization is paused.')
+  const agent = chain.agents.find(({ state }) => state === 'paused')
+  if (agent) return paused(`The agent ${agent.id} is paused.`)
+  if (chain.family.pausedAt === undefined) return undefined
+  return paused(
+    `This task's family was paused for being refused again and again: ${world.link(`tasks/${chain.task.id}`)}.`,
+  )
+}
+
+function operationIsKnown({ world, policy, definition, operation }: Case): Refusal | undefined {
+  if (!policy) {
+    return { code: 'POLICY_ERROR', message: 'The stored policy is unreadable or not signed as required. Do not retry.' }
+  }
+  if (definition) return undefined
+  const cause = world.org.policyVersion === 0 ? 'There is no policy yet to declare' : 'The policy does not declare'
+  return { code: 'OPERATION_UNKNOWN', message: `${cause} the operation ${operation}. Do not retry.` }
+}
+
+const notGranted = (message: string): Refusal => ({ code: 'GRANT_DENIED', message: `${message} Do not retry.` })
+
+function operationIsGranted({ world, chain, operation }: Claim): Refusal | undefined {
+  let delegator = chain.task.agents[0] as string
+  for (const { agent } of chain.tasks) {
+    if (agent !== delegator && !world.need('agent', delegator).delegatesTo.includes(agent)) {
+      return notGranted(`The agent ${delegator} no longer delegates to ${agent}.`)
+    }
+    delegator = agent
+  }
+  const who = whoLacks(chain, ({ grants }) => grantedResources(grants, operation).length > 0)
+  return who ? notGranted(`${who} holds no grant for ${operation}.`) : undefined
+}
+
+function operationIsNotBlocked({ world, operation }: Claim): Refusal | undefined {
+  return world.org.blocks.find(({ pattern }) => matchesPattern(pattern, operation))
+}
+
+function argumentsFit({ underivable }: Case): Refusal | undefined {
+  return underivable
+}
+
+function resourceIsGranted({ chain, operation, resource }: Claim): Refusal | undefined {
+  const covers = (pattern: string): boolean => matchesPattern(pattern, resource)
+  const who = whoLacks(chain, ({ grants }) => grantedResources(grants, operation).some(covers))
+  if (!who) return undefined
+  return notGranted(`${who} holds no grant for ${operation} ${resource ? `on ${resource}` : 'without a resource'}.`)
+}
+
+function evaluate(subject: Case, marks: readonly Mark[], trace?: TraceStep[]): Verdict | undefined {
+  const { world, chain, policy, operation, resource, args } = subject
+  const task = { actor: chain.task.agent, labels: chain.task.labels, depth: chain.tasks.length - 1, marks }
+  return policy?.evaluate({ operation, resource, args, chain: factsOfAgents(chain), task, nowMs: world.now }, trace)
+}
+
+function rulesPermit(subject: Case): Refusal | undefined {
+  const { marks } = subject.chain.family
+  const verdict = evaluate(subject, marks, subject.trace)
+  if (!verdict) return operationIsKnown(subject)
+  if (verdict.decision === 'deny') {
+    const dueToMarks = marks.length > 0 && evaluate(subject, [])?.decision !== 'deny'
+    return dueToMarks ? { ...verdict, message: `${verdict.message} ${explainMarks(subject, marks)}` } : verdict
+  }
+  if (verdict.decision === 'ask') {
+    subject.asks = verdict.asks
+  } else {
+    subject.rule = verdict.rule
+    subject.message = verdict.message
+  }
+  return undefined
+}
+
+function noEqualWriteIsUnknown({ world, write, identity, digest }: Case): Refusal | undefined {
+  const sweepIsBehind = (world.dueAt ?? Infinity) <= world.now
+  if (!write || (world.unknowns === 0 && !sweepIsBehind)) return undefined
+  const equal = world.find('unsettledWrites', identity ?? digest)
+  if (!equal.some(({ state, dueAt = Infinity }) => state === 'unknown' || dueAt <= world.now)) return undefined
+  return {
+    code: 'OUTCOME_UNRESOLVED',
+    message: `An equal write may already have happened. Do not retry until it is reconciled: ${world.link('unknown')}`,
+  }
+}

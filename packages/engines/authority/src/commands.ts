@@ -1,0 +1,41 @@
+// All that may be run on a world from outside. A command does not check that its caller holds the permission for it:
+// the route or procedure that runs it names one, and the ledger checks that first.
+export {
+  addAgent,
+  changeAgent,
+  createAgent,
+  getAgent,
+  listAgents,
+  pauseAgent,
+  resetStandingTask,
+  resumeAgent,
+  revokeAgent,
+} from './agents.ts'
+export { approveAction, type Rejection, rejectAction, type Shown, withdrawApproval } from './approvals.ts'
+export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, system } from './callers.ts'
+export { digestOf } from './cases.ts'
+export * from './catalogue.ts'
+export { checkAction } from './dry-run.ts'
+export { completeTask, revokeTask } from './endings.ts'
+export { grantedResources } from './grants.ts'
+export { createKey, listKeys, memberChanged, type NewKey, revokeKey, rotateKey } from './keys.ts'
+export { signAsOrg } from './lease-tokens.ts'
+export { cancelAction, getStanding, leaseAction, renewLease } from './leases.ts'
+export { type LimitUse, listLimits } from './limits.ts'
+export { changeSettings, getJwks, getOrg, type OrgView, pauseOrg, resumeOrg, rotateSigningKey } from './org.ts'
+export { reconcileAction, settleAction } from './outcomes.ts'
+export { activatePolicy, activePolicy, getPolicy, type PolicyChange } from './policies.ts'
+export {
+  getAction,
+  type RequirementProgress,
+  type Review,
+  reviewAction,
+  type Watch,
+  whilePending,
+  whileRenewable,
+} from './reads.ts'
+export { redeemLease } from './receivers.ts'
+export type { Relay } from './records.ts'
+export { requestAction, requestActions } from './requests.ts'
+export { createRootTask, createTask, getTask, markTask, resumeFamily } from './tasks.ts'
+export type { World } from './world.ts'

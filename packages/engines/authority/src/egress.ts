@@ -1,0 +1,45 @@
+import { matchesRecipient } from '@leasegate/policy/patterns'
+import { findCredential, redact } from '@leasegate/secrets'
+import type { Case, Claim } from './cases.ts'
+import { type Refusal, whoLacks } from './chain.ts'
+import { explainMarks } from './families.ts'
+
+const listed = (patterns: readonly string[], address: string): boolean =>
+  patterns.some((pattern) => matchesRecipient(pattern, address))
+
+/** Messages are logged, so an address that the operation redacts stays out of them. */
+function nameOf({ args, definition }: Case, address: string): string {
+  const logged = JSON.stringify(redact(args, definition?.redact ?? []).value)
+  return logged.toLowerCase().includes(address) ? address : 'one of the recipients'
+}
+
+export function recipientsAreListed(subject: Case): Refusal | undefined {
+  const { chain, policy, recipients } = subject
+  if (!recipients) return undefined
+  if (recipients.length === 0) return { code: 'RECIPIENT_DENIED', message: 'The send names no recipient.' }
+  for (const address of recipients) {
+    const who = whoLacks(chain, (holder) => listed(holder.recipients, address))
+    if (who)
+      return { code: 'RECIPIENT_DENIED', message: `${who} may not send to ${nameOf(subject, address)}. Do not retry.` }
+  }
+  const internal = policy?.internalRecipients ?? []
+  subject.external = recipients.some((address) => !listed(internal, address) && !chain.task.releaseTo.includes(address))
+  return undefined
+}
+
+export function sensitiveDataStaysInside(claim: Claim): Refusal | undefined {
+  if (!claim.external || !claim.chain.family.marks.includes('sensitive')) return undefined
+  return {
+    code: 'SENSITIVE_EGRESS_DENIED',
+    message: `Only internal recipients and the task's releaseTo may be sent to. Do not retry. ${explainMarks(claim, ['sensitive'])}`,
+  }
+}
+
+export function carriesNoCredential({ recipients, args, resource, resourceVersion }: Case): Refusal | undefined {
+  const found = recipients && findCredential({ args, resource, resourceVersion })
+  if (!found) return undefined
+  return {
+    code: 'SECRET_EGRESS_DENIED',
+    message: `The send carries a credential (${found.kind}) at ${found.path}. Retry only without it.`,
+  }
+}

@@ -1,0 +1,8 @@
+// What the ledger needs in order to run commands. The commands themselves are in `./commands.ts`.
+export { authenticate, type Credential, person, unauthenticated } from './callers.ts'
+export { sweep } from './endings.ts'
+export { foundOrg } from './org.ts'
+export { type QueryName, queries, SWEEP_SIZE } from './queries.ts'
+export type * from './records.ts'
+export { iso } from './time.ts'
+export * from './world.ts'

@@ -1,0 +1,117 @@
+import type { ActionView, Answer, DenyCode, Standing } from '@leasegate/contract'
+import { Problem } from '@leasegate/contract'
+import { actionView, allowed, refused, unleased, used } from './answers.ts'
+import { confirmApproval } from './approvals.ts'
+import type { Caller } from './callers.ts'
+import { type Case, type Claim, contextOf, openCase } from './cases.ts'
+import { chainOf, endings, type Refusal } from './chain.ts'
+import { firstRefusal, leaseChecks, renewalChecks } from './checks.ts'
+import { checkLeaseToken } from './lease-tokens.ts'
+import { findAction, ownAction } from './lookups.ts'
+import { isOpen } from './queries.ts'
+import type { Action, Relay } from './records.ts'
+import { sameAttempt } from './retries.ts'
+import { iso } from './time.ts'
+import { close, heldEffect, note, setTerm, startLease } from './transitions.ts'
+import type { World } from './world.ts'
+
+/** These pass with time, so they do not cost the agent its approval. */
+const NOT_NOW: ReadonlySet<DenyCode> = new Set([
+  'BUDGET_EXCEEDED',
+  'CONCURRENCY_EXCEEDED',
+  'LIMIT_EXCEEDED',
+  'PAUSED',
+  'OUTCOME_UNRESOLVED',
+])
+
+export function claimOf(world: World, { taskId, operation, resource, external }: Readonly<Action>): Claim {
+  return { world, chain: chainOf(world, world.need('task', taskId)), operation, resource, external }
+}
+
+/** Why a lease could not be renewed now, if it could not. */
+export function lostStanding(world: World, action: Readonly<Action>): Refusal | undefined {
+  if (action.state !== 'leased') return used(action)
+  if (action.keyId !== undefined && world.need('key', action.keyId).revokedAt !== undefined) return endings.revoked
+  return firstRefusal(renewalChecks, claimOf(world, action))
+}
+
+export function leaseAction(world: World, caller: Caller, id: string, attempt?: string, relay?: Relay): Answer {
+  return resume(world, ownAction(world, caller, id, relay), attempt, caller.kind === 'key' ? caller.key.id : undefined)
+}
+
+/** Takes an action on from where it stands: leases it if it is approved, and otherwise says where that is. */
+export function resume(
+  world: World,
+  action: Readonly<Action>,
+  attempt: string | undefined,
+  keyId: string | undefined,
+  request?: Case,
+): Answer {
+  if (action.state === 'approved') return leaseApproved(world, action, attempt, keyId)
+  if (action.leasedAt === undefined) return unleased(world, action)
+  const isRepeat = sameAttempt(action, attempt) && action.redeemedAttempt === undefined && !lostStanding(world, action)
+  if (!isRepeat) return refused(world, action, used(action))
+  return action.decision === 'ask'
+    ? withStoredEffect(world, action)
+    : allowed(world, action, request?.resource ?? action.resource)
+}
+
+function withStoredEffect(world: World, action: Readonly<Action>, effect = heldEffect(world, action)): Answer {
+  const { operation, idempotencyKey } = action
+  return { ...allowed(world, action, effect.resource), ...effect, operation, idempotencyKey }
+}
+
+function leaseApproved(world: World, stored: Readonly<Action>, attempt?: string, keyId?: string): Answer {
+  const effect = heldEffect(world, stored)
+  const chain = chainOf(world, world.need('task', stored.taskId))
+  const subject = openCase(world, chain, { operation: stored.operation, ...effect })
+  subject.approved = true
+  const refusal = firstRefusal(leaseChecks, subject) ?? isAsApproved(subject, stored)
+  if (refusal) {
+    return NOT_NOW.has(refusal.code)
+      ? refused(world, stored, refusal)
+      : unleased(world, close(world, stored.id, 'denied', refusal))
+  }
+
+  const action = world.edit('action', stored.id)
+  const approvers = confirmApproval(subject, action)
+  if (!approvers) return unleased(world, action)
+  const context = contextOf(subject)
+  Object.assign(action, { attempt, keyId, message: undefined })
+  startLease(subject, action)
+  const { id, digest, cost, dueAt } = action
+  note(world, action, 'action.leased', { action: id, digest, cost, approvers, expiresAt: iso(dueAt), ...context })
+  return withStoredEffect(world, action, effect)
+}
+
+/** A new policy can derive a resource for an action that was approved without one. */
+function isAsApproved(subject: Case, action: Readonly<Action>): Refusal | undefined {
+  if (subject.digest === action.digest) return undefined
+  return { code: 'RESOURCE_MISMATCH', message: 'The policy now derives another resource than was approved. Ask again.' }
+}
+
+export function renewLease(world: World, caller: Caller, id: string, token: string, relay?: Relay): Answer {
+  const stored = ownAction(world, caller, id, relay)
+  checkLeaseToken(world, stored, token)
+  const refusal = lostStanding(world, stored)
+  if (refusal) return refused(world, stored, refusal)
+  const action = world.edit('action', id)
+  setTerm(world, action, action.leaseSeconds * 1000)
+  world.record('action.renewed', { action: id, expiresAt: iso(action.dueAt ?? 0) })
+  return allowed(world, action, action.resource)
+}
+
+export function getStanding(world: World, caller: Caller, id: string): Standing {
+  const refusal = lostStanding(world, findAction(world, caller, id))
+  return { renewable: !refusal, code: refusal?.code, message: refusal?.message }
+}
+
+export function cancelAction(world: World, caller: Caller, id: string, relay?: Relay): ActionView {
+  const action = ownAction(world, caller, id, relay)
+  if (action.leasedAt !== undefined) throw new Problem('CONFLICT', 'The action has been leased. Settle it instead.')
+  const cancelled: Refusal = {
+    code: 'ACTION_USED',
+    message: 'The task cancelled this action. Ask again if it is still needed.',
+  }
+  return actionView(world, isOpen(action) ? close(world, id, 'cancelled', cancelled) : action)
+}

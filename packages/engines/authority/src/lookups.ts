@@ -1,0 +1,48 @@
+import { notFound, Problem } from '@leasegate/contract'
+import { type Caller, sees, unauthenticated } from './callers.ts'
+import type { Action, Agent, Relay, Task } from './records.ts'
+import { current } from './transitions.ts'
+import type { World } from './world.ts'
+
+// Records by an id that a caller gave. What the caller may not see is not found.
+
+export function findAgent(world: World, name: string): Readonly<Agent> {
+  const agent = world.get('agent', name)
+  if (!agent) throw notFound('agent')
+  return agent
+}
+
+export function findTask(world: World, caller: Caller, id: string): Readonly<Task> {
+  const task = world.get('task', id)
+  if (!task || !sees(caller, task)) throw notFound('task')
+  return task
+}
+
+function seesAction(world: World, caller: Caller, action: Readonly<Action>): boolean {
+  if (caller.kind === 'key' && caller.key.kind === 'receiver') return action.audience === caller.key.name
+  if (caller.kind === 'key' && caller.key.kind === 'machine') return action.keyId === caller.key.id
+  return sees(caller, world.need('task', action.taskId))
+}
+
+export function findAction(world: World, caller: Caller, id: string): Readonly<Action> {
+  const action = world.get('action', id)
+  if (caller.kind === 'key' && caller.key.revokedAt !== undefined) {
+    const madeBy = action && (action.keyId ?? world.need('task', action.taskId).keyId)
+    if (madeBy !== caller.key.id)
+      throw unauthenticated('The key was revoked. It can only settle and read its own actions.')
+  }
+  if (!action || !seesAction(world, caller, action)) throw notFound('action')
+  return current(world, action)
+}
+
+/** Only the task that asked leases, renews, settles or cancels, and only by the way it asked. */
+export function ownAction(world: World, caller: Caller, id: string, relay: Relay | undefined): Readonly<Action> {
+  const action = findAction(world, caller, id)
+  const asked =
+    caller.kind === 'task' ? action.taskId === caller.taskId : caller.kind === 'key' && action.keyId !== undefined
+  if (!asked)
+    throw new Problem('FORBIDDEN', 'Only the task that asked for an action can lease, renew, settle or cancel it.')
+  if (action.relay !== relay)
+    throw new Problem('FORBIDDEN', 'This action belongs to the gateway or hook that asked for it.')
+  return action
+}

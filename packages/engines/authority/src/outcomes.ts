@@ -1,0 +1,92 @@
+import {
+  type ActionView,
+  type Outcome,
+  type OutcomeSource,
+  Problem,
+  type ReconcileInput,
+  type SettleInput,
+} from '@leasegate/contract'
+import { redact } from '@leasegate/secrets'
+import { actionView } from './answers.ts'
+import { actorOf, type Caller, can } from './callers.ts'
+import { checkLeaseToken } from './lease-tokens.ts'
+import { findAction, ownAction } from './lookups.ts'
+import type { Action, Relay } from './records.ts'
+import { becomeUnknown, finish, note } from './transitions.ts'
+import type { World } from './world.ts'
+
+interface Report {
+  readonly outcome: Outcome
+  readonly cost?: number
+  readonly evidence?: unknown
+  readonly source: OutcomeSource
+}
+
+type OutcomeEvent = 'action.settled' | 'action.reconciled' | 'action.contradicted'
+
+function noteOutcome(world: World, caller: Caller, action: Action, type: OutcomeEvent, report: Report): void {
+  const { id, charged, cost } = action
+  const { outcome, source } = report
+  const excess = (charged ?? 0) > cost || undefined
+  const evidence = redact(report.evidence, []).value
+  note(world, action, type, { action: id, outcome, charged, excess, evidence, source, by: actorOf(caller) })
+}
+
+function apply(world: World, caller: Caller, id: string, type: OutcomeEvent, report: Report): ActionView {
+  const action = world.edit('action', id)
+  const { outcome, cost = action.cost, source } = report
+  if (outcome === 'unknown') becomeUnknown(world, action, source)
+  else finish(world, action, outcome, outcome === 'failed' ? 0 : cost, source)
+  noteOutcome(world, caller, action, type, report)
+  return actionView(world, action)
+}
+
+/** A lease for a receiver may have been used whatever its holder says, so the holder cannot refund itself. */
+function believable(action: Readonly<Action>, report: Report): Report {
+  if (action.audience === undefined || report.source !== 'holder') return report
+  const outcome = report.outcome === 'failed' ? 'unknown' : report.outcome
+  return { ...report, outcome, cost: Math.max(report.cost ?? 0, action.cost) }
+}
+
+export function settleAction(
+  world: World,
+  caller: Caller,
+  id: string,
+  input: SettleInput,
+  relay?: Relay,
+): ActionView | Problem {
+  const isReceiver = caller.kind === 'key' && can(caller, 'redeem')
+  const action = isReceiver ? findAction(world, caller, id) : ownAction(world, caller, id, relay)
+  checkLeaseToken(world, action, input.lease)
+  const { outcome, cost, evidence } = input
+  const source = isReceiver ? 'receiver' : relay ? 'gateway' : 'holder'
+  const report = believable(action, { outcome, cost, evidence, source })
+
+  const isNews = report.outcome !== 'unknown' || action.outcomeSource === 'lapse'
+  if (action.state === 'leased' || (action.state === 'unknown' && isNews)) {
+    return apply(world, caller, id, 'action.settled', report)
+  }
+  // A read that lapsed has been charged, and its outcome matters to no one.
+  if (action.state === outcome || action.state === 'unknown' || action.state === 'expired')
+    return actionView(world, action)
+
+  if (outcome !== 'unknown' && action.outcomeSource !== source && !action.contradicted) {
+    const contradicted = world.edit('action', id)
+    contradicted.contradicted = true
+    noteOutcome(world, caller, contradicted, 'action.contradicted', { ...report, outcome })
+  }
+  return new Problem(
+    'SETTLEMENT_CONFLICT',
+    `The action is recorded as ${action.state}, and a known outcome cannot change.`,
+  )
+}
+
+/** Resolves an unknown outcome, once. The caller is a person, or `system` for a probe. */
+export function reconcileAction(world: World, caller: Caller, id: string, input: ReconcileInput): ActionView {
+  const { state } = findAction(world, caller, id)
+  if (state !== 'unknown') throw new Problem('CONFLICT', `The action is ${state}, so there is nothing to reconcile.`)
+  return apply(world, caller, id, 'action.reconciled', {
+    ...input,
+    source: caller.kind === 'person' ? 'person' : 'probe',
+  })
+}

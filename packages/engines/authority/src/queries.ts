@@ -1,0 +1,42 @@
+import type { Action, Kind, Records } from './records.ts'
+
+export interface Query<K extends Kind> {
+  readonly kind: K
+  /** The source may find more than matches, never less. */
+  matches(record: Readonly<Records[K]>, value: string): boolean
+}
+
+const query = <K extends Kind>(kind: K, matches: Query<K>['matches']): Query<K> => ({ kind, matches })
+
+export const isOpen = (action: Readonly<Action>): boolean => action.state === 'pending' || action.state === 'approved'
+
+/** A sweep takes this many actions and as many tasks, so that a backlog never holds up a group. */
+export const SWEEP_SIZE = 500
+
+/** Every way in which the state machine looks for records other than by id. None reads history. */
+export const queries = {
+  activeTasksOfRoot: query('task', (task, rootId) => task.state === 'active' && task.rootId === rootId),
+  activeTasksOfAgent: query('task', (task, name) => task.state === 'active' && task.agents.includes(name)),
+  activeTasksOfKey: query('task', (task, keyId) => task.state === 'active' && task.keyId === keyId),
+  openActions: query('action', isOpen),
+  openActionsWithDigest: query('action', (action, digest) => isOpen(action) && action.digest === digest),
+  /** Leased ones need be found only once they have lapsed. */
+  unsettledWrites: query(
+    'action',
+    (action, identity) =>
+      (action.identity ?? action.digest) === identity &&
+      action.write &&
+      (action.state === 'unknown' || action.state === 'leased'),
+  ),
+  /** The source need find only the first `SWEEP_SIZE` that are due, and the next that is not. */
+  dueActions: query('action', (action) => action.dueAt !== undefined),
+  dueTasks: query('task', (task) => task.state === 'active' && task.deadlineAt !== undefined),
+  approvalsOfAction: query('approval', (approval, actionId) => approval.actionId === actionId),
+  keys: query('key', () => true),
+  agents: query('agent', () => true),
+  signingKeys: query('signingKey', () => true),
+  countersOfLimit: query('counter', (counter, limitId) => counter.limitId === limitId),
+}
+
+export type QueryName = keyof typeof queries
+export type Found<Name extends QueryName> = Readonly<Records[(typeof queries)[Name]['kind']]>

@@ -1,0 +1,81 @@
+import type { ActionDetail, AgentView, Args, Requirement, TaskView } from '@leasegate/contract'
+import { redact } from '@leasegate/secrets'
+import { agentView } from './agents.ts'
+import { actionView } from './answers.ts'
+import { ineligibility, validApprovals } from './approvals.ts'
+import { type Caller, can } from './callers.ts'
+import { chainOf } from './chain.ts'
+import { lostStanding } from './leases.ts'
+import { findAction } from './lookups.ts'
+import { isOpen } from './queries.ts'
+import { taskView } from './tasks.ts'
+import { iso } from './time.ts'
+import { heldEffect } from './transitions.ts'
+import type { World } from './world.ts'
+
+/** An action with its redacted arguments. Never its lease token. */
+export function getAction(world: World, caller: Caller, id: string): ActionDetail {
+  const action = findAction(world, caller, id)
+  const request = world.recorded<'action.requested'>(action.eventSeqs[0])
+  const approvals = (action.decision === 'ask' ? world.find('approvalsOfAction', id) : [])
+    .filter(({ verdict }) => verdict === 'approved')
+    .map(({ rule, email, createdAt }) => ({ rule, by: email, at: iso(createdAt) }))
+  return { ...actionView(world, action), args: request?.args, reason: request?.reason, approvals }
+}
+
+export interface RequirementProgress extends Requirement {
+  /** The email addresses of those whose approval counts. */
+  readonly approvedBy: string[]
+  /** Why the person who is looking may not give it. */
+  readonly ineligible: string | undefined
+}
+
+/** All that a person needs in order to decide on an action, or to understand it afterwards. */
+export interface Review extends ActionDetail {
+  /** Whether `args` is the stored action itself, with only credentials hidden, rather than the log's redacted copy. */
+  readonly exactArgs: boolean
+  readonly write: boolean
+  readonly requirements: RequirementProgress[]
+  /** From the root down to the task that asked. */
+  readonly tasks: TaskView[]
+  readonly agents: AgentView[]
+  readonly eventSeqs: number[]
+}
+
+export function reviewAction(world: World, caller: Caller, id: string): Review {
+  const detail = getAction(world, caller, id)
+  const action = world.need('action', id)
+  const chain = chainOf(world, world.need('task', action.taskId))
+  const member = caller.kind === 'person' ? caller.member : undefined
+  const exactArgs = isOpen(action) && member !== undefined && can(caller, 'approve')
+  return {
+    ...detail,
+    args: exactArgs ? (redact(heldEffect(world, action).args, []).value as Args | undefined) : detail.args,
+    exactArgs,
+    write: action.write,
+    requirements: (action.requirements ?? []).map((requirement) => ({
+      ...requirement,
+      approvedBy: validApprovals(world, id, requirement).map(({ email }) => email),
+      ineligible: ineligibility(member, requirement),
+    })),
+    tasks: chain.tasks.map((task) => taskView(world, task)),
+    agents: chain.agents.map(agentView),
+    eventSeqs: action.eventSeqs,
+  }
+}
+
+/** What a caller is waiting on: it should look again when one of these records changes, or at that time. */
+export interface Watch {
+  readonly ids: readonly string[]
+  readonly untilAt: number | undefined
+}
+
+export function whilePending(world: World, caller: Caller, id: string): Watch | undefined {
+  const { state, dueAt } = findAction(world, caller, id)
+  return state === 'pending' ? { ids: [id], untilAt: dueAt } : undefined
+}
+
+export function whileRenewable(world: World, caller: Caller, id: string): Watch | undefined {
+  const action = findAction(world, caller, id)
+  return lostStanding(world, action) ? undefined : { ids: [id, action.taskId], untilAt: action.dueAt }
+}

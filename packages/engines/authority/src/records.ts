@@ -1,0 +1,254 @@
+import type {
+  ActionState,
+  Actor,
+  Budget,
+  Decision,
+  DenyCode,
+  Grant,
+  KeyKind,
+  Labels,
+  Mark,
+  OutcomeSource,
+  Requirement,
+  Role,
+  Scope,
+  Settings,
+  TaskState,
+} from '@leasegate/contract'
+
+// Fields that end in `At` are milliseconds since the epoch. Lists and objects are replaced, never changed in place.
+
+export interface Block {
+  pattern: string
+  code: DenyCode
+  message: string
+}
+
+export interface OrgState {
+  id: 'org'
+  pausedAt?: number
+  /** 0 until there is a policy. */
+  policyVersion: number
+  signingKeyId: string
+  settings: Settings
+  blocks: Block[]
+}
+
+export interface SigningKey {
+  id: string
+  /** The Ed25519 public key, as in a JWK. */
+  x: string
+  sealed: string
+  createdAt: number
+}
+
+export interface PolicyVersion {
+  id: string
+  version: number
+  source: string
+  signature?: string
+  note?: string
+  author: Actor
+  createdAt: number
+}
+
+export interface Registration {
+  id: string
+  definition: string
+}
+
+export interface Member {
+  /** The person's id. */
+  id: string
+  email: string
+  role: Role
+  groups: string[]
+}
+
+export interface Agent {
+  /** Its name. */
+  id: string
+  state: 'active' | 'paused' | 'revoked'
+  grants: Grant[]
+  recipients: string[]
+  delegatesTo: string[]
+  owner?: string
+  trust: string
+  labels: Labels
+  standingTaskId: string
+  /** How many of its actions are pending or approved. */
+  open: number
+  createdAt: number
+}
+
+export interface Key {
+  id: string
+  kind: KeyKind
+  name: string
+  /** Of an agent or machine key. */
+  agent?: string
+  /** The member whose machine holds it. */
+  userId?: string
+  scopes: Scope[]
+  hash: string
+  hint: string
+  previousHash?: string
+  overlapEndsAt?: number
+  createdAt: number
+  rotatedAt?: number
+  revokedAt?: number
+}
+
+export interface Family {
+  id: string
+  marks: Mark[]
+  /** The action or the task that set each mark. */
+  markedBy: Partial<Record<Mark, string>>
+  /** The fuse: by how many its refusals have led its leases since `firstRefusalAt`. */
+  refusals: number
+  firstRefusalAt?: number
+  pausedAt?: number
+}
+
+export interface Task {
+  id: string
+  /** The ids from the root down to this task. */
+  path: string[]
+  /** The distinct agents on that way. The first is the one whose key made the root. */
+  agents: string[]
+  rootId: string
+  familyId: string
+  agent: string
+  /** The key that made the root. */
+  keyId?: string
+  tokenHash?: string
+  standing: boolean
+  state: TaskState
+  grants: Grant[]
+  recipients: string[]
+  releaseTo: string[]
+  budget: Budget
+  labels: Labels
+  purpose?: string
+  requestedBy?: string
+  handoffFrom?: string
+  /** Its own use and its descendants'. */
+  calls: number
+  inFlight: number
+  cost: number
+  reserved: number
+  /** How many of its own actions are pending or approved. */
+  open: number
+  deadlineAt?: number
+  createdAt: number
+  endedAt?: number
+}
+
+/** Who takes a lease on the agent's behalf: a gateway that reports what it saw, or a hook that cannot report at all. */
+export type Relay = 'gateway' | 'unreported'
+
+export interface Action {
+  id: string
+  taskId: string
+  agent: string
+  /** The key that asked, on a standing task. */
+  keyId?: string
+  operation: string
+  resource?: string
+  resourceVersion?: string
+  digest: string
+  /** What makes two writes the same write, where that is not the digest. */
+  identity?: string
+  write: boolean
+  /** Whether it sends to someone who may not receive sensitive data. */
+  external?: boolean
+  idempotencyKey?: string
+  /** The attempt that asked; once leased, the one that holds the lease. */
+  attempt?: string
+  audience?: string
+  relay?: Relay
+  leaseSeconds: number
+  /** The first decision. */
+  decision: Decision
+  state: ActionState
+  code?: DenyCode
+  rule?: string
+  message?: string
+  requirements?: Requirement[]
+  cost: number
+  charged?: number
+  /** The limits' counters that its lease was charged to. */
+  counters?: string[]
+  /** Empty when the receiver named no attempt. */
+  redeemedAttempt?: string
+  outcomeSource?: OutcomeSource
+  contradicted?: boolean
+  eventSeqs: number[]
+  createdAt: number
+  leasedAt?: number
+  /** When the open approval or the live lease ends. */
+  dueAt?: number
+  endedAt?: number
+}
+
+export interface HeldEffect {
+  id: string
+  sealed: string
+}
+
+export interface Approval {
+  id: string
+  actionId: string
+  rule: string
+  userId: string
+  email: string
+  digest: string
+  verdict: 'approved' | 'rejected'
+  createdAt: number
+}
+
+export interface IdempotencyKey {
+  id: string
+  actionId: string
+}
+
+/** What was leased between two instants. It leaves the window as a whole, with its last lease. */
+export interface Bucket {
+  from: number
+  to: number
+  calls: number
+  cost: number
+}
+
+export interface Counter {
+  id: string
+  limitId: string
+  scope: string
+  buckets: Bucket[]
+}
+
+export interface StoredEvent {
+  /** Its `seq`. */
+  id: string
+  body?: string
+}
+
+export interface Records {
+  org: OrgState
+  signingKey: SigningKey
+  policy: PolicyVersion
+  registration: Registration
+  member: Member
+  agent: Agent
+  key: Key
+  family: Family
+  task: Task
+  action: Action
+  held: HeldEffect
+  approval: Approval
+  idempotency: IdempotencyKey
+  counter: Counter
+  event: StoredEvent
+}
+
+export type Kind = keyof Records

@@ -1,0 +1,169 @@
+import { type ActionInput, type Answer, type Args, Problem } from '@leasegate/contract'
+import { redact, redactText } from '@leasegate/secrets'
+import { allowed, refused, unleased, used } from './answers.ts'
+import { requireApproval } from './approvals.ts'
+import { actingTask, type Caller } from './callers.ts'
+import { type Case, factsOfAgents, openCase } from './cases.ts'
+import { chainOf, type Refusal } from './chain.ts'
+import { firstRefusal, leaseChecks } from './checks.ts'
+import { countRefusal } from './families.ts'
+import { resume } from './leases.ts'
+import type { Action, Relay } from './records.ts'
+import { earlierAction, remember, sameAttempt } from './retries.ts'
+import { iso } from './time.ts'
+import { holdForApproval, loggable, note, startLease } from './transitions.ts'
+import type { World } from './world.ts'
+
+const FLOOD_RETRY_SECONDS = 60
+
+/** Decides a request, and leases it if it is allowed. `relay` is for the product's own gateways and hooks. */
+export function requestAction(world: World, caller: Caller, input: ActionInput, relay?: Relay): Answer {
+  const subject = openCase(world, chainOf(world, actingTask(world, caller)), input)
+  const keyId = caller.kind === 'key' ? caller.key.id : undefined
+  const isOwn = (action: Readonly<Action>): boolean =>
+    action.taskId === subject.chain.task.id &&
+    action.relay === relay &&
+    // Machines share a standing task, but no machine may use another's approval.
+    (relay !== 'unreported' || action.keyId === keyId)
+  const create = (refusal: Refusal | undefined): Action => createAction(subject, input, refusal, keyId, relay)
+
+  const earlier = earlierAction(subject, input)
+  if (earlier && isOwn(earlier) && sameAttempt(earlier, input.attempt)) {
+    return earlier.leasedAt === undefined
+      ? unleased(world, earlier)
+      : resume(world, earlier, input.attempt, keyId, subject)
+  }
+  if (earlier && !['denied', 'failed', 'cancelled', 'expired'].includes(earlier.state)) {
+    if (!isOwn(earlier)) return unleased(world, create(spentElsewhere(earlier)))
+    if (earlier.leasedAt !== undefined) return refused(world, earlier, used(earlier))
+    return resume(world, earlier, input.attempt, keyId)
+  }
+
+  const candidates = subject.chain.task.open > 0 ? world.find('openActionsWithDigest', subject.digest) : []
+  const open = candidates.find(
+    (action) => isOwn(action) && action.audience === input.audience && (action.dueAt ?? 0) > world.now,
+  )
+  if (open) {
+    remember(subject, input, open.id, earlier)
+    if (input.idempotencyKey !== undefined || input.attempt !== undefined) {
+      world.record('action.rejoined', { action: open.id, idempotencyKey: input.idempotencyKey })
+    }
+    return resume(world, open, input.attempt, keyId)
+  }
+
+  const refusal = firstRefusal(leaseChecks, subject) ?? inboxHasRoom(subject)
+  const action = create(refusal)
+  remember(subject, input, action.id, earlier)
+  if (refusal) countRefusal(world, subject.chain.task, refusal.code)
+  return action.decision === 'allow'
+    ? allowed(world, action, subject.resource)
+    : unleased(world, action, refusal?.retryAfter)
+}
+
+/** Decides in order. One request's problem is its own result, and fails no other. */
+export function requestActions(world: World, caller: Caller, inputs: readonly ActionInput[]): (Answer | Problem)[] {
+  return inputs.map((input) => {
+    try {
+      return requestAction(world, caller, input)
+    } catch (error) {
+      if (error instanceof Problem) return error
+      throw error
+    }
+  })
+}
+
+/** Says nothing of the other task's action but that it exists. */
+function spentElsewhere(earlier: Readonly<Action>): Refusal {
+  return earlier.state === 'rejected'
+    ? { code: 'APPROVAL_REJECTED', message: 'A person rejected the action with this idempotency key. Do not retry.' }
+    : { code: 'ACTION_USED', message: 'Another task has used this idempotency key. Do not perform the action.' }
+}
+
+function inboxHasRoom({ world, chain, asks }: Case): Refusal | undefined {
+  if (asks.length === 0) return undefined
+  const { id, open } = world.need('agent', chain.task.agent)
+  if (open < world.org.settings.maxOpenApprovals) return undefined
+  const message = `The agent ${id} has ${open} approvals open, which is its most. Retry once some are decided.`
+  return { code: 'LIMIT_EXCEEDED', message, retryAfter: FLOOD_RETRY_SECONDS }
+}
+
+function createAction(
+  subject: Case,
+  input: ActionInput,
+  refusal: Refusal | undefined,
+  keyId: string | undefined,
+  relay: Relay | undefined,
+): Action {
+  const { world, chain, operation, resource, resourceVersion, digest, write, cost } = subject
+  const { task } = chain
+  const decision = refusal ? 'deny' : subject.asks.length > 0 ? 'ask' : 'allow'
+  // Every field is named, so that all actions share one shape in the engine.
+  const action = world.add('action', {
+    id: world.newId('act'),
+    taskId: task.id,
+    agent: task.agent,
+    keyId,
+    operation,
+    resource: resource && redactText(resource),
+    resourceVersion: resourceVersion && redactText(resourceVersion),
+    digest,
+    identity: undefined,
+    write,
+    external: undefined,
+    idempotencyKey: input.idempotencyKey,
+    attempt: input.attempt,
+    audience: input.audience,
+    relay,
+    leaseSeconds: input.leaseSeconds,
+    decision,
+    state: refusal ? 'denied' : 'pending',
+    code: refusal?.code,
+    rule: refusal ? refusal.rule : subject.rule,
+    message: refusal ? loggable(refusal.message) : subject.message && loggable(subject.message),
+    cost,
+    charged: undefined,
+    counters: undefined,
+    outcomeSource: undefined,
+    eventSeqs: [],
+    createdAt: world.now,
+    leasedAt: undefined,
+    dueAt: undefined,
+    endedAt: refusal && world.now,
+  })
+  const { marks } = chain.family
+  if (decision === 'allow') startLease(subject, action)
+  if (decision === 'ask') {
+    requireApproval(subject, action)
+    holdForApproval(world, action, { args: input.args, resource, resourceVersion })
+  }
+
+  const { value, redacted } = redact(input.args, subject.definition?.redact ?? [])
+  note(world, action, 'action.requested', {
+    action: action.id,
+    task: task.id,
+    agent: task.agent,
+    depth: chain.tasks.length - 1,
+    labels: task.labels,
+    policyVersion: world.org.policyVersion,
+    chain: factsOfAgents(chain),
+    marks,
+    operation,
+    resource: action.resource,
+    resourceVersion: action.resourceVersion,
+    args: value as Args | undefined,
+    redacted: redacted.length > 0 ? redacted : undefined,
+    digest,
+    idempotencyKey: input.idempotencyKey && redactText(input.idempotencyKey),
+    audience: input.audience,
+    reason: input.reason && redactText(input.reason),
+    write,
+    cost,
+    decision,
+    rule: action.rule,
+    code: action.code,
+    message: action.message,
+    requirements: action.requirements,
+    expiresAt: iso(action.dueAt),
+  })
+  return action
+}

@@ -1,0 +1,137 @@
+import type { Args, EventBodies, EventType, OutcomeSource } from '@leasegate/contract'
+import { redactText } from '@leasegate/secrets'
+import { charge, reserve } from './budgets.ts'
+import type { Case } from './cases.ts'
+import type { Refusal } from './chain.ts'
+import { countLease, markFamily } from './families.ts'
+import { countAgainstLimits, refundLimits } from './limits.ts'
+import { isOpen } from './queries.ts'
+import type { Action } from './records.ts'
+import type { World } from './world.ts'
+
+// Each step of an action's life, with the counters that it moves. The commands decide which step is due.
+
+const MAX_MESSAGE = 3000
+
+/** A message can quote what an agent sent, and goes into the log and a text column. */
+export function loggable(message: string): string {
+  return redactText(message).slice(0, MAX_MESSAGE).toWellFormed().replaceAll('\0', '\ufffd')
+}
+
+/** Records an event as part of an action's story. */
+export function note<Type extends EventType>(world: World, action: Action, type: Type, body: EventBodies[Type]): void {
+  action.eventSeqs = [...action.eventSeqs, world.record<string>(type, body)]
+}
+
+/** The exact form of what a row and the log keep redacted. */
+interface Held {
+  readonly args?: Args
+  readonly resource?: string
+  readonly resourceVersion?: string
+}
+
+const heldContext = (world: World, id: string): string => `effect ${world.head.org} ${id}`
+
+export function heldEffect(world: World, { id }: Readonly<Action>): Held {
+  return JSON.parse(world.tools.open(world.need('held', id).sealed, heldContext(world, id)))
+}
+
+function countOpen(world: World, action: Readonly<Action>, change: number): void {
+  world.edit('task', action.taskId).open += change
+  world.edit('agent', action.agent).open += change
+}
+
+export function holdForApproval(world: World, action: Action, effect: Held): void {
+  world.add('held', { id: action.id, sealed: world.tools.seal(JSON.stringify(effect), heldContext(world, action.id)) })
+  countOpen(world, action, 1)
+}
+
+/** Sets when the action's present state ends: after so long, or at its task's deadline if that is sooner. */
+export function setTerm(world: World, action: Action, termMs: number): void {
+  action.dueAt = Math.min(world.now + termMs, world.need('task', action.taskId).deadlineAt ?? Infinity)
+  world.schedule(action.dueAt)
+}
+
+function end(world: World, action: Action, state: Action['state']): void {
+  if (isOpen(action)) countOpen(world, action, -1)
+  if (action.decision === 'ask' && action.dueAt !== undefined) world.remove('held', action.id)
+  action.state = state
+  action.dueAt = undefined
+  action.endedAt = world.now
+}
+
+export function startLease(subject: Case, action: Action): void {
+  const { world, chain, cost } = subject
+  if (action.state === 'approved') countOpen(world, action, -1)
+  action.state = 'leased'
+  action.leasedAt = world.now
+  action.cost = cost
+  action.write = subject.write
+  action.identity = subject.identity
+  action.external = subject.external
+  action.counters = countAgainstLimits(subject)
+  setTerm(world, action, action.leaseSeconds * 1000)
+  reserve(world, chain.task.path, cost)
+  countLease(world, chain)
+  for (const mark of subject.definition?.marks ?? []) {
+    markFamily(world, chain.task, mark, { kind: 'task', id: chain.task.id, name: chain.task.agent }, action.id)
+  }
+  if (action.relay === 'unreported') finish(world, action, 'unreported', cost, undefined)
+}
+
+/** Frees the slot and turns the reservation into a charge. */
+export function finish(
+  world: World,
+  action: Action,
+  state: 'succeeded' | 'failed' | 'unreported' | 'expired',
+  charged: number,
+  source: OutcomeSource | undefined,
+): void {
+  if (action.state === 'unknown') world.unknowns--
+  charge(world, world.need('task', action.taskId).path, action.cost, charged)
+  if (charged < action.cost) refundLimits(world, action, action.cost - charged)
+  end(world, action, state)
+  action.charged = charged
+  action.outcomeSource = source
+}
+
+/** The reservation and the slot stay held. */
+export function becomeUnknown(world: World, action: Action, source: OutcomeSource): void {
+  if (action.state !== 'unknown') {
+    world.unknowns++
+    end(world, action, 'unknown')
+  }
+  action.outcomeSource = source
+}
+
+/** Ends an approval that is still open. A rejection records its own event. */
+export function close(
+  world: World,
+  id: string,
+  state: 'denied' | 'cancelled' | 'expired' | 'rejected',
+  { code, message, rule }: Refusal,
+): Action {
+  const action = world.edit('action', id)
+  end(world, action, state)
+  action.code = code
+  action.rule = rule ?? action.rule
+  action.message = loggable(message)
+  if (state !== 'rejected') note(world, action, 'action.closed', { action: id, state, code, message: action.message })
+  return action
+}
+
+/** An action as it stands now. Its deadline counts from its instant, whether or not a sweep has seen it. */
+export function current(world: World, stored: Readonly<Action>): Readonly<Action> {
+  const { id, dueAt } = stored
+  if (dueAt === undefined || dueAt > world.now) return stored
+  if (isOpen(stored)) {
+    const message = 'The approval expired before the action was leased. Ask again if it is still needed.'
+    return close(world, id, 'expired', { code: 'APPROVAL_EXPIRED', message })
+  }
+  const action = world.edit('action', id)
+  if (action.write) becomeUnknown(world, action, 'lapse')
+  else finish(world, action, 'expired', action.cost, 'lapse')
+  action.endedAt = dueAt
+  note(world, action, 'action.lapsed', { action: id, state: action.write ? 'unknown' : 'expired' })
+  return action
+}

@@ -1,0 +1,75 @@
+import { MAX_BODY_BYTES, Problem } from '@leasegate/contract'
+import { type CallerCommand, parseCredential } from '@leasegate/ledger'
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
+import { bearerToken, readInput } from './input.ts'
+import type { Context, Input, PublicContext, Route } from './route.ts'
+import type { Services } from './services.ts'
+
+/** A request weighs one more for each of these, which bounds the bytes that can wait and that a group carries. */
+const BYTES_PER_WEIGHT = 2048
+
+const identify: CallerCommand<Context['caller']> = (_, caller) => caller
+
+/** Serves declared routes: reads their input, checks their caller, and runs them. */
+export function serveRoutes(api: FastifyInstance, routes: readonly Route[], services: Services): void {
+  const { ledger, database } = services
+  const open = new Set<AbortController>()
+  api.addHook('preClose', async () => {
+    for (const controller of open) controller.abort()
+  })
+
+  function contextOf(request: FastifyRequest, reply: FastifyReply): PublicContext {
+    const controller = new AbortController()
+    open.add(controller)
+    const end = (): void => {
+      open.delete(controller)
+      controller.abort()
+    }
+    if (reply.raw.closed) end()
+    else reply.raw.once('close', end)
+    return { services, request, reply, signal: controller.signal }
+  }
+
+  function answer(route: Route, request: FastifyRequest, reply: FastifyReply): unknown {
+    if (route.access === 'public') return route.serve(readInput(route, request), contextOf(request, reply))
+    const token = bearerToken(request)
+    const { anyOf, evenIfRevoked, urgent } = route.access
+    const weight = Math.ceil(((request.body as Buffer | undefined)?.length || 1) / BYTES_PER_WEIGHT)
+    const run: Context['run'] = (command) => ledger.asBearer(token, { anyOf, evenIfRevoked, urgent, weight }, command)
+    if ('handle' in route) {
+      return run(identify).then((caller) => {
+        const { org } = parseCredential(token)
+        return route.handle(readInput(route, request), {
+          ...contextOf(request, reply),
+          org,
+          caller,
+          db: database.scoped(org),
+          run,
+        })
+      })
+    }
+    let input: Input
+    try {
+      input = readInput(route, request)
+    } catch (error) {
+      // Whoever may not call the route is told that, and nothing about its input.
+      return run(identify).then(() => Promise.reject(error))
+    }
+    return run((world, caller) => route.command(world, caller, input))
+  }
+
+  // The route decides how to read its body, so a missing or wrong content type changes nothing.
+  api.removeAllContentTypeParsers()
+  api.addContentTypeParser(['application/json', '*'], { parseAs: 'buffer' }, (_request, body, done) => done(null, body))
+  for (const route of routes) {
+    api.route({
+      method: route.method,
+      url: route.path,
+      bodyLimit: (route.body && 'mediaType' in route.body && route.body.maxBytes) || MAX_BODY_BYTES,
+      handler: (request, reply) => answer(route, request, reply.code(route.status ?? 200)),
+    })
+  }
+  api.all('/v1/*', ({ method, url }) => {
+    throw new Problem('NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. The API reference is at /docs/api.`)
+  })
+}

@@ -1,0 +1,36 @@
+import { Problem } from '@leasegate/contract'
+import Fastify, { type FastifyInstance, LogController } from 'fastify'
+import { serveRoutes } from './api.ts'
+import { openApiDocument } from './openapi.ts'
+import { sendProblem } from './problems.ts'
+import { routes } from './routes/index.ts'
+import type { Services } from './services.ts'
+import { forwardToWeb, pingWeb } from './web.ts'
+
+export function createApp(services: Services): FastifyInstance {
+  const { LEASEGATE_LOG_LEVEL, LEASEGATE_TRUSTED_PROXIES, PUBLIC_URL, WEB_URL } = services.config
+  const app = Fastify({
+    logger: { level: LEASEGATE_LOG_LEVEL },
+    // The ledger is the record of requests. A line or a logger for each would cost as much as a decision.
+    logController: new LogController({ disableRequestLogging: true }),
+    childLoggerFactory: (logger) => logger,
+    trustProxy: LEASEGATE_TRUSTED_PROXIES ?? false,
+    requestTimeout: 60_000,
+    routerOptions: { maxParamLength: 1024 },
+    frameworkErrors: sendProblem,
+  })
+  app.setErrorHandler(sendProblem)
+
+  app.get('/healthz', () => ({ status: 'ok' }))
+  app.get('/readyz', async () => {
+    await Promise.all([services.ledger.ping(), WEB_URL && pingWeb(WEB_URL)]).catch(() => {
+      throw new Problem('UNAVAILABLE', 'The database or the dashboard does not answer.')
+    })
+    return { status: 'ok' }
+  })
+  app.get('/v1/openapi.json', () => openApiDocument(routes, PUBLIC_URL))
+
+  app.register(async (api) => serveRoutes(api, routes, services))
+  if (WEB_URL) app.register((web) => forwardToWeb(web, WEB_URL, PUBLIC_URL))
+  return app
+}

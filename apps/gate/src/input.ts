@@ -1,0 +1,52 @@
+import { Problem, parseStrictJson } from '@leasegate/contract'
+import type { FastifyRequest } from 'fastify'
+import type { z } from 'zod'
+import type { Input, Route } from './route.ts'
+
+const MAX_LISTED_ISSUES = 10
+const utf8 = {
+  strict: new TextDecoder('utf-8', { fatal: true }),
+  exact: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }),
+}
+
+/** `exact` keeps a byte-order mark, for text whose bytes may be signed. */
+export function decodeText(bytes: Buffer, mode: keyof typeof utf8 = 'strict'): string {
+  try {
+    return utf8[mode].decode(bytes)
+  } catch {
+    throw new Problem('REQUEST_INVALID', 'The body is not UTF-8.')
+  }
+}
+
+const required: z.core.$ZodErrorMap = (issue) =>
+  issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined
+
+export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
+  const parsed = schema.safeParse(value)
+  if (parsed.success) return parsed.data
+  // Parsed a second time, since options would take every request off Zod's fast path.
+  const { issues = [] } = schema.safeParse(value, { error: required }).error ?? {}
+  const errors = issues
+    .slice(0, MAX_LISTED_ISSUES)
+    .map(({ path, message }) => ({ path: path.join('.') || where, message }))
+  throw new Problem('REQUEST_INVALID', errors.map(({ path, message }) => `${path}: ${message}`).join('; '), { errors })
+}
+
+function readBody({ body: schema }: Route, bytes: Buffer = Buffer.alloc(0)): unknown {
+  if (!schema) return undefined
+  if ('mediaType' in schema) return bytes
+  return parse(schema, bytes.length === 0 ? {} : parseStrictJson(decodeText(bytes)), 'body')
+}
+
+export function readInput(route: Route, request: FastifyRequest): Input {
+  return {
+    params: route.params && parse(route.params, request.params, 'path'),
+    query: route.query && parse(route.query, request.query, 'query'),
+    body: readBody(route, request.body as Buffer | undefined),
+  }
+}
+
+export function bearerToken({ headers: { authorization } }: FastifyRequest): string {
+  if (authorization?.slice(0, 7).toLowerCase() === 'bearer ') return authorization.slice(7).trim()
+  throw new Problem('UNAUTHENTICATED', 'Send a key or a task token as "Authorization: Bearer …".')
+}

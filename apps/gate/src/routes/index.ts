@@ -1,0 +1,19 @@
+import type { Route } from '../route.ts'
+import { actionRoutes } from './actions.ts'
+import { agentRoutes } from './agents.ts'
+import { keyRoutes } from './keys.ts'
+import { orgRoutes } from './org.ts'
+import { policyRoutes } from './policy.ts'
+import { taskRoutes } from './tasks.ts'
+
+export type { Route }
+
+/** Every REST route, in the order of the reference. */
+export const routes: readonly Route[] = [
+  ...actionRoutes,
+  ...taskRoutes,
+  ...agentRoutes,
+  ...keyRoutes,
+  ...policyRoutes,
+  ...orgRoutes,
+]

@@ -1,0 +1,72 @@
+import { POLICY_SIGNATURE_HEADER, PolicyAnswer, PolicyView, text } from '@leasegate/contract'
+import { activatePolicy, getPolicy, listLimits } from '@leasegate/ledger'
+import { z } from 'zod'
+import { decodeText, parse } from '../input.ts'
+import { type Route, route } from '../route.ts'
+
+const tag = 'Policy'
+const Signature = z.base64url().max(200).optional()
+
+export const policyRoutes: Route[] = [
+  route({
+    method: 'PUT',
+    path: '/v1/policy',
+    tag,
+    summary: 'Validate a policy, run its tests and activate it',
+    description: `A bad one gets 422 with \`line\`, \`column\` and \`errors\`, and changes nothing. A detached signature goes in the \`${POLICY_SIGNATURE_HEADER}\` header.`,
+    access: { anyOf: ['policy'], urgent: true },
+    query: z.object({
+      note: text(500).optional(),
+      baseVersion: z.coerce
+        .number()
+        .int()
+        .min(0)
+        .optional()
+        .describe('Refuse with 409 unless this version is the active one'),
+    }),
+    body: { mediaType: 'application/yaml' },
+    response: PolicyAnswer,
+    handle({ query, body }, { run, request }) {
+      const signature = parse(Signature, request.headers[POLICY_SIGNATURE_HEADER], POLICY_SIGNATURE_HEADER)
+      return run(activatePolicy({ ...query, source: decodeText(body, 'exact'), signature }))
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/policy',
+    tag,
+    summary: 'Read the active policy',
+    description: 'With `Accept: application/yaml`, the answer is the YAML itself.',
+    access: { anyOf: ['read', 'policy'] },
+    response: PolicyView,
+    async handle(_, { run, request, reply }) {
+      const policy = await run(getPolicy)
+      if (policy.signature) reply.header(POLICY_SIGNATURE_HEADER, policy.signature)
+      if (!request.headers.accept?.includes('yaml')) return policy
+      return reply.type('application/yaml').send(policy.source)
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/limits',
+    tag,
+    summary: "List the policy's limits, with what each has counted",
+    access: { anyOf: ['read'] },
+    response: z.object({
+      limits: z.array(
+        z.object({
+          id: z.string(),
+          per: z.enum(['org', 'agent', 'resource']),
+          windowMs: z.int(),
+          calls: z.int().optional(),
+          cost: z.int().optional(),
+          decision: z.enum(['deny', 'ask']),
+          scopes: z.array(
+            z.object({ scope: z.string(), calls: z.int(), cost: z.number(), share: z.number(), warning: z.boolean() }),
+          ),
+        }),
+      ),
+    }),
+    command: (world) => ({ limits: listLimits(world) }),
+  }),
+]

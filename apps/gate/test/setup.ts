@@ -1,0 +1,77 @@
+import { afterAll } from 'vitest'
+import { startTestGate } from '../src/testing.ts'
+
+export const policy = `
+version: 1
+internalRecipients: ["*@example.com"]
+operations:
+  tickets.read:    { effect: read, marks: [untrusted] }
+  customers.read:  { effect: read, marks: [sensitive] }
+  orders.read:     { effect: read, cost: '3' }
+  notes.write:     { effect: write }
+  email.send:      { effect: write, recipients: args.to, redact: [args.body] }
+  deploy.release:  { effect: write, resource: 'args.environment + "/" + args.service' }
+  payments.refund:
+    effect: write
+    resource: '"orders/" + args.order'
+    cost: args.amount
+    schema: { type: object, required: [order, amount], properties: { order: { type: string }, amount: { type: integer } } }
+rules:
+  - { id: reads, operation: [tickets.read, customers.read, orders.read], decision: allow }
+  - { id: notes, operation: notes.write, decision: allow }
+  - { id: mail, operation: email.send, decision: allow }
+  - { id: small-refunds, operation: payments.refund, when: args.amount <= 5000, decision: allow }
+  - id: large-refunds
+    operation: payments.refund
+    when: args.amount > 5000 && args.amount <= 50000
+    decision: ask
+    message: Refunds above $50 need a person
+    approval: { count: 1, expires: 1h }
+  - { id: releases, operation: deploy.*, decision: ask }
+`
+
+export const refund = (amount, more = {}) => ({ operation: 'payments.refund', args: { order: '7', amount }, ...more })
+
+/** A gate whose clock the test moves, and a fresh organization for each test. */
+export async function setUpGate() {
+  let offsetMs = 0
+  const gate = await startTestGate({ clock: () => Date.now() + offsetMs })
+  afterAll(() => gate.close())
+
+  /** The calls of one credential. Each resolves to the response's body, with `status` added to a problem's. */
+  const client = (token, via = gate) => {
+    const call = async (method, path, body) => (await via.call(token, method, `/v1${path}`, body)).body
+    const post = (path, body) => call('POST', path, body)
+    return {
+      token,
+      call,
+      post,
+      get: (path) => call('GET', path),
+      ask: (body) => post('/actions', body),
+      lease: (id, body) => post(`/actions/${id}/lease`, body),
+      renew: ({ id, lease }) => post(`/actions/${id}/renew`, { lease: lease.token }),
+      settle: ({ id, lease }, outcome, more) => post(`/actions/${id}/settle`, { lease: lease.token, outcome, ...more }),
+      async task(body = {}) {
+        const task = await post('/tasks', body)
+        if (!task.token) throw new Error(task.detail)
+        return {
+          ...client(task.token, via),
+          id: task.id,
+          view: task,
+          usage: async () => (await call('GET', `/tasks/${task.id}`)).usage,
+        }
+      },
+    }
+  }
+
+  async function newOrg(source = policy, agentFields = {}) {
+    const org = await gate.createOrg()
+    await org.setPolicy(source)
+    const agent = client(await org.addAgent('support', { recipients: ['*'], ...agentFields }))
+    const events = async (type) =>
+      (await org.db.event.findMany({ where: { type }, orderBy: { seq: 'asc' } })).map(({ body }) => JSON.parse(body))
+    return { org, agent, admin: client(org.adminKey), owner: org.owner, events }
+  }
+
+  return { gate, client, newOrg, advance: (seconds) => (offsetMs += seconds * 1000) }
+}

@@ -1,0 +1,78 @@
+import type { Kind, Records, World } from '@leasegate/authority'
+import QuickLRU from 'quick-lru'
+import type { Loaded, StoredHead } from './load.ts'
+
+/** How many records of a kind all organizations may keep between them. The rest are large, or seldom read twice. */
+const CAPACITY: Partial<Record<Kind, number>> = {
+  org: 1,
+  policy: 1,
+  signingKey: 100,
+  registration: 5000,
+  member: 5000,
+  agent: 5000,
+  key: 5000,
+  family: 20_000,
+  task: 20_000,
+  counter: 10_000,
+  action: 4000,
+}
+/** However many share the cache, an organization keeps enough for a deep chain. */
+const MIN_SHARE = 100
+
+/** One organization's records as of one head. */
+export class Cache {
+  head: StoredHead | undefined
+  #records: Partial<Record<Kind, QuickLRU<string, Records[Kind]>>> = {}
+  #sharers = 1
+
+  get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
+    return this.#records[kind]?.get(id) as Records[K] | undefined
+  }
+
+  set<K extends Kind>(kind: K, id: string, record: Records[K] | undefined): void {
+    if (!record) this.#records[kind]?.delete(id)
+    else if (CAPACITY[kind]) {
+      this.#records[kind] ??= new QuickLRU({ maxSize: this.#share(kind) })
+      this.#records[kind].set(id, record)
+    }
+  }
+
+  /** Each organization has an equal share, so that none can evict another's records. */
+  shareAmong(organizations: number): void {
+    const sharers = 2 ** Math.ceil(Math.log2(Math.max(organizations, 1)))
+    if (sharers === this.#sharers) return
+    this.#sharers = sharers
+    for (const [kind, records] of Object.entries(this.#records)) records.resize(this.#share(kind as Kind))
+  }
+
+  /** Moves to a head that another process has written, dropping what it touched. */
+  catchUp({ head, touched }: Loaded): void {
+    if (!touched) this.clear()
+    for (const [kind, ids] of (touched ?? []).flatMap((commit) => Object.entries(commit))) {
+      for (const id of ids) this.#records[kind as Kind]?.delete(id)
+    }
+    this.head = head
+  }
+
+  /** Moves to the head of a group that this process has committed. */
+  absorb(world: World, head: StoredHead): void {
+    for (const [kind, changed] of Object.entries(world.changes)) {
+      for (const [id, record] of changed) this.set(kind as Kind, id, record)
+    }
+    this.head = head
+  }
+
+  forget(kind: Kind): void {
+    this.#records[kind]?.clear()
+  }
+
+  clear(): void {
+    this.head = undefined
+    this.#records = {}
+  }
+
+  #share(kind: Kind): number {
+    const capacity = CAPACITY[kind] ?? 1
+    return Math.max(Math.min(capacity, MIN_SHARE), Math.floor(capacity / this.#sharers))
+  }
+}

@@ -1,0 +1,75 @@
+import type { OrgDb } from '@leasegate/db'
+import pg from 'pg'
+import { COMMIT_STATEMENT, type Commit, type CommitResult } from './commit.ts'
+
+/** How a group reaches Postgres. */
+export interface Connection {
+  /** The hash of the head, by a query that begins now. */
+  headHash(): Promise<string | undefined>
+  /** Runs a load. With `lock`, the head cannot move from before the load until `end`. */
+  load(statement: string, lock: boolean): Promise<string | undefined>
+  commit(commit: Commit): Promise<CommitResult>
+  /** Resolves once all that was committed is durable. */
+  end(succeeded: boolean): Promise<void>
+}
+
+const lockStatement = (org: string): string => `SELECT 1 FROM heads WHERE org_id = ${pg.escapeLiteral(org)} FOR UPDATE`
+
+/** Single statements on any pooled connection, until a lock calls for a transaction. */
+export class PooledConnection implements Connection {
+  readonly #pool: pg.Pool
+  readonly #org: string
+  #locked: pg.PoolClient | undefined
+
+  constructor(pool: pg.Pool, org: string) {
+    this.#pool = pool
+    this.#org = org
+  }
+
+  async headHash(): Promise<string | undefined> {
+    const query = { name: 'head', text: 'SELECT hash FROM heads WHERE org_id = $1', values: [this.#org] }
+    return (await (this.#locked ?? this.#pool).query(query)).rows[0]?.hash
+  }
+
+  async load(statement: string, lock: boolean): Promise<string | undefined> {
+    // Statements that are sent together share a transaction, and with it the setting.
+    const statements = [`SELECT set_config('leasegate.org', ${pg.escapeLiteral(this.#org)}, true)`, statement]
+    if (lock && !this.#locked) {
+      this.#locked = await this.#pool.connect()
+      statements.unshift('BEGIN', lockStatement(this.#org))
+    }
+    const results = (await (this.#locked ?? this.#pool).query(statements.join(';'))) as unknown as pg.QueryResult[]
+    return results.at(-1)?.rows[0]?.result
+  }
+
+  async commit({ values }: Commit): Promise<CommitResult> {
+    return (await (this.#locked ?? this.#pool).query({ name: 'commit', text: COMMIT_STATEMENT, values })).rows[0].result
+  }
+
+  async end(succeeded: boolean): Promise<void> {
+    const client = this.#locked
+    if (!client) return
+    this.#locked = undefined
+    let isBroken = true
+    try {
+      if (succeeded) await client.query('COMMIT')
+      isBroken = !succeeded
+    } finally {
+      // Closing the connection rolls back, and works even when it has stopped answering.
+      client.release(isBroken)
+    }
+  }
+}
+
+/** Locks the head inside a feature's own transaction, whose owner commits it. */
+export async function joinTransaction(db: OrgDb, org: string): Promise<Connection> {
+  const single = async <Result>(statement: string, ...values: unknown[]): Promise<Result> =>
+    (await db.$queryRawUnsafe<{ result: Result }[]>(statement, ...values))[0]?.result as Result
+  await db.$executeRawUnsafe(lockStatement(org))
+  return {
+    headHash: () => single('SELECT hash AS result FROM heads WHERE org_id = $1', org),
+    load: (statement) => single(statement),
+    commit: ({ values }) => single(COMMIT_STATEMENT, ...values),
+    end: async () => {},
+  }
+}

@@ -1,0 +1,85 @@
+import { EventEmitter } from 'node:events'
+import type { World } from '@leasegate/authority'
+import { listen } from '@leasegate/db'
+import type { Touched } from './load.ts'
+
+/** The channel that `ledger_commit` notifies. */
+const CHANNEL = 'ledger'
+/** Keeps a notice within Postgres's 8,000 bytes. */
+const MAX_IDS = 200
+
+/** No one waits for these. They get no notice, because Postgres commits notifying transactions one at a time. */
+const ROUTINE = new Set(
+  ['requested', 'settled', 'renewed', 'refused', 'redeemed', 'rejoined'].map((name) => `action.${name}`),
+).add('task.created')
+/** These can bear on any lease of the organization. */
+const FAR_REACHING = /^(?:org|agent|key|operation|family)\./
+
+/** The organization's id, then the ids of the actions and tasks that changed, or `*` for all. */
+export function noticeOf({ head, events, changes }: World, touched: Touched): string | undefined {
+  if (!changes.held && events.every(({ type }) => ROUTINE.has(type))) return undefined
+  const ids = [
+    ...(touched.action ?? []),
+    ...(touched.task ?? []).filter((id) => changes.task?.get(id)?.state !== 'active'),
+  ]
+  const concernsAll = ids.length > MAX_IDS || events.some(({ type }) => FAR_REACHING.test(type))
+  return [head.org, ...(concernsAll ? ['*'] : ids)].join(' ')
+}
+
+/** Sleeps between looks at the ledger. A notice that comes while its owner is looking ends the next sleep at once. */
+export class Alarm {
+  /** The records that matter to it. While this is undefined, any notice does. */
+  ids: readonly string[] | undefined
+  #hasRung = false
+  #wake: (() => void) | undefined
+
+  readonly hear = (changed?: ReadonlySet<string>): void => {
+    if (changed && this.ids && !changed.has('*') && !this.ids.some((id) => changed.has(id))) return
+    this.#hasRung = true
+    this.#wake?.()
+  }
+
+  async sleep(maxMs: number): Promise<void> {
+    if (!this.#hasRung) {
+      const { promise, resolve } = Promise.withResolvers<void>()
+      const timer = setTimeout(resolve, maxMs)
+      this.#wake = resolve
+      await promise
+      clearTimeout(timer)
+    }
+    this.#hasRung = false
+  }
+}
+
+/** Commits of every process, pushed through one connection that is opened when it is first needed. */
+export class Feed {
+  readonly #databaseUrl: string
+  readonly #orgs = new EventEmitter().setMaxListeners(0)
+  #stop: (() => Promise<void>) | undefined
+
+  constructor(databaseUrl: string) {
+    this.#databaseUrl = databaseUrl
+  }
+
+  /** An alarm that rings for the organization's notices and when `signal` aborts, until `stop` is called. */
+  watch(org: string, signal: AbortSignal | undefined): { alarm: Alarm; stop(): void } {
+    this.#stop ??= listen(this.#databaseUrl, CHANNEL, (payload) => {
+      const [changedOrg, ...ids] = payload?.split(' ') ?? []
+      if (changedOrg) this.#orgs.emit(changedOrg, new Set(ids))
+      else for (const name of this.#orgs.eventNames()) this.#orgs.emit(name)
+    })
+    const alarm = new Alarm()
+    const ring = (): void => alarm.hear()
+    this.#orgs.on(org, alarm.hear)
+    signal?.addEventListener('abort', ring)
+    const stop = (): void => {
+      this.#orgs.off(org, alarm.hear)
+      signal?.removeEventListener('abort', ring)
+    }
+    return { alarm, stop }
+  }
+
+  async close(): Promise<void> {
+    await this.#stop?.()
+  }
+}

@@ -1,0 +1,133 @@
+import type { Tools } from '@leasegate/authority'
+import { Problem } from '@leasegate/contract'
+import pg from 'pg'
+import { Cache } from './cache.ts'
+import { PooledConnection } from './connection.ts'
+import { type Command, noSuchOrg, type Outcome, runGroup } from './group.ts'
+import { Reading } from './reading.ts'
+
+export interface Priority {
+  /** Revoking, settling and deciding go first, and are not turned away when new work is. */
+  readonly urgent?: boolean
+  /** About how much work it is, in ordinary requests. */
+  readonly weight?: number
+}
+
+interface Job {
+  readonly command: Command
+  readonly weight: number
+  resolve(value: unknown): void
+  reject(error: unknown): void
+}
+
+const MAX_GROUP_WEIGHT = 1000
+const MAX_WAITING_WEIGHT = { ordinary: 20_000, urgent: 100_000 }
+/** After an idempotency key turns out to be known, this many groups look their keys up before they commit. */
+const CAREFUL_GROUPS = 20
+
+const overloaded = (detail: string): Problem => new Problem('RATE_LIMITED', detail, { retryAfter: 1 })
+
+class Queue {
+  readonly jobs: Job[] = []
+  weight = 0
+
+  /** At least one job, and then as many as fit. */
+  take(room: number): Job[] {
+    let count = 0
+    for (let left = room; count < this.jobs.length && left > 0; count++) {
+      const { weight } = this.jobs[count] as Job
+      left -= weight
+      this.weight -= weight
+    }
+    return this.jobs.splice(0, count)
+  }
+}
+
+/** Postgres refused the data, so nothing was stored, and the fault lies with one command. */
+const isDataError = (error: unknown): boolean =>
+  error instanceof pg.DatabaseError && /^(22|23|54)/.test(error.code ?? '')
+
+/** One organization's commands. While a commit is in flight they queue, and then go as one group. */
+export class Lane {
+  readonly cache = new Cache()
+  lastUsedAt = 0
+  /** Resolves when the queues are empty. Undefined while they are. */
+  draining: Promise<void> | undefined
+  readonly #org: string
+  readonly #pool: pg.Pool
+  readonly #tools: Tools
+  readonly #clock: () => number
+  readonly #queues = { urgent: new Queue(), ordinary: new Queue() }
+  #carefulGroups = 0
+  #rate = { second: 0, used: 0 }
+
+  constructor(org: string, pool: pg.Pool, tools: Tools, clock: () => number) {
+    this.#org = org
+    this.#pool = pool
+    this.#tools = tools
+    this.#clock = clock
+  }
+
+  submit<Result>(command: Command<Result>, { urgent, weight = 1 }: Priority): Promise<Result> {
+    const name = urgent ? 'urgent' : 'ordinary'
+    const queue = this.#queues[name]
+    return new Promise((resolve, reject) => {
+      if (queue.weight + weight > MAX_WAITING_WEIGHT[name])
+        throw overloaded('Too many requests of this organization are waiting.')
+      queue.jobs.push({ command, weight, resolve, reject })
+      queue.weight += weight
+      this.draining ??= this.#drain()
+    })
+  }
+
+  /** Counts a request against the operator's rate limit. Call it only once the caller has been authenticated. */
+  spend(perSecond: number): void {
+    const second = Math.floor(this.#clock() / 1000)
+    if (second !== this.#rate.second) this.#rate = { second, used: 0 }
+    if (++this.#rate.used > perSecond) throw overloaded(`The organization may make ${perSecond} requests a second.`)
+  }
+
+  async #drain(): Promise<void> {
+    const { urgent, ordinary } = this.#queues
+    // No timer: this only lets the requests that have already arrived join in.
+    await new Promise(setImmediate)
+    while (urgent.jobs.length + ordinary.jobs.length > 0) {
+      const jobs = [...urgent.take(MAX_GROUP_WEIGHT), ...ordinary.take(MAX_GROUP_WEIGHT)]
+      const outcomes = await this.#run(jobs.map(({ command }) => command))
+      const answer = (): void => {
+        for (const [index, outcome] of outcomes.entries()) {
+          if (outcome.ok) jobs[index]?.resolve(outcome.value)
+          else jobs[index]?.reject(outcome.error)
+        }
+      }
+      // The next group is sent first, so that Postgres works on it while these callers are answered.
+      if (urgent.jobs.length + ordinary.jobs.length > 0) setImmediate(answer)
+      else answer()
+    }
+    this.draining = undefined
+  }
+
+  async #run(commands: Command[]): Promise<Outcome[]> {
+    // Ledger time never runs backwards.
+    this.lastUsedAt = Math.max(this.lastUsedAt, this.#clock())
+    const reading = new Reading(this.cache, this.#carefulGroups === 0)
+    const connection = new PooledConnection(this.#pool, this.#org)
+    try {
+      const group = { org: this.#org, commands, startedAt: this.lastUsedAt, cache: this.cache, reading, connection }
+      const outcomes = await runGroup({ ...group, tools: this.#tools })
+      this.#carefulGroups = reading.foundKnownKey ? CAREFUL_GROUPS : Math.max(this.#carefulGroups - 1, 0)
+      return outcomes
+    } catch (cause) {
+      if (isDataError(cause) && commands.length > 1) {
+        const half = commands.length >> 1
+        return [...(await this.#run(commands.slice(0, half))), ...(await this.#run(commands.slice(half)))]
+      }
+      const detail = 'The database did not confirm this request. Retry it with the same attempt.'
+      const error =
+        cause === noSuchOrg || isDataError(cause)
+          ? cause
+          : new Problem('UNAVAILABLE', detail, { retryAfter: 1 }, { cause })
+      return commands.map(() => ({ ok: false, error }))
+    }
+  }
+}

@@ -1,0 +1,205 @@
+import { GENESIS_HASH } from '@leasegate/audit/chain'
+import { authenticate, foundOrg, person, type Tools, unauthenticated, type World } from '@leasegate/authority'
+import type { Access, Caller, Watch } from '@leasegate/authority/commands'
+import { newId, type Permission, Problem } from '@leasegate/contract'
+import { createPool, type Database, type OrgDb } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
+import type pg from 'pg'
+import { Cache } from './cache.ts'
+import { joinTransaction } from './connection.ts'
+import { Feed } from './feed.ts'
+import { type Command, noSuchOrg, runGroup } from './group.ts'
+import { Lane, type Priority } from './lane.ts'
+import { Reading } from './reading.ts'
+import { createTools, parseCredential } from './tools.ts'
+
+export type { Command, Priority }
+
+export type CallerCommand<Result> = (world: World, caller: Caller) => Result
+/** A `Problem` that a command returns rejects its promise. */
+export type Answered<Result> = Promise<Exclude<Result, Problem>>
+
+export interface LedgerOptions {
+  readonly database: Database
+  readonly keyring: Keyring
+  readonly publicUrl: string
+  readonly clock?: () => number
+}
+
+export interface Transaction {
+  readonly orgId: string
+  readonly db: OrgDb
+  /** Runs a command in this transaction. Await each before the next. */
+  run<Result>(command: Command<Result>): Answered<Result>
+}
+
+const IDLE_MS = 5 * 60_000
+/** Notices make waiting prompt. These bound it when one is lost, or when a commit sends none. */
+const RECHECK_MS = { wait: 5000, changes: 500 }
+
+/** Every change of authority, and every answer that depends on it, goes through here. */
+export class Ledger {
+  readonly #database: Database
+  readonly #pool: pg.Pool
+  readonly #tools: Tools
+  readonly #clock: () => number
+  readonly #feed: Feed
+  readonly #lanes = new Map<string, Lane>()
+  readonly #eviction = setInterval(() => this.#evictIdleLanes(), IDLE_MS / 5).unref()
+
+  constructor({ database, keyring, publicUrl, clock = Date.now }: LedgerOptions) {
+    this.#database = database
+    this.#pool = createPool(database.url, {
+      connectionTimeoutMillis: 5000,
+      idleTimeoutMillis: IDLE_MS,
+      statement_timeout: 30_000,
+      query_timeout: 31_000,
+      // A process that freezes while it holds a head must not stop the others.
+      idle_in_transaction_session_timeout: 10_000,
+    })
+    this.#tools = createTools(keyring, publicUrl)
+    this.#clock = clock
+    this.#feed = new Feed(database.url)
+  }
+
+  /** Runs a command for the product itself, on state that is current as of this call. */
+  run<Result>(org: string, command: Command<Result>, priority: Priority = { urgent: true }): Answered<Result> {
+    return this.#lane(org).submit(command, priority) as Answered<Result>
+  }
+
+  /** Runs a command for a signed-in person, whose membership is checked in the same step. */
+  asPerson<Result>(
+    org: string,
+    userId: string,
+    permission: Permission,
+    command: CallerCommand<Result>,
+  ): Answered<Result> {
+    return this.run(org, (world) => command(world, person(world, userId, permission)))
+  }
+
+  /** Runs a command for the holder of a key or a task token, which is checked in the same step. */
+  async asBearer<Result>(token: string, access: Access & Priority, command: CallerCommand<Result>): Answered<Result> {
+    const credential = parseCredential(token)
+    const lane = this.#lane(credential.org)
+    let isCounted = access.urgent
+    const authenticated = (world: World): Result => {
+      const caller = authenticate(world, credential, access)
+      const { requestsPerSecond } = world.org.settings.quotas
+      if (requestsPerSecond && !isCounted) lane.spend(requestsPerSecond)
+      isCounted = true
+      return command(world, caller)
+    }
+    try {
+      return (await lane.submit(authenticated, access)) as Exclude<Result, Problem>
+    } catch (error) {
+      if (error !== noSuchOrg) throw error
+      if (!lane.draining) this.#lanes.delete(credential.org)
+      throw unauthenticated()
+    }
+  }
+
+  /** Commits a feature's own rows together with its commands and events. The organization waits meanwhile: be brief. */
+  transact<Result>(orgId: string, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#database.transaction(orgId, async (db) => work(await this.#join(db, orgId)))
+  }
+
+  /** Starts an organization and its chain. `work` adds its first members in the same transaction. */
+  createOrg<Result>(
+    { slug, name }: { slug: string; name: string },
+    caller: Caller,
+    work: (transaction: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    const orgId = newId('org')
+    return this.#database.transaction(orgId, async (db) => {
+      const created =
+        await db.$executeRaw`INSERT INTO orgs (id, slug, name) VALUES (${orgId}, ${slug}, ${name}) ON CONFLICT DO NOTHING`
+      if (created === 0) throw new Problem('CONFLICT', `There is already an organization at "${slug}".`)
+      await db.head.create({ data: { orgId, seq: 0, hash: GENESIS_HASH, time: new Date(0), unknowns: 0 } })
+      const transaction = await this.#join(db, orgId)
+      await transaction.run((world) => foundOrg(world, caller))
+      return work(transaction)
+    })
+  }
+
+  /** Writes down one batch of what has lapsed or expired. Resolves to whether more is due. */
+  sweep(org: string): Promise<boolean> {
+    return this.run(org, (world) => (world.dueAt ?? Infinity) <= world.now)
+  }
+
+  /** Resolves when `look` has nothing left to watch, the time is up, or `signal` aborts. */
+  async wait(
+    org: string,
+    look: () => Promise<Watch | undefined>,
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const endsAt = performance.now() + timeoutMs
+    const { alarm, stop } = this.#feed.watch(org, signal)
+    try {
+      while (performance.now() < endsAt && !signal?.aborted) {
+        const watch = await look()
+        if (!watch) return
+        alarm.ids = watch.ids
+        await alarm.sleep(
+          Math.min(endsAt - performance.now(), (watch.untilAt ?? Infinity) - this.#clock(), RECHECK_MS.wait),
+        )
+      }
+    } finally {
+      stop()
+    }
+  }
+
+  /** Yields the head's `seq` now and each time that it has moved: at once for what people wait on, else within 0.5 s. */
+  async *changes(org: string, signal?: AbortSignal): AsyncGenerator<number> {
+    const { alarm, stop } = this.#feed.watch(org, signal)
+    try {
+      for (let last: string | undefined; !signal?.aborted; await alarm.sleep(RECHECK_MS.changes)) {
+        const seq: string | undefined = (await this.#pool.query('SELECT seq FROM heads WHERE org_id = $1', [org]))
+          .rows[0]?.seq
+        if (seq === undefined) return
+        if (seq !== last) yield Number(seq)
+        last = seq
+      }
+    } finally {
+      stop()
+    }
+  }
+
+  /** Rejects unless the database answers. */
+  async ping(): Promise<void> {
+    await this.#pool.query('SELECT FROM heads LIMIT 0')
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#eviction)
+    await Promise.all(this.#lanes.values().map((lane) => lane.draining))
+    await Promise.all([this.#feed.close(), this.#pool.end()])
+  }
+
+  async #join(db: OrgDb, org: string): Promise<Transaction> {
+    const connection = await joinTransaction(db, org)
+    const cache = new Cache()
+    const run = async <Result>(command: Command<Result>): Answered<Result> => {
+      const group = { org, commands: [command], startedAt: this.#clock(), cache, connection, tools: this.#tools }
+      const [outcome] = await runGroup({ ...group, reading: new Reading(cache, false) })
+      // The feature may change a membership before its next command.
+      cache.forget('member')
+      if (!outcome?.ok) throw outcome?.error
+      return outcome.value as Exclude<Result, Problem>
+    }
+    return { orgId: org, db, run }
+  }
+
+  #lane(org: string): Lane {
+    const lane = this.#lanes.get(org) ?? new Lane(org, this.#pool, this.#tools, this.#clock)
+    this.#lanes.set(org, lane)
+    lane.cache.shareAmong(this.#lanes.size)
+    return lane
+  }
+
+  #evictIdleLanes(): void {
+    for (const [org, lane] of this.#lanes) {
+      if (!lane.draining && lane.lastUsedAt < this.#clock() - IDLE_MS) this.#lanes.delete(org)
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import { type Head, iso, type Kind, type QueryName, queries, type Records, SWEEP_SIZE } from '@leasegate/authority'
+import pg from 'pg'
+import { fromRow, type Row, tables } from './rows.ts'
+
+export interface StoredHead extends Head {
+  readonly hash: string
+  readonly timeMs: number
+}
+
+/** The ids, by kind, of the stored records that a commit changed. */
+export type Touched = Partial<Record<Kind, string[]>>
+
+export interface Wanted {
+  readonly records: Map<Kind, Set<string>>
+  readonly queries: Map<QueryName, Set<string>>
+}
+
+export interface Loaded {
+  readonly head: StoredHead
+  /** What has changed since the head that was known. Undefined when that cannot be told. */
+  readonly touched: Touched[] | undefined
+  /** One list for each entry of `records`, then one for each entry of `queries`. */
+  readonly found: Records[Kind][][]
+}
+
+/** Beyond this many newer events it is cheaper to load everything again than to read what they touched. */
+const MAX_CATCH_UP = 20_000
+
+const literal = pg.escapeLiteral
+const list = (values: Iterable<string>): string => `(${Array.from(values, literal).join(',')})`
+
+type Select = (from: string, values: string, now: string) => string
+
+const where =
+  (condition: (values: string) => string): Select =>
+  (from, values) =>
+    `${from} AND ${condition(values)}`
+const OPEN = `state IN ('pending', 'approved')`
+
+const due =
+  (column: string, condition = 'true'): Select =>
+  (from, _, now) =>
+    `(${from} AND ${condition} AND ${column} <= ${now} ORDER BY ${column} LIMIT ${SWEEP_SIZE}) UNION ALL
+   (${from} AND ${condition} AND ${column} > ${now} ORDER BY ${column} LIMIT 1)`
+
+const selects: Record<QueryName, Select> = {
+  activeTasksOfRoot: where((ids) => `state = 'active' AND root_id IN ${ids}`),
+  activeTasksOfAgent: where(
+    (names) => `state = 'active' AND EXISTS (SELECT FROM unnest(agents) a WHERE a IN ${names})`,
+  ),
+  activeTasksOfKey: where((ids) => `state = 'active' AND key_id IN ${ids}`),
+  openActions: where(() => OPEN),
+  openActionsWithDigest: where((digests) => `${OPEN} AND digest IN ${digests}`),
+  unsettledWrites: (from, identities, now) =>
+    [`state = 'unknown'`, `due_at <= ${now}`]
+      .map((condition) => `${from} AND ${condition} AND coalesce(identity, digest) IN ${identities}`)
+      .join(' UNION ALL '),
+  dueActions: due('due_at'),
+  dueTasks: due('deadline_at', `state = 'active'`),
+  approvalsOfAction: where((ids) => `action_id IN ${ids}`),
+  keys: (from) => from,
+  agents: (from) => from,
+  signingKeys: (from) => from,
+  countersOfLimit: where((ids) => `limit_id IN ${ids}`),
+}
+
+function selectByIds(org: string, kind: Kind, ids: string): string {
+  if (kind === 'event') return `SELECT seq::text AS id, body FROM events WHERE org_id = ${org} AND seq IN ${ids}`
+  if (kind !== 'member') return `SELECT * FROM ${tables[kind]} WHERE org_id = ${org} AND id IN ${ids}`
+  return `SELECT id, email, role, groups FROM memberships JOIN users ON id = user_id WHERE org_id = ${org} AND id IN ${ids}`
+}
+
+function selectTouched(org: string, known: StoredHead | undefined): string {
+  if (!known) return 'NULL'
+  const { seq } = known
+  const hash = literal(known.hash)
+  // The hash is checked because a database restored from a backup reuses numbers.
+  return `CASE WHEN h.hash = ${hash} THEN '[]'
+    WHEN h.seq - ${seq} <= ${MAX_CATCH_UP} AND EXISTS (SELECT FROM events WHERE org_id = ${org} AND seq = ${seq} AND hash = ${hash})
+    THEN (SELECT coalesce(json_agg(touched), '[]') FROM events WHERE org_id = ${org} AND seq > ${seq} AND touched IS NOT NULL) END`
+}
+
+/** One statement, so that the head, what it has touched and the records all come from one snapshot. */
+export function loadStatement(orgId: string, known: StoredHead | undefined, wanted: Wanted, nowMs: number): string {
+  const org = literal(orgId)
+  const now = `greatest(${literal(iso(nowMs))}, h.time)`
+  const parts = [
+    ...Array.from(wanted.records, ([kind, ids]) => selectByIds(org, kind, list(ids))),
+    ...Array.from(wanted.queries, ([name, values]) =>
+      selects[name](`SELECT * FROM ${tables[queries[name].kind]} WHERE org_id = ${org}`, list(values), now),
+    ),
+  ].map((select) => `(SELECT json_agg(r) FROM (${select}) r)`)
+  return `SELECT json_build_array(h, slug, ${[selectTouched(org, known), ...parts]})::text AS result
+    FROM heads h JOIN orgs ON orgs.id = h.org_id WHERE h.org_id = ${org}`
+}
+
+interface HeadRow {
+  org_id: string
+  seq: number
+  hash: string
+  time: string
+  due_at: string | null
+  unknowns: number
+}
+
+export function parseLoaded(result: string): Loaded {
+  const [row, slug, touched, ...found] = JSON.parse(result) as [HeadRow, string, Touched[] | null, ...(Row[] | null)[]]
+  const { org_id: org, seq, hash, unknowns } = row
+  const dueAt = row.due_at === null ? undefined : Date.parse(row.due_at)
+  return {
+    head: { org, slug, seq, hash, timeMs: Date.parse(row.time), dueAt, unknowns },
+    touched: touched ?? undefined,
+    found: found.map((rows) => rows?.map(fromRow) ?? []),
+  }
+}

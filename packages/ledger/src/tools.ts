@@ -1,0 +1,66 @@
+import { createPrivateKey, generateKeyPairSync, type KeyObject, sign } from 'node:crypto'
+import { type Credential, type SigningKey, type Tools, unauthenticated } from '@leasegate/authority'
+import { type CredentialKind, newId } from '@leasegate/contract'
+import { hashToken, type Keyring, randomToken } from '@leasegate/keyring'
+import { compilePolicy, type Policy } from '@leasegate/policy'
+import QuickLRU from 'quick-lru'
+
+const TOKEN = /^lg_(admin|agent|task|receiver|machine)_([0-9a-z]{24})_([0-9a-z]{24})_[\w-]{43}$/
+
+/** A token names its organization and its record, since row-level security allows no search across organizations. */
+export function parseCredential(token: string): Credential {
+  const [, kind, org, id] = TOKEN.exec(token) ?? []
+  if (!kind) throw unauthenticated('The key or token is not in the form that Leasegate issues. Copy it whole.')
+  return {
+    kind: kind as CredentialKind,
+    org: `org_${org}`,
+    id: `${kind === 'task' ? 'tsk' : 'key'}_${id}`,
+    hash: hashToken(token),
+  }
+}
+
+const bare = (id: string): string => id.slice(id.indexOf('_') + 1)
+const encode = (value: object): string => Buffer.from(JSON.stringify(value)).toString('base64url')
+const keyContext = (org: string, id: string): string => `signing key ${org} ${id}`
+
+export function createTools(keyring: Keyring, publicUrl: string): Tools {
+  const policies = new QuickLRU<string, Policy | undefined>({ maxSize: 16 })
+  const privateKeys = new WeakMap<SigningKey, KeyObject>()
+  return {
+    publicUrl,
+    newId,
+    seal: (plaintext, context) => keyring.seal(plaintext, context),
+    open: (sealed, context) => keyring.open(sealed, context),
+    mac: (message) => keyring.mac(message),
+    verifyMac: (message, mac) => keyring.verifyMac(message, mac),
+
+    mint(kind, org, id) {
+      const token = `lg_${kind}_${bare(org)}_${bare(id)}_${randomToken()}`
+      return { token, hash: hashToken(token) }
+    },
+
+    newSigningKey(org, createdAt) {
+      const id = newId('sig', createdAt)
+      const jwk = generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' })
+      return { id, x: jwk.x as string, sealed: keyring.seal(JSON.stringify(jwk), keyContext(org, id)), createdAt }
+    },
+
+    // By hand because commands are synchronous, which jose's signing is not.
+    sign(org, key, typ, claims) {
+      const privateKey =
+        privateKeys.get(key) ??
+        createPrivateKey({ format: 'jwk', key: JSON.parse(keyring.open(key.sealed, keyContext(org, key.id))) })
+      privateKeys.set(key, privateKey)
+      const signed = `${encode({ alg: 'EdDSA', typ, kid: key.id })}.${encode(claims)}`
+      return `${signed}.${sign(null, Buffer.from(signed), privateKey).toString('base64url')}`
+    },
+
+    compile(source) {
+      if (!policies.has(source)) {
+        const compiled = compilePolicy(source)
+        policies.set(source, compiled.ok ? compiled.policy : undefined)
+      }
+      return policies.get(source)
+    },
+  }
+}

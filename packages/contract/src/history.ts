@@ -71,7 +71,7 @@ export const Receipt = z
       .array(z.object({ seq: z.int(), time: Time, type: z.string(), hash: z.string() }))
       .describe('Where the chain records all this'),
     signedAt: Time,
-    signature: z.string().describe('A detached EdDSA JWS over the RFC 8785 form of the other members'),
+    signature: z.string().describe('An EdDSA JWS whose `sha256` is that of the RFC 8785 form of the other members'),
   })
   .meta({ id: 'Receipt' })
 export type Receipt = z.output<typeof Receipt>

@@ -1,14 +1,12 @@
-import { createPublicKey, type KeyObject, sign, verify } from 'node:crypto'
+import { createPublicKey, hash, type KeyObject, verify } from 'node:crypto'
 import type { Jwks } from '@leasegate/contract'
 import canonicalize from 'canonicalize'
 import { z } from 'zod'
 
 export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/)
 
-export interface Signer {
-  readonly kid: string
-  readonly privateKey: KeyObject
-}
+/** Makes a compact EdDSA JWS with that `typ`. */
+export type Signer = (type: string, payload: object) => string
 
 export type PublicKeys = ReadonlyMap<string, KeyObject>
 
@@ -33,42 +31,40 @@ export interface Fault {
 }
 
 /** The same keys sign leases, so the type keeps one kind of signature from passing for the other. */
-const TYP = 'leasegate-statement'
-const Header = z.strictObject({ alg: z.literal('EdDSA'), typ: z.literal(TYP), kid: z.string() })
+const TYPE = 'statement+jwt'
+const Header = z.object({ alg: z.literal('EdDSA'), typ: z.literal(TYPE), kid: z.string() })
+const Payload = z.object({ sha256: Sha256 })
 
-const base64url = (text: string): string => Buffer.from(text).toString('base64url')
-const signingInput = (header: string, claims: object): Buffer =>
-  Buffer.from(`${header}.${base64url(canonicalize(claims) as string)}`)
+/** 86 characters hold 4 bits more than a signature has. Fixing the last one leaves each signature one spelling. */
+const JWS = /^([\w-]+)\.([\w-]+)\.([\w-]{85}[AQgw])$/
+
+const digestOf = (claims: object): string => hash('sha256', canonicalize(claims) as string)
+const decode = (part: string): unknown => JSON.parse(Buffer.from(part, 'base64url').toString())
 
 /**
- * Adds `signature`: a detached JWS (RFC 7515, appendix F) over the RFC 8785 form of the other members.
+ * Adds `signature`: a JWS of the SHA-256 of the RFC 8785 form of the other members.
  * The statement stays plain JSON that people can read, and reformatting it breaks nothing.
  */
 export function signStatement<Claims extends { kind: string }>(
   claims: Claims,
-  { kid, privateKey }: Signer,
+  sign: Signer,
 ): Claims & { signature: string } {
-  const header = base64url(JSON.stringify({ alg: 'EdDSA', typ: TYP, kid }))
-  return {
-    ...claims,
-    signature: `${header}..${sign(null, signingInput(header, claims), privateKey).toString('base64url')}`,
-  }
+  return { ...claims, signature: sign(TYPE, { sha256: digestOf(claims) }) }
 }
 
 export function checkStatement(statement: { kind: string; signature: string }, keys: PublicKeys): Fault | undefined {
   const { signature, ...claims } = statement
   const invalid: Fault = { code: 'SIGNATURE_INVALID', message: `The ${claims.kind} does not match its signature.` }
-  // 86 characters hold 4 bits more than a signature has. Fixing the last one leaves each signature one spelling.
-  const [, header, encoded] = /^([\w-]+)\.\.([\w-]{85}[AQgw])$/.exec(signature) ?? []
-  if (!header || !encoded) return invalid
+  const [, header = '', payload = '', proof = ''] = JWS.exec(signature) ?? []
   try {
-    const { kid } = Header.parse(JSON.parse(Buffer.from(header, 'base64url').toString()))
+    const { kid } = Header.parse(decode(header))
     const key = keys.get(kid)
     if (!key) {
       const message = `The ${claims.kind} is signed with the key ${JSON.stringify(kid)}, which is not among the keys given.`
       return { code: 'KEY_UNKNOWN', message }
     }
-    return verify(null, signingInput(header, claims), key, Buffer.from(encoded, 'base64url')) ? undefined : invalid
+    const signed = verify(null, Buffer.from(`${header}.${payload}`), key, Buffer.from(proof, 'base64url'))
+    return signed && Payload.parse(decode(payload)).sha256 === digestOf(claims) ? undefined : invalid
   } catch {
     return invalid
   }

@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from 'node:crypto'
+import { generateKeyPairSync, sign } from 'node:crypto'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import {
@@ -13,7 +13,12 @@ import {
 } from '../src/index.ts'
 
 const { privateKey, publicKey } = generateKeyPairSync('ed25519')
-const signer = { kid: 'k1', privateKey }
+function signer(typ, payload) {
+  const input = [{ alg: 'EdDSA', typ, kid: 'k1' }, payload]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.')
+  return `${input}.${sign(null, Buffer.from(input), privateKey).toString('base64url')}`
+}
 const keys = new Map([['k1', publicKey]])
 const time = '2027-01-01T00:00:00.000Z'
 

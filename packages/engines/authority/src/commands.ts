@@ -11,7 +11,14 @@ export {
   resumeAgent,
   revokeAgent,
 } from './agents.ts'
-export { approveAction, type Rejection, rejectAction, type Shown, withdrawApproval } from './approvals.ts'
+export {
+  approveAction,
+  ineligibility,
+  type Rejection,
+  rejectAction,
+  type Shown,
+  withdrawApproval,
+} from './approvals.ts'
 export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, system } from './callers.ts'
 export { digestOf } from './cases.ts'
 export * from './catalogue.ts'

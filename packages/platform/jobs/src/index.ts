@@ -1,7 +1,7 @@
 import { type AnyQueue, type AnyWorker, postgresBackend, redisBackend } from './backend.ts'
 import { type Job, type JobHandler, QUEUES, type QueueName } from './job.ts'
 
-export { defineJob, handle, type Job, type JobHandler, QUEUES, type QueueName } from './job.ts'
+export { defineJob, handle, type Job, type JobHandler, QUEUES, type QueueName, takeTurn } from './job.ts'
 
 export interface JobsOptions {
   databaseUrl: string

@@ -38,3 +38,14 @@ export const handle = <Payload>(
   run: (payload: Payload) => Promise<unknown>,
   { everyMs }: { everyMs?: number } = {},
 ): JobHandler => ({ job, everyMs, run: (payload) => run(job.payload.parse(payload)) })
+
+const TURN_MS = 5000
+
+/**
+ * Repeats `step` while it says that there is more, for a few seconds. What is left waits for the job to be found due
+ * again, behind the others, so that one organization's backlog cannot keep a slot.
+ */
+export async function takeTurn(step: () => Promise<boolean>): Promise<void> {
+  const endsAt = performance.now() + TURN_MS
+  while ((await step()) && performance.now() < endsAt);
+}

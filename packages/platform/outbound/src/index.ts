@@ -2,9 +2,11 @@ import { type Dispatcher, fetch, type RequestInit as UndiciInit } from 'undici'
 import { addressCheck } from './address.ts'
 import { checkedAgent, type Resolver, systemResolver } from './dispatcher.ts'
 import { OutboundError } from './errors.ts'
+import { parseOutboundUrl } from './url.ts'
 
 export type { Resolver } from './dispatcher.ts'
 export { OutboundError, type OutboundFailure } from './errors.ts'
+export { parseOutboundUrl } from './url.ts'
 
 export interface Limits {
   /** When given, the only origins that may be called. */
@@ -36,18 +38,6 @@ export interface OutboundOptions {
 const DEFAULT_TIMEOUT_MS = 15_000
 const DEFAULT_MAX_BYTES = 1024 * 1024
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
-
-/** Throws unless the text is a URL that `fetch` would try. Forms call it to refuse a bad one before storing it. */
-export function parseOutboundUrl(text: string | URL, origins?: readonly string[]): URL {
-  const url = URL.parse(String(text))
-  if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
-    throw new OutboundError('URL_INVALID', 'The URL must start with https:// or http://')
-  if (url.username || url.password)
-    throw new OutboundError('URL_INVALID', 'The URL must not hold a user name or password')
-  if (origins && !origins.some((origin) => URL.parse(origin)?.origin === url.origin))
-    throw new OutboundError('ORIGIN_DENIED', `${url.origin} is not an allowed origin`)
-  return url
-}
 
 export function createOutbound({ allowPrivate = [], resolve = systemResolver }: OutboundOptions = {}): Outbound {
   const agent = checkedAgent(addressCheck(allowPrivate), resolve)

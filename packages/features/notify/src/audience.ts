@@ -1,0 +1,29 @@
+import { type Role, rolePermissions } from '@leasegate/contract'
+import { topics } from '@leasegate/contract/notify'
+import type { OrgDb } from '@leasegate/db'
+import { ineligibility } from '@leasegate/ledger'
+import type { Message } from './notice.ts'
+
+export interface Person {
+  id: string
+  email: string
+  role: Role
+  groups: string[]
+}
+
+/** The members among these people, by id. It is read for every message, so a removed member hears nothing more. */
+export async function membersAmong(db: OrgDb, userIds: (string | null)[]): Promise<Map<string, Person>> {
+  const ids = userIds.filter((id) => id !== null)
+  if (ids.length === 0) return new Map()
+  const rows = await db.membership.findMany({ where: { userId: { in: ids } }, include: { user: true } })
+  return new Map(
+    rows.map(({ userId, role, groups, user }) => [userId, { id: userId, email: user.email, role, groups }]),
+  )
+}
+
+/** Whether a message belongs on a person's own channel. */
+export function concerns(person: Person | undefined, { topic, approval }: Message): boolean {
+  if (!person) return false
+  if (topic !== 'test' && !rolePermissions[person.role].includes(topics[topic].permission)) return false
+  return approval?.requirements.some((requirement) => !ineligibility(person, requirement)) ?? true
+}

@@ -1,0 +1,125 @@
+import { visible } from '@leasegate/contract/hidden-characters'
+import type { Attempt, ChannelKind, DeliveryState } from '@leasegate/contract/notify'
+import type { Channel, Database, Delivery } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
+import { concerns, membersAmong } from './audience.ts'
+import { openDestination } from './destination.ts'
+import type { Message } from './notice.ts'
+import { wake } from './outbox.ts'
+import { email } from './transports/email.ts'
+import { push } from './transports/push.ts'
+import { slack } from './transports/slack.ts'
+import type { Sent, Transport, Wires } from './transports/types.ts'
+import { webhook } from './transports/webhook.ts'
+
+export interface DeliveryServices extends Wires {
+  database: Database
+  keyring: Keyring
+  publicUrl: string
+  now?: () => Date
+}
+
+const transports: Record<ChannelKind, Transport<never>> = { email, push, slack, webhook }
+
+/** The wait after each try that can be repeated: about a day in all. */
+const RETRY_MS = [5, 30, 120, 600, 1800, 7200, 21_600, 50_400].map((seconds) => seconds * 1000)
+const MAX_RETRY_AFTER_MS = 3_600_000
+/** Well past every transport's time limit. A delivery still `sending` after this has lost its worker. */
+const SENDING_MS = 5 * 60_000
+
+type Due = Delivery & { channel: Channel }
+type Result = Sent | { result: 'skipped'; detail: string }
+
+async function reasonToSkip(
+  database: Database,
+  { orgId, channel }: Due,
+  message: Message,
+): Promise<string | undefined> {
+  const db = database.scoped(orgId)
+  const { userId, disabledReason, kind } = channel
+  if (disabledReason && message.topic !== 'test') return 'The channel is off'
+  if (userId && !concerns((await membersAmong(db, [userId])).get(userId), message))
+    return 'It no longer concerns this person'
+  if (!message.approval || kind === 'webhook') return undefined
+  const pending = await db.action.count({ where: { id: message.approval.actionId, state: 'pending' } })
+  return pending ? undefined : 'The action no longer needs approval'
+}
+
+/** All that can fail without a message leaving happens here, before the delivery is claimed. */
+async function prepare(services: DeliveryServices, delivery: Due): Promise<() => Promise<Result>> {
+  const { database, keyring, publicUrl } = services
+  const { id, orgId, channel, createdAt, state } = delivery
+  if (state === 'sending') return async () => ({ result: 'uncertain', detail: 'The worker stopped while sending it' })
+  const message: Message = JSON.parse(delivery.message)
+  const skip = await reasonToSkip(database, delivery, message)
+  if (skip) return async () => ({ result: 'skipped', detail: skip })
+  const { slug, name } = await database.global.org.findUniqueOrThrow({ where: { id: orgId } })
+  const base = `${publicUrl}/o/${slug}`
+  const links = { url: base + message.path, settingsUrl: `${base}/notifications` }
+  const envelope = { ...message, ...links, id, createdAt, org: { slug, name: visible(name) } }
+  return async () => {
+    try {
+      return await transports[channel.kind as ChannelKind].send(openDestination(keyring, channel), envelope, services)
+    } catch (error) {
+      // Transports return whatever happens on the wire, so this went wrong before it.
+      return { result: 'refused', detail: `It could not be prepared: ${(error as Error).message}` }
+    }
+  }
+}
+
+function conclude({ channel, attempts, topic }: Due, sent: Result): { state: DeliveryState; waitMs?: number } {
+  const { result } = sent
+  if (result === 'delivered' || result === 'skipped') return { state: result }
+  if (result === 'refused' || result === 'gone') return { state: 'failed' }
+  if (result === 'uncertain' && !transports[channel.kind as ChannelKind].repeatable) return { state: 'unknown' }
+  const outcomes = (attempts as Attempt[]).map(({ outcome }) => outcome)
+  const sinceRequeued = outcomes.slice(outcomes.lastIndexOf('requeued') + 1)
+  // Someone is watching a test, and wants its answer now.
+  const waitMs = topic === 'test' ? undefined : RETRY_MS[sinceRequeued.length]
+  if (waitMs) return { state: 'queued', waitMs: Math.max(waitMs, Math.min(sent.retryAfterMs ?? 0, MAX_RETRY_AFTER_MS)) }
+  return { state: result === 'uncertain' || sinceRequeued.includes('unknown') ? 'unknown' : 'failed' }
+}
+
+const OUTCOMES: Record<Result['result'], Attempt['outcome']> = {
+  delivered: 'delivered',
+  skipped: 'skipped',
+  uncertain: 'unknown',
+  later: 'failed',
+  refused: 'failed',
+  gone: 'failed',
+}
+
+/** Tries a channel's longest-due delivery. Returns false when it has none. */
+export async function deliverNext(services: DeliveryServices, orgId: string, channelId: string): Promise<boolean> {
+  const { database, now = () => new Date() } = services
+  const db = database.scoped(orgId)
+  const delivery = await db.delivery.findFirst({
+    where: { channelId, dueAt: { lte: now() } },
+    orderBy: [{ dueAt: 'asc' }, { id: 'asc' }],
+    include: { channel: true },
+  })
+  if (!delivery) return false
+  const send = await prepare(services, delivery)
+
+  // Committed before anything is sent, so that a crash leaves a trace. It fails if the row changed since it was read.
+  const { id, state, dueAt, grouped } = delivery
+  const claim = { state: 'sending', dueAt: new Date(+now() + SENDING_MS) }
+  const { count } = await db.delivery.updateMany({ where: { id, state, dueAt, grouped }, data: claim })
+  if (count === 0) return true
+
+  const sent = await send()
+  const next = conclude(delivery, sent)
+  const attempt: Attempt = { at: now().toISOString(), outcome: OUTCOMES[sent.result], detail: sent.detail }
+  const nextAt = next.waitMs ? new Date(+now() + next.waitMs) : null
+  await database.transaction(orgId, async (tx) => {
+    if (nextAt) await wake(tx, orgId, nextAt)
+    const attempts = [...(delivery.attempts as Attempt[]), attempt]
+    await tx.delivery.updateMany({ where: { id, ...claim }, data: { state: next.state, dueAt: nextAt, attempts } })
+    if (sent.result !== 'gone') return
+    await tx.channel.updateMany({
+      where: { id: channelId },
+      data: { disabledReason: `The destination is gone. ${sent.detail}.` },
+    })
+  })
+  return true
+}

@@ -1,0 +1,117 @@
+import { describeEffect, describeEvent } from '@leasegate/audit/sentences'
+import type { ActionRequested, EventBodies, EventType, Requirement } from '@leasegate/contract'
+import type { Topic } from '@leasegate/contract/notify'
+import type { Notice } from './notice.ts'
+
+export interface Route {
+  topic: Topic
+  type: EventType
+  /** A member that the body must have. The database looks for it first, so that ordinary leases are never fetched. */
+  where?: [key: string, value: string | boolean]
+  /** Below `/o/SLUG`, for an event that is not about an action. */
+  path?: string
+}
+
+const each = (topic: Topic, path: string, types: EventType[]): Route[] => types.map((type) => ({ topic, type, path }))
+
+/** Which events of the log become which notices. */
+export const routes: readonly Route[] = [
+  { topic: 'approval.requested', type: 'action.requested', where: ['decision', 'ask'] },
+  { topic: 'approval.requested', type: 'action.reopened' },
+  { topic: 'approval.ended', type: 'action.approved', where: ['complete', true] },
+  { topic: 'approval.ended', type: 'action.rejected' },
+  { topic: 'approval.ended', type: 'action.closed' },
+  { topic: 'action.denied', type: 'action.requested', where: ['decision', 'deny'] },
+  { topic: 'outcome.unknown', type: 'action.lapsed', where: ['state', 'unknown'] },
+  { topic: 'outcome.unknown', type: 'action.settled', where: ['outcome', 'unknown'] },
+  { topic: 'outcome.disputed', type: 'action.contradicted' },
+  { topic: 'outcome.disputed', type: 'action.settled', where: ['excess', true] },
+  ...each('limit.warned', '/limits', ['limit.warned']),
+  ...each('policy.changed', '/policy', ['policy.activated']),
+  ...each('authority.stopped', '/audit', [
+    'org.paused',
+    'agent.paused',
+    'agent.revoked',
+    'family.paused',
+    'key.revoked',
+  ]),
+  ...each('access.changed', '/audit', ['agent.created', 'agent.changed', 'key.created', 'key.rotated']),
+  ...each('access.changed', '/audit', ['settings.changed', 'signing-key.created']),
+]
+
+export interface LoggedEvent {
+  seq: number
+  time: Date
+  type: string
+  body: Record<string, unknown>
+}
+
+const MAX_ARGUMENTS = 6
+const MAX_WEBHOOK_MEMBER = 16 * 1024
+
+type Facts = NonNullable<Notice['facts']>
+
+function argumentFacts({ args = {}, reason }: ActionRequested): Facts {
+  const entries = Object.entries(args)
+  // The prefix keeps an argument called "Rule" from passing for ours.
+  const facts: Facts = entries.slice(0, MAX_ARGUMENTS).map(([key, value]) => [`args.${key}`, JSON.stringify(value)])
+  if (entries.length > MAX_ARGUMENTS) facts.push(['More arguments', String(entries.length - MAX_ARGUMENTS)])
+  if (reason) facts.push(["Agent's words (unverified)", reason])
+  return facts
+}
+
+const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`
+
+function askForApproval(request: ActionRequested, requirements: Requirement[], expiresAt: string) {
+  return {
+    title: `${request.agent} wants ${describeEffect(request)}`,
+    facts: [
+      ['Why it asks', requirements.map(({ rule, message }) => message ?? rule).join('; ')],
+      ['Expires', minute(expiresAt)],
+      ...argumentFacts(request),
+    ] satisfies Facts,
+    approval: { actionId: request.action, requirements },
+  }
+}
+
+/** Arguments and evidence can be a megabyte. A receiver that needs such a member fetches the action. */
+const small = (members: object): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(members).filter(([, value]) => (JSON.stringify(value)?.length ?? 0) <= MAX_WEBHOOK_MEMBER),
+  )
+
+/** `request` is the first event of the action that `event` is about, if it is about one. */
+export function toNotice(route: Route, event: LoggedEvent, request: ActionRequested | undefined): Notice {
+  const { topic, path = '/audit' } = route
+  const { seq, time, type, body } = event
+  const title = describeEvent(event)
+  const data = { event: { seq, time, type }, ...small(body) }
+  if (!request) return { topic, title, path, data }
+
+  const { action, agent, operation, resource, idempotencyKey } = request
+  const about = {
+    topic,
+    source: agent,
+    path: `/actions/${action}`,
+    data: { agent, operation, resource, idempotencyKey, ...data },
+  }
+  if (topic === 'approval.requested') {
+    const { requirements, expiresAt } = body as unknown as EventBodies['action.reopened']
+    return { ...about, ...askForApproval(request, requirements, expiresAt) }
+  }
+  if (topic === 'action.denied')
+    return { ...about, title, facts: [['Why', request.message ?? ''], ...argumentFacts(request)] }
+  const facts: Facts = [
+    ['Agent', agent],
+    ['Action', describeEffect(request)],
+  ]
+  if (idempotencyKey) facts.push(['Idempotency key', idempotencyKey])
+  if (topic !== 'outcome.unknown') return { ...about, title, facts }
+  return { ...about, title: `Nobody knows whether ${agent} performed ${describeEffect(request)}`, facts }
+}
+
+export const toReminder = (notice: Notice): Notice => ({
+  ...notice,
+  topic: 'approval.expiring',
+  title: `About to expire: ${notice.title}`,
+})

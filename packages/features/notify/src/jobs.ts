@@ -1,0 +1,56 @@
+import { idFloor } from '@leasegate/contract'
+import { defineJob, handle, type JobHandler, type Jobs, takeTurn } from '@leasegate/jobs'
+import { z } from 'zod'
+import { type DeliveryServices, deliverNext } from './deliver.ts'
+import { DELIVERY_PREFIX } from './outbox.ts'
+import { pump } from './pump.ts'
+
+const orgId = z.string()
+const findWork = defineJob({ name: 'notify.find-work', queue: 'deadlines', payload: z.object({}) })
+const pumpOutbox = defineJob({ name: 'notify.pump', queue: 'deliveries', payload: z.object({ orgId }) })
+const deliver = defineJob({
+  name: 'notify.deliver',
+  queue: 'deliveries',
+  payload: z.object({ orgId, channelId: z.string() }),
+})
+const prune = defineJob({ name: 'notify.prune', queue: 'bulk', payload: z.object({}) })
+
+const KEEP_MS = 30 * 86_400_000
+
+export function notifyJobs(services: DeliveryServices & { jobs: Pick<Jobs, 'add'> }): JobHandler[] {
+  const { database, jobs, now = () => new Date() } = services
+
+  return [
+    handle(
+      findWork,
+      async () => {
+        const due = await database.global.$queryRaw<{ orgId: string }[]>`
+          SELECT org_id AS "orgId" FROM outboxes o JOIN heads h USING (org_id) WHERE h.seq > o.seq OR o.due_at <= ${now()}`
+        for (const org of due) await jobs.add(pumpOutbox, org, { key: org.orgId })
+      },
+      { everyMs: 1000 },
+    ),
+    handle(pumpOutbox, ({ orgId }) =>
+      takeTurn(async () => {
+        const { channelIds, behind } = await pump(database, orgId, now())
+        // One job for each channel: its messages keep their order, and a dead endpoint holds up only itself.
+        for (const channelId of channelIds) await jobs.add(deliver, { orgId, channelId }, { key: channelId })
+        return behind
+      }),
+    ),
+    handle(deliver, ({ orgId, channelId }) => takeTurn(() => deliverNext(services, orgId, channelId))),
+    handle(
+      prune,
+      async () => {
+        const old = {
+          id: { lt: idFloor(DELIVERY_PREFIX, +now() - KEEP_MS) },
+          state: { in: ['delivered', 'failed', 'skipped'] },
+        }
+        for (const { orgId } of await database.global.outbox.findMany()) {
+          await database.scoped(orgId).delivery.deleteMany({ where: old })
+        }
+      },
+      { everyMs: 6 * 3_600_000 },
+    ),
+  ]
+}

@@ -1,0 +1,91 @@
+import { idFloor, newId } from '@leasegate/contract'
+import { type Topic, topics } from '@leasegate/contract/notify'
+import type { Channel, OrgDb, Prisma } from '@leasegate/db'
+import { concerns, membersAmong } from './audience.ts'
+import { type Message, type Notice, toMessage } from './notice.ts'
+
+export const DELIVERY_PREFIX = 'dlv'
+
+/** Past `alone` messages of one topic and source in the window, the rest wait to go out as one. */
+const FLOOD = { windowMs: 5 * 60_000, holdMs: 60_000, alone: 5, aloneByWebhook: 5000 }
+
+/** Tells the worker of work due at `dueAt`. It also locks the outbox, so call it before touching any delivery. */
+export async function wake(db: OrgDb, orgId: string, dueAt: Date): Promise<void> {
+  await db.$executeRaw`UPDATE outboxes SET due_at = least(due_at, ${dueAt}) WHERE org_id = ${orgId}`
+}
+
+export function newDelivery(channel: Channel, message: Message, now: Date): Prisma.DeliveryCreateManyInput {
+  const { topic, title, source = '' } = message
+  return {
+    orgId: channel.orgId,
+    id: newId(DELIVERY_PREFIX, now.getTime()),
+    channelId: channel.id,
+    topic,
+    source,
+    title,
+    message: JSON.stringify(channel.kind === 'webhook' ? message : { ...message, data: undefined }),
+    state: 'queued',
+    attempts: [],
+    dueAt: now,
+    createdAt: now,
+  }
+}
+
+function digest(topic: Topic, source: string, count: number): Message {
+  const { many, path } = topics[topic]
+  const title = `${source ? `${source}: ` : ''}${count.toLocaleString('en-US')} more ${many}`
+  return { topic, source, title, facts: [], path, data: { grouped: count, source } }
+}
+
+/** Queues messages of one topic and source for one channel. */
+async function enqueue(db: OrgDb, channel: Channel, messages: Message[], now: Date): Promise<void> {
+  const { topic, source = '' } = messages[0] as Message
+  const alike = { channelId: channel.id, topic, source, id: { gte: idFloor(DELIVERY_PREFIX, +now - FLOOD.windowMs) } }
+  const recent = await db.delivery.count({ where: { ...alike, grouped: null } })
+  const room = Math.max(0, (channel.kind === 'webhook' ? FLOOD.aloneByWebhook : FLOOD.alone) - recent)
+  await db.delivery.createMany({ data: messages.slice(0, room).map((message) => newDelivery(channel, message, now)) })
+  const rest = messages.length - room
+  if (rest <= 0) return
+
+  const untried = { ...alike, grouped: { not: null }, state: 'queued', attempts: { equals: [] } }
+  const digestRow = (grouped: number) => ({
+    ...newDelivery(channel, digest(topic as Topic, source, grouped), now),
+    grouped,
+  })
+  const open = await db.delivery.findFirst({ where: untried })
+  if (open) {
+    const { title, message, grouped } = digestRow((open.grouped ?? 0) + rest)
+    const { count } = await db.delivery.updateMany({
+      where: { ...untried, id: open.id },
+      data: { title, message, grouped },
+    })
+    if (count > 0) return
+  }
+  await db.delivery.create({ data: { ...digestRow(rest), dueAt: new Date(+now + FLOOD.holdMs) } })
+}
+
+/**
+ * Queues notices for every channel that asks for their topics. Call it in the transaction that records what they tell
+ * of, and each is queued exactly once.
+ */
+export async function publish(db: OrgDb, orgId: string, notices: readonly Notice[], now = new Date()): Promise<void> {
+  if (notices.length === 0) return
+  const wanted = { hasSome: [...new Set(notices.map(({ topic }) => topic))] }
+  const channels = await db.channel.findMany({ where: { disabledReason: null, topics: wanted } })
+  if (channels.length === 0) return
+  await wake(db, orgId, now)
+  const members = await membersAmong(
+    db,
+    channels.map(({ userId }) => userId),
+  )
+  const messages = notices.map(toMessage)
+  for (const channel of channels) {
+    const { userId } = channel
+    const own = messages.filter(
+      (message) => channel.topics.includes(message.topic) && (!userId || concerns(members.get(userId), message)),
+    )
+    for (const alike of Map.groupBy(own, ({ topic, source }) => `${topic} ${source}`).values()) {
+      await enqueue(db, channel, alike, now)
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import type { Mailer } from '@leasegate/mail'
+import type { Outbound } from '@leasegate/outbound'
+import type { Message } from '../notice.ts'
+
+/** What each kind of channel keeps sealed. */
+export interface Destinations {
+  email: { address: string }
+  slack: { url: string }
+  webhook: { url: string; secret: string; previous?: { secret: string; endsAt: number } }
+  /** A subscription is bound to the key that it was made with, so that key stays with it. */
+  push: { url: string; keys: { p256dh: string; auth: string }; vapid: VapidKeys; contact: string }
+}
+
+export interface VapidKeys {
+  publicKey: string
+  privateKey: string
+}
+
+export interface Envelope extends Message {
+  /** The delivery's id, which is the same on every try. */
+  id: string
+  org: { slug: string; name: string }
+  /** The page that it is about. Opening it decides nothing. */
+  url: string
+  settingsUrl: string
+  createdAt: Date
+}
+
+export interface Wires {
+  outbound: Outbound
+  /** Undefined when the server has no `SMTP_URL`. */
+  mailer: Mailer | undefined
+}
+
+export interface Sent {
+  /** All but `uncertain` are certain. `later` may work another time; `gone` means that the destination has ended. */
+  result: 'delivered' | 'later' | 'refused' | 'gone' | 'uncertain'
+  detail: string
+  retryAfterMs?: number
+}
+
+export interface Transport<Destination> {
+  /** The receiver can tell a second copy by its id, so one does no harm. */
+  repeatable: boolean
+  send(destination: Destination, envelope: Envelope, wires: Wires): Promise<Sent>
+}
+
+export const callToAction = ({ approval }: Envelope): string => (approval ? 'Review in Leasegate' : 'Open in Leasegate')

@@ -1,0 +1,304 @@
+import { createPublicKey, verify } from 'node:crypto'
+import { ActionInput } from '@leasegate/contract'
+import { pauseOrg, requestActions, settleAction } from '@leasegate/ledger'
+import { Webhook } from 'standardwebhooks'
+import { describe, expect, test } from 'vitest'
+import { deliverNext } from '../src/deliver.ts'
+import * as notify from '../src/index.ts'
+import { pump } from '../src/pump.ts'
+import { base, setUp } from './world.ts'
+
+const { ledger } = base
+const states = async (deliveries) => (await deliveries()).map(({ state }) => state)
+
+describe('what is sent', () => {
+  test("every channel gets an ask once, redacted, with the agent's text as text", async () => {
+    const { org, smtp, ask, http, email, push, work } = await setUp()
+    const [slack, hook, phone] = [await http('slack'), await http('webhook'), await push(), await email()]
+    const hostile = '<!channel> <a href="https://evil.test">ok</a>\r\nBcc: eve@evil.test\0\u202e'
+    const { id } = await ask({
+      resource: '<b>*7*</b>',
+      reason: hostile,
+      args: { card: 'card-4242', [hostile]: hostile },
+    })
+    await ask({ operation: 'write' })
+    await Promise.all([work(), work(), work()])
+
+    const url = `http://localhost:4700/o/${org.slug}/actions/${id}`
+    expect([smtp.messages, slack.requests, hook.requests, phone.messages].map(({ length }) => length)).toEqual([
+      1, 1, 1, 1,
+    ])
+    const [mail] = smtp.messages
+    expect(JSON.stringify([mail, slack.bodies(), hook.bodies(), phone.messages])).not.toContain('card-4242')
+
+    expect(mail).toMatchObject({
+      recipients: [org.owner.email],
+      subject: `[${org.slug}] bot wants refund on <b>*7*</b>`,
+    })
+    expect([...mail.html.matchAll(/<a href="(.*?)"/g)].map((link) => link[1])).toEqual([
+      url,
+      `http://localhost:4700/o/${org.slug}/notifications`,
+    ])
+    expect(mail.html).not.toContain('<b>')
+    expect(mail.text).toContain('ok</a>[U+000D U+000A]Bcc: eve@evil.test')
+    expect(mail.text).not.toMatch(/^Bcc|\u202e/m)
+
+    const slackText = `${slack.requests[0].body}`
+    expect(slackText.match(/<[^>]*>/g)).toEqual([`<${url}|Review in Leasegate>`])
+    expect(slackText.match(/"type":"mrkdwn"/g)).toHaveLength(1)
+
+    expect(phone.messages[0]).toMatchObject({ title: 'bot wants refund on <b>*7*</b>', url })
+    const { body, headers } = hook.requests[0]
+    expect(new Webhook(hook.secret).verify(body, headers)).toMatchObject({
+      type: 'approval.requested',
+      data: { action: id, url, args: { [hostile]: hostile } },
+    })
+    expect(() => new Webhook(hook.secret).verify(`${body} `, headers)).toThrow()
+  })
+
+  test('a push is signed with the key that browsers subscribe with, and the largest fits a push service', async () => {
+    const { ask, push, work } = await setUp()
+    const phone = await push()
+    const args = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [n, '語'.repeat(5000)]))
+    await ask({ resource: '語'.repeat(340), args })
+    await work()
+    const { headers, body } = phone.requests[0]
+    expect(body.length).toBeLessThanOrEqual(4096)
+    const [, signed, signature, publicKey] = /^vapid t=(.+)\.(.+), k=(.+)$/.exec(headers.authorization)
+    expect(publicKey).toBe(notify.vapidKeys(base.keyring).publicKey)
+    const point = Buffer.from(publicKey, 'base64url')
+    const jwk = { kty: 'EC', crv: 'P-256', x: point.toString('base64url', 1, 33), y: point.toString('base64url', 33) }
+    const key = { key: createPublicKey({ key: jwk, format: 'jwk' }), dsaEncoding: 'ieee-p1363' }
+    expect(verify('sha256', Buffer.from(signed), key, Buffer.from(signature, 'base64url'))).toBe(true)
+  })
+
+  test('a channel gets the kinds that it asks for, and nothing from before it or from another organization', async () => {
+    const [{ org, act, ask, http, work }, other] = [await setUp(), await setUp()]
+    await ask({ operation: 'undeclared' })
+    const hook = await http('webhook', ['action.denied', 'outcome.unknown', 'approval.ended', 'authority.stopped'])
+    await other.ask({ operation: 'undeclared' })
+    const { id, lease } = await ask({ operation: 'write', args: { decision: 'deny' } })
+    await act(settleAction, [id, { lease: lease.token, outcome: 'unknown' }])
+    await org.owner.approve((await ask()).id)
+    await ask({ operation: 'undeclared' })
+    await org.owner.run((world, caller) => pauseOrg(world, caller, 'Drill'))
+    await notify.publish(org.db, org.id, [{ topic: 'authority.stopped', title: 'From a feature', path: '/' }])
+    await work()
+    expect(
+      hook
+        .bodies()
+        .map(({ type, data }) => `${type}: ${data.title}`)
+        .sort(),
+    ).toEqual([
+      'action.denied: bot was denied undeclared: OPERATION_UNKNOWN',
+      `approval.ended: ${org.owner.email} approved an action`,
+      'authority.stopped: From a feature',
+      `authority.stopped: ${org.owner.email} paused the organization: Drill`,
+      'outcome.unknown: Nobody knows whether bot performed write',
+    ])
+  })
+
+  test('people hear only of approvals that they could give, and of nothing once removed', async () => {
+    const { org, smtp, managerOf, ask, email, work, services } = await setUp()
+    const people = [
+      ['approver', ['release']],
+      ['approver', ['release']],
+      ['approver', []],
+      ['viewer', ['release']],
+    ]
+    const added = await Promise.all(
+      people.map(async ([role, groups]) => managerOf(await org.addPerson(role, groups), role)),
+    )
+    await org.db.membership.updateMany({ where: { userId: org.owner.userId }, data: { groups: ['release'] } })
+    for (const manager of [...added, undefined]) await email(manager)
+    await ask({ operation: 'deploy' })
+    await pump(base.database, org.id, services.now())
+    await org.db.membership.deleteMany({ where: { userId: added[1].userId } })
+    await work()
+    expect(smtp.messages.flatMap(({ recipients }) => recipients)).toEqual([added[0].email])
+  })
+
+  test('a reminder comes once before expiry, unless the action has been decided', async () => {
+    const { org, ask, http, work } = await setUp()
+    const slack = await http('slack', ['approval.expiring'])
+    await ask({ resource: 'waiting' })
+    await org.owner.reject((await ask({ resource: 'decided' })).id)
+    await work(14 * 60)
+    expect(slack.requests).toHaveLength(0)
+    await work(2 * 60)
+    await work(60)
+    expect(slack.bodies().map(({ text }) => text)).toEqual(['About to expire: bot wants refund on waiting'])
+  })
+
+  test("a flood is grouped for people, hides no other agent's ask, and reaches a webhook whole", async () => {
+    const { org, act, ask, http, work } = await setUp()
+    const [slack, hook] = [await http('slack'), await http('webhook')]
+    const flood = (from, length) =>
+      act(requestActions, [
+        Array.from({ length }, (_, n) => ActionInput.parse({ operation: 'refund', args: { n: from + n } })),
+      ])
+    await flood(0, 105)
+    await work()
+    await flood(200, 5)
+    await ask({}, await org.addAgent('quiet'))
+    await work()
+    await work(61)
+    expect(slack.bodies().map(({ text }) => text)).toEqual([
+      ...Array(5).fill('bot wants refund'),
+      'quiet wants refund',
+      'bot: 105 more actions need approval',
+    ])
+    expect(new Set(hook.bodies().map(({ data }) => data.action)).size).toBe(111)
+  })
+})
+
+describe('when a delivery goes wrong', () => {
+  test('a webhook is tried again under one id, whatever happened', async () => {
+    const { ask, http, work, deliveries } = await setUp()
+    const hook = await http('webhook')
+    await ask()
+    for (const [status, seconds] of [
+      [0, 0],
+      [500, 6],
+      [400, 31],
+      [200, 121],
+      [200, 86_400],
+    ]) {
+      hook.status = status
+      await work(seconds)
+    }
+    const [{ id, state, attempts }] = await deliveries()
+    expect(hook.requests.map(({ headers }) => headers['webhook-id'])).toEqual([id, id, id, id])
+    expect([state, ...attempts.map(({ outcome }) => outcome)]).toEqual([
+      'delivered',
+      'unknown',
+      'failed',
+      'failed',
+      'delivered',
+    ])
+    expect(JSON.stringify(attempts)).not.toMatch(/private answer|secret-path/)
+  })
+
+  test('a webhook that keeps failing is given up after nine tries', async () => {
+    const { ask, http, work, deliveries } = await setUp()
+    const hook = Object.assign(await http('webhook'), { status: 500 })
+    await ask()
+    for (let day = 0; day < 11; day++) await work(86_400)
+    expect([hook.requests.length, await states(deliveries)]).toEqual([9, ['failed']])
+  })
+
+  test.each([
+    [429, 2, 'delivered'],
+    [400, 1, 'failed'],
+    [500, 1, 'unknown'],
+    [0, 1, 'unknown'],
+  ])('Slack answering %i is asked %i time(s), and ends %s', async (status, requests, state) => {
+    const { ask, http, work, deliveries } = await setUp()
+    const slack = Object.assign(await http('slack'), { status })
+    await ask()
+    await work()
+    slack.status = 200
+    await work(600)
+    expect([slack.requests.length, await states(deliveries)]).toEqual([requests, [state]])
+  })
+
+  test.each([
+    ['busy', 1, 'delivered'],
+    ['reject', 0, 'failed'],
+    ['drop-before-data', 1, 'delivered'],
+    ['drop-after-data', 1, 'unknown'],
+  ])('a mail server that does "%s" gets %i message(s), and it ends %s', async (behaviour, messages, state) => {
+    const { smtp, ask, email, work, deliveries } = await setUp()
+    await email()
+    smtp.behaviour = behaviour
+    await ask()
+    await work()
+    smtp.behaviour = 'accept'
+    await work(600)
+    expect([smtp.messages.length, await states(deliveries)]).toEqual([messages, [state]])
+  })
+
+  test('a worker that dies while sending leaves mail unknown until a person asks for it again', async () => {
+    const { org, owner, smtp, services, ask, email, work, deliveries } = await setUp()
+    const { id: channelId } = await email()
+    await ask()
+    await pump(base.database, org.id, services.now())
+    const stuck = Promise.withResolvers()
+    void deliverNext({ ...services, mailer: { send: () => new Promise(stuck.resolve) } }, org.id, channelId)
+    await stuck.promise
+    await work(301)
+    expect([smtp.messages.length, await states(deliveries)]).toEqual([0, ['unknown']])
+    expect((await notify.listChannels(org.db, owner)).held).toBe(1)
+
+    const [{ id }] = await deliveries()
+    const twice = await Promise.allSettled([1, 2].map(() => notify.resolveDelivery(ledger, owner, id, 'resend')))
+    await work()
+    expect([twice.map(({ status }) => status).sort(), smtp.messages.length]).toEqual([['fulfilled', 'rejected'], 1])
+  })
+
+  test('an ask that was decided while it waited for a retry is skipped', async () => {
+    const { org, ask, http, work, deliveries } = await setUp()
+    const slack = Object.assign(await http('slack'), { status: 429 })
+    const { id } = await ask()
+    await work()
+    await org.owner.reject(id)
+    await work(600)
+    expect([slack.requests.length, await states(deliveries)]).toEqual([1, ['skipped']])
+  })
+
+  test('a destination that is gone turns its channel off', async () => {
+    const { ask, http, push, work } = await setUp()
+    const endpoints = [await http('webhook'), await push()].map((endpoint) => Object.assign(endpoint, { status: 410 }))
+    for (const n of [1, 2]) await ask({ args: { n } }).then(() => work(600))
+    expect(endpoints.map(({ requests }) => requests.length)).toEqual([1, 1])
+  })
+
+  test('a private address is refused unless the operator allows it', async () => {
+    const { owner, http, work, deliveries } = await setUp({ allowPrivate: [] })
+    const hook = await http('webhook')
+    await notify.sendTest(ledger, owner, hook.id)
+    await work()
+    expect(hook.requests).toHaveLength(0)
+    expect(await deliveries()).toMatchObject([
+      { state: 'failed', attempts: [{ detail: expect.stringContaining('not a public address') }] },
+    ])
+  })
+})
+
+describe('channels', () => {
+  test('both secrets verify after a rotation, and neither they nor the URL are stored in the clear', async () => {
+    const { org, owner, http, work } = await setUp()
+    const hook = await http('webhook')
+    const { secret } = await notify.rotateWebhookSecret(base, owner, hook.id)
+    await notify.sendTest(ledger, owner, hook.id)
+    await work()
+    for (const key of [hook.secret, secret])
+      expect(new Webhook(key).verify(hook.requests[0].body, hook.requests[0].headers).type).toBe('test')
+    const logged = await org.db.event.findMany({ where: { type: { startsWith: 'channel.' } }, select: { body: true } })
+    expect(logged).toHaveLength(2)
+    expect(JSON.stringify([logged, await org.db.channel.findMany()])).not.toMatch(/whsec_|secret-path/)
+  })
+
+  test("nobody finds another person's channel, and a viewer not the organization's", async () => {
+    const { org, owner, managerOf, http, email } = await setUp()
+    const viewer = managerOf(await org.addPerson('viewer'), 'viewer')
+    const [shared, viewers] = [await http('slack'), await email(viewer)]
+    for (const [manager, own, other] of [
+      [viewer, viewers, shared],
+      [owner, shared, viewers],
+    ]) {
+      const delivery = await notify.sendTest(ledger, manager, own.id)
+      expect((await notify.listChannels(org.db, manager)).items.map(({ id }) => id)).toEqual([own.id])
+      expect((await notify.listDeliveries(org.db, manager, {})).items.map(({ id }) => id)).toEqual([delivery])
+      for (const call of [notify.sendTest, notify.removeChannel])
+        await expect(call(ledger, manager, other.id)).rejects.toMatchObject({ code: 'NOT_FOUND' })
+    }
+  })
+
+  test('the test button cannot be used to flood an address', async () => {
+    const { owner, email } = await setUp()
+    const { id } = await email()
+    const results = await Promise.allSettled(Array.from({ length: 7 }, () => notify.sendTest(ledger, owner, id)))
+    expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['RATE_LIMITED', 'RATE_LIMITED'])
+  })
+})

@@ -1,0 +1,94 @@
+import { ActionInput } from '@leasegate/contract'
+import { requestAction } from '@leasegate/ledger'
+import { startTestLedger } from '@leasegate/ledger/testing'
+import { createMailer } from '@leasegate/mail'
+import { startSmtpServer } from '@leasegate/mail/testing'
+import { createOutbound } from '@leasegate/outbound'
+import { startHttpServer } from '@leasegate/outbound/testing'
+import { afterAll, onTestFinished } from 'vitest'
+import { deliverNext } from '../src/deliver.ts'
+import { createChannel, createOwnChannel } from '../src/index.ts'
+import { pump } from '../src/pump.ts'
+import { startPushEndpoint } from '../src/testing.ts'
+
+export const base = await startTestLedger()
+const smtp = await startSmtpServer()
+afterAll(() => Promise.all([base.close(), smtp.close()]))
+
+const policy = `version: 1
+operations:
+  refund: { redact: [args.card] }
+  deploy: {}
+  write: {}
+rules:
+  - { id: refunds, operation: refund, decision: ask, approval: { expires: 20m } }
+  - { id: deploys, operation: deploy, decision: ask, approval: { group: release, exclude: owner } }
+  - { id: writes, operation: write, decision: allow }
+`
+
+/** An organization with an agent, and a clock by which its outbox is worked off. */
+export async function setUp({ allowPrivate = ['127.0.0.1'] } = {}) {
+  Object.assign(smtp, { messages: [], behaviour: 'accept' })
+  const org = await base.createOrg()
+  await org.setPolicy(policy)
+  const botKey = await org.addAgent('bot', { owner: org.owner.email })
+  const outbound = createOutbound({ allowPrivate })
+  onTestFinished(outbound.close)
+  const clock = { aheadMs: 0 }
+  const now = () => new Date(Date.now() + clock.aheadMs)
+  const services = { ...base, outbound, now, mailer: createMailer({ smtpUrl: smtp.url, from: 'gate@example.test' }) }
+  const managerOf = (person, role) => ({ orgId: org.id, userId: person.userId, email: person.email, role })
+  const owner = managerOf(org.owner, 'owner')
+  const act = (command, args, key = botKey) =>
+    base.ledger.asBearer(key, { anyOf: ['act'] }, (world, caller) => command(world, caller, ...args))
+
+  return {
+    org,
+    owner,
+    smtp,
+    services,
+    managerOf,
+    act,
+    ask: (input = {}, key = botKey) => act(requestAction, [ActionInput.parse({ operation: 'refund', ...input })], key),
+    deliveries: () => org.db.delivery.findMany({ orderBy: { id: 'asc' } }),
+
+    /** A Slack or webhook channel whose endpoint answers with `status`, or drops the connection when that is 0. */
+    async http(kind, topics = ['approval.requested']) {
+      const server = await startHttpServer((_, response) =>
+        endpoint.status ? response.writeHead(endpoint.status).end('private answer') : response.destroy(),
+      )
+      onTestFinished(server.close)
+      const channel = await createChannel(base, owner, { kind, name: kind, topics, url: `${server.url}/secret-path` })
+      const endpoint = {
+        ...server,
+        ...channel,
+        status: 200,
+        bodies: () => server.requests.map(({ body }) => JSON.parse(body)),
+      }
+      return endpoint
+    },
+    email: (manager = owner, topics = ['approval.requested']) =>
+      createOwnChannel(base, manager, { kind: 'email', topics }),
+    async push() {
+      const endpoint = await startPushEndpoint()
+      onTestFinished(endpoint.close)
+      await createOwnChannel(base, owner, {
+        kind: 'push',
+        name: 'Phone',
+        topics: ['approval.requested'],
+        ...endpoint.subscription,
+      })
+      return endpoint
+    },
+
+    /** Does what a worker would, that many seconds later. */
+    async work(seconds = 0) {
+      clock.aheadMs += seconds * 1000
+      for (let behind = true; behind; ) {
+        const pumped = await pump(base.database, org.id, now())
+        for (const channelId of pumped.channelIds) while (await deliverNext(services, org.id, channelId));
+        behind = pumped.behind
+      }
+    },
+  }
+}

@@ -19,4 +19,5 @@ export const commands: readonly Entry[] = [
     summary: 'Match lockfiles and SBOMs with advisories, offline',
     load: () => import('./commands/scan.ts'),
   },
+  { name: 'audit', summary: 'Export and verify the log, and receipts', load: () => import('./commands/audit.ts') },
 ]

@@ -1,13 +1,15 @@
 import { writeFile } from 'node:fs/promises'
-import type { PolicyAnswer, PolicyView } from '@leasegate/contract'
+import { POLICY_SIGNATURE_HEADER, type PolicyAnswer, type PolicyView } from '@leasegate/contract/settings'
 import type { TestResult } from '@leasegate/policy'
 import type { Command } from 'commander'
 import { api, CommandError, jsonOption, print } from '../client.ts'
 import { count, diagnosticLines, policyArgument, readPolicy, refusalOf } from '../policy-file.ts'
+import { addSigningCommands, readSignature, writeSignature } from '../policy-signing.ts'
 
 interface Options {
   readonly json?: boolean
   readonly strict?: boolean
+  readonly signature?: string
 }
 
 const strictOption = ['--strict', 'fail on warnings too'] as const
@@ -31,6 +33,7 @@ export default function policy(command: Command): void {
     .command('push')
     .description('Activate a policy')
     .argument(...policyArgument)
+    .option('--signature <file>', 'its detached signature; by default the .sig file beside it, if there is one')
     .option(...jsonOption)
     .action(push)
   command
@@ -39,6 +42,7 @@ export default function policy(command: Command): void {
     .argument('[file]', 'where to write it; standard output otherwise')
     .option(...jsonOption)
     .action(pull)
+  addSigningCommands(command)
 }
 
 const testLine = ({ passed, name, decision, code, rule }: TestResult): string =>
@@ -67,7 +71,8 @@ async function check(file: string, options: Options, listTests: (tests: TestResu
 
 async function push(file: string, options: Options): Promise<void> {
   const body = await readPolicy(file)
-  const headers = { 'content-type': 'application/yaml' }
+  const signature = await readSignature(file, options.signature)
+  const headers = { 'content-type': 'application/yaml', ...(signature && { [POLICY_SIGNATURE_HEADER]: signature }) }
   const answer = await api<PolicyAnswer>('PUT', '/v1/policy', { body, headers }).catch(refusalOf)
   if ('errors' in answer) {
     print(options, { ok: false, ...answer }, () =>
@@ -91,5 +96,6 @@ async function pull(file: string | undefined, options: Options): Promise<void> {
   await writeFile(file, view.source).catch((error: NodeJS.ErrnoException) => {
     throw new CommandError(`Cannot write ${file} (${error.code}).`)
   })
+  if (view.signature) await writeSignature(file, view.signature)
   print(options, { version: view.version, file }, () => `Wrote version ${view.version} to ${file}.`)
 }

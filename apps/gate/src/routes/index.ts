@@ -1,6 +1,7 @@
 import type { Route } from '../route.ts'
 import { actionRoutes } from './actions.ts'
 import { agentRoutes } from './agents.ts'
+import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
@@ -15,5 +16,6 @@ export const routes: readonly Route[] = [
   ...agentRoutes,
   ...keyRoutes,
   ...policyRoutes,
+  ...historyRoutes,
   ...orgRoutes,
 ]

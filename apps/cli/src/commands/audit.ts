@@ -1,0 +1,176 @@
+import { createReadStream } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { createInterface } from 'node:readline'
+import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import {
+  ExportVerifier,
+  type Fault,
+  type Pin,
+  type PublicKeys,
+  publicKeys,
+  readPins,
+  verifyReceipt,
+} from '@leasegate/audit'
+import { describeEffect } from '@leasegate/audit/sentences'
+import { Id, Jwks, parseStrictJson } from '@leasegate/contract'
+import { visible } from '@leasegate/contract/hidden-characters'
+import type { Receipt } from '@leasegate/contract/history'
+import type { Command } from 'commander'
+import { CommandError, jsonOption, print, request } from '../client.ts'
+
+/** Exit 1 is kept for "does not verify", so that a pipeline can tell that from a file it could not read. */
+const CANNOT_CHECK = 2
+
+async function download(path: string): Promise<void> {
+  const { body } = await request('GET', path)
+  await pipeline(Readable.from(body ?? []), process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw new CommandError('The download was cut short. What was written is incomplete.')
+  })
+}
+
+async function printJson(method: string, path: string): Promise<void> {
+  process.stdout.write(`${JSON.stringify(await (await request(method, path)).json(), null, 2)}\n`)
+}
+
+function unreadable(file: string, error: unknown): CommandError {
+  const { code, message } = error as NodeJS.ErrnoException
+  return new CommandError(`Cannot read ${file}: ${code === 'ENOENT' ? 'there is no such file' : message}`, CANNOT_CHECK)
+}
+
+async function readJson(file: string): Promise<unknown> {
+  try {
+    const json = new TextDecoder().decode(await readFile(file))
+    if (json.includes('\0')) throw new Error('it is not UTF-8. Save it as UTF-8.')
+    return parseStrictJson(json)
+  } catch (error) {
+    throw unreadable(file, error)
+  }
+}
+
+async function readKeys(keyOrFile: string): Promise<PublicKeys> {
+  const inline = keyOrFile.trimStart().startsWith('{')
+  const json = inline ? undefined : await readJson(keyOrFile)
+  try {
+    return publicKeys(Jwks.parse(inline ? JSON.parse(keyOrFile) : json))
+  } catch {
+    throw new CommandError('--key must be the JWKS that "leasegate audit key" prints.', CANNOT_CHECK)
+  }
+}
+
+function report<Verified extends { ok: true }>(
+  options: { json?: boolean },
+  result: Verified | ({ ok: false } & Fault),
+  inWords: (verified: Verified) => string,
+): void {
+  if (!result.ok) process.exitCode = 1
+  print(options, result, (value) =>
+    value.ok ? inWords(value) : `Not verified. ${value.line ? `Line ${value.line}: ` : ''}${visible(value.message)}`,
+  )
+}
+
+async function verify(file: string, options: { key: string; checkpoint?: string[]; json?: boolean }): Promise<void> {
+  const keys = await readKeys(options.key)
+  const pins: Pin[] = []
+  for (const kept of options.checkpoint ?? []) {
+    const read = readPins(await readJson(kept), keys)
+    if (!read.ok) return report(options, { ...read, message: `${kept}: ${read.message}` }, String)
+    pins.push(...read.pins)
+  }
+  const verifier = new ExportVerifier(keys, pins)
+  const input = file === '-' ? process.stdin : createReadStream(file)
+  try {
+    for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+      if (!verifier.push(line)) break
+    }
+  } catch (error) {
+    throw unreadable(file, error)
+  } finally {
+    input.destroy()
+  }
+  report(options, verifier.finish(), ({ events, org, signedAt, erased }) =>
+    [
+      `Verified ${events.toLocaleString('en-US')} events of ${org}, signed ${signedAt}.`,
+      ...(erased ? [`${erased.toLocaleString('en-US')} of them had their bodies erased before the export.`] : []),
+      pins.length ? 'The log holds all that was kept.' : 'A rollback would show only with --checkpoint.',
+    ].join('\n'),
+  )
+}
+
+function describeReceipt({
+  action,
+  state,
+  asked,
+  decided,
+  lease,
+  rejection,
+  outcome,
+  contradiction,
+  signedAt,
+}: Receipt): string {
+  const stated = (by: Receipt['outcome']) =>
+    by && `${by.outcome}${by.basis === 'none' ? '' : `, ${by.basis} by ${by.by} (${by.source})`}`
+  const rows = {
+    Asked: `${asked.agent}: ${describeEffect(asked)}`,
+    Digest: asked.digest,
+    Decided: `${decided.decision} (${decided.code ?? decided.rule}) under policy version ${decided.policyVersion}`,
+    Approved: lease?.approvers.join(', '),
+    Rejected: rejection?.by,
+    Leased: lease?.at,
+    Outcome: stated(outcome),
+    Disputed: stated(contradiction),
+    State: `${state}, as of ${signedAt}`,
+  }
+  const lines = Object.entries(rows).flatMap(([label, value]) =>
+    value ? [`  ${label.padEnd(9)}${visible(value)}`] : [],
+  )
+  return [`Verified the receipt of ${action}.`, ...lines].join('\n')
+}
+
+async function receipt(subject: string, options: { key?: string; json?: boolean }): Promise<void> {
+  if (options.key) {
+    const result = verifyReceipt(await readJson(subject), await readKeys(options.key))
+    return report(options, result, (verified) => describeReceipt(verified.receipt))
+  }
+  if (!subject.startsWith('act_') || !Id.safeParse(subject).success)
+    throw new CommandError("Give an action's id to fetch its receipt, or a file and --key to verify one.", CANNOT_CHECK)
+  await printJson('GET', `/v1/actions/${subject}/receipt`)
+}
+
+export default function audit(command: Command): void {
+  const keyOption = ['--key <jwks>', 'the public keys, as "leasegate audit key" prints them'] as const
+  command
+    .command('export')
+    .description('Print the whole log as JSON Lines, ending in a signed trailer')
+    .option(...jsonOption)
+    .action(() => download('/v1/audit/export'))
+  command
+    .command('key')
+    .description('Print the public keys as a JWKS')
+    .option(...jsonOption)
+    .action(() => printJson('GET', '/v1/audit/keys'))
+  command
+    .command('checkpoint')
+    .description('Print a signed checkpoint of the log as it stands, to keep elsewhere')
+    .option(...jsonOption)
+    .action(() => printJson('POST', '/v1/audit/checkpoints'))
+  command
+    .command('verify')
+    .description('Check an export offline. Exit 1: it does not verify; 2: it could not be checked')
+    .argument('<file>', 'an export, or - for standard input')
+    .requiredOption(...keyOption)
+    .option(
+      '--checkpoint <file>',
+      'a checkpoint, trailer or receipt that the log must still hold (repeatable)',
+      (file, files: string[] = []) => [...files, file],
+    )
+    .option(...jsonOption)
+    .action(verify)
+  command
+    .command('receipt')
+    .description("Print an action's signed receipt or, with --key, check one offline")
+    .argument('<action-or-file>')
+    .option(...keyOption)
+    .option(...jsonOption)
+    .action(receipt)
+}

@@ -1,0 +1,62 @@
+import { describeEvent } from '@leasegate/audit/sentences'
+import { type OrgDb, Prisma } from '@leasegate/db'
+
+const PAGE = 50
+/** A search looks through this many events for each page, so that no query reads the whole log. */
+const STRETCH = 20_000
+const MAX_SENTENCE = 400
+
+const views = {
+  // Spelt as in the partial index, which keeps these few quick to find among millions of actions.
+  administration: Prisma.sql`type NOT LIKE 'action.%' AND type NOT LIKE 'task.%'`,
+  everything: Prisma.sql`true`,
+}
+
+export interface EventFilter {
+  view: keyof typeof views
+  /** Part of a type or of a body, in any letter case, or `#` and an event's number. */
+  q?: string | undefined
+  cursor?: number | null | undefined
+}
+
+export interface EventSummary {
+  seq: number
+  time: Date
+  type: string
+  sentence: string
+  action: string | undefined
+  task: string | undefined
+}
+
+type Row = { seq: bigint; time: Date; type: string; body: string | null }
+
+function summarize({ seq, time, type, body: text }: Row): EventSummary {
+  const body = text === null ? undefined : JSON.parse(text)
+  const id = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
+  const sentence = describeEvent({ type, body }).slice(0, MAX_SENTENCE)
+  return { seq: Number(seq), time, type, sentence, action: id(body?.action), task: id(body?.task) }
+}
+
+/** Newest first. `searchedTo` says that the page is short because a search stopped there, not because the log ends. */
+export async function listEvents(
+  db: OrgDb,
+  orgId: string,
+  { view, q = '', cursor }: EventFilter,
+): Promise<{ items: EventSummary[]; nextCursor: number | undefined; searchedTo?: Date }> {
+  const number = /^#(\d{1,15})$/.exec(q)?.[1]
+  const shown = number ? Prisma.sql`seq = ${Number(number)}` : views[view]
+  const within = Prisma.sql`org_id = ${orgId} AND seq < ${cursor ?? Number.MAX_SAFE_INTEGER} AND ${shown}`
+  const searching = q !== '' && !number
+  const [floor] = searching
+    ? await db.$queryRaw<
+        Row[]
+      >`SELECT seq, time FROM events WHERE ${within} ORDER BY seq DESC OFFSET ${STRETCH} LIMIT 1`
+    : []
+  const matching = searching ? Prisma.sql`strpos(lower(concat(type, ' ', body)), lower(${q})) > 0` : Prisma.sql`true`
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT seq, time, type, body FROM events WHERE ${within} AND seq >= ${floor?.seq ?? 0} AND ${matching}
+    ORDER BY seq DESC LIMIT ${PAGE + 1}`
+  const items = rows.slice(0, PAGE).map(summarize)
+  if (rows.length > PAGE) return { items, nextCursor: items.at(-1)?.seq }
+  return { items, nextCursor: floor && Number(floor.seq), searchedTo: floor?.time }
+}

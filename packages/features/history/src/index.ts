@@ -1,0 +1,6 @@
+export { listEvents } from './browse.ts'
+export { signCheckpoint, toCheckpoint } from './checkpoints.ts'
+export { eraseBody, isErasable } from './erase.ts'
+export { exportLog } from './export.ts'
+export { signReceipt } from './receipts.ts'
+export type { History } from './signing.ts'

@@ -1,5 +1,9 @@
+import { historyJobs } from '@leasegate/history/jobs'
 import type { JobHandler } from '@leasegate/jobs'
+import { notifyJobs } from '@leasegate/notify/jobs'
+import { probeJobs } from '@leasegate/probes/jobs'
+import { expiryJobs } from './expiry.ts'
 import type { Services } from './services.ts'
 
 /** One line for each feature that has jobs. */
-export const jobLists: ((services: Services) => JobHandler[])[] = []
+export const jobLists: ((services: Services) => JobHandler[])[] = [expiryJobs, probeJobs, historyJobs, notifyJobs]

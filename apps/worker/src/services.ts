@@ -2,6 +2,7 @@ import type { Config } from '@leasegate/config'
 import { Database } from '@leasegate/db'
 import { connectJobs, type Jobs } from '@leasegate/jobs'
 import { Keyring } from '@leasegate/keyring'
+import { Ledger } from '@leasegate/ledger'
 import { createMailer, type Mailer } from '@leasegate/mail'
 import { createOutbound, type Outbound } from '@leasegate/outbound'
 import type { Logger } from 'pino'
@@ -13,6 +14,7 @@ export interface Services {
   log: Logger
   database: Database
   keyring: Keyring
+  ledger: Ledger
   jobs: Jobs
   outbound: Outbound
   mailer: Mailer | undefined
@@ -23,6 +25,7 @@ export async function openServices(config: Config, log: Logger): Promise<Service
   const { DATABASE_URL: databaseUrl, REDIS_URL: redisUrl, SMTP_URL: smtpUrl, PUBLIC_URL: publicUrl } = config
   const database = new Database(databaseUrl)
   const keyring = new Keyring(config.LEASEGATE_SECRET)
+  const ledger = new Ledger({ database, keyring, publicUrl })
   const outbound = createOutbound({ allowPrivate: config.LEASEGATE_ALLOW_PRIVATE })
   const mailer = smtpUrl ? createMailer({ smtpUrl, from: config.LEASEGATE_MAIL_FROM }) : undefined
   const jobs = await connectJobs({
@@ -37,11 +40,13 @@ export async function openServices(config: Config, log: Logger): Promise<Service
     log,
     database,
     keyring,
+    ledger,
     jobs,
     outbound,
     mailer,
     async close() {
       await jobs.close()
+      await ledger.close()
       await Promise.all([outbound.close(), database.close()])
     },
   }

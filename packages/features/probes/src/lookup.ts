@@ -1,0 +1,84 @@
+import { hash } from 'node:crypto'
+import { Problem, type ReconcileInput } from '@leasegate/contract'
+import type { Action, Database } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
+import { getOperation, type Ledger, reconcileAction, system } from '@leasegate/ledger'
+import type { Outbound } from '@leasegate/outbound'
+import type { Probe } from '@leasegate/policy'
+import { credentialHeaders } from './credentials.ts'
+
+export interface ProbeServices {
+  database: Database
+  ledger: Ledger
+  keyring: Keyring
+  outbound: Outbound
+  now?: () => Date
+}
+
+const FIRST_WAIT_MS = 2000
+const LONGEST_WAIT_MS = 3_600_000
+/** A request can still be on its way when its lease lapses or its sender gives up, so "not there" is no proof at first. */
+const IN_FLIGHT_MS = 60_000
+const LIMITS = { timeoutMs: 10_000, maxBytes: 256 * 1024 }
+
+function readBody(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+/** What the answer proves, or else why it proves nothing. */
+async function ask(
+  services: ProbeServices,
+  probe: Probe,
+  action: Action,
+  askedAt: Date,
+): Promise<ReconcileInput | string> {
+  const { orgId, id, idempotencyKey, resource, endedAt } = action
+  // A missing value makes this throw: looking up something else could "prove" that nothing happened.
+  const url = probe.url({ id, idempotencyKey: idempotencyKey ?? '', resource: resource ?? undefined })
+  const credential = await credentialHeaders(services.database.scoped(orgId), services.keyring, probe.origin)
+  const headers = { accept: 'application/json', 'cache-control': 'no-cache', ...credential }
+  const response = await services.outbound.fetch(url, { ...LIMITS, headers, origins: [probe.origin] })
+  const { status } = response
+  const text = await response.text()
+  const verdict = probe.read({ status, body: readBody(text) })
+  if (!verdict) return `The answer (${status}) was inconclusive.`
+  if (verdict.outcome === 'failed' && +askedAt - +(endedAt ?? askedAt) < IN_FLIGHT_MS)
+    return `The answer (${status}) says that it did not happen, but it may still be on its way.`
+  // Neither the path nor the body goes into the log: both can hold what the operation redacts.
+  return { ...verdict, evidence: { probe: probe.origin, status, bodySha256: hash('sha256', text) } }
+}
+
+/** Makes one lookup for an unknown action, if one is due, and reconciles the action when the answer is conclusive. */
+export async function lookUp(services: ProbeServices, orgId: string, actionId: string): Promise<void> {
+  const { database, ledger, now = () => new Date() } = services
+  const db = database.scoped(orgId)
+  const action = await db.action.findFirst({ where: { id: actionId, state: 'unknown' } })
+  const probe = action && (await ledger.run(orgId, (world) => getOperation(world, action.operation)?.probe))
+  const earlier = await db.probe.findFirst({ where: { actionId } })
+  const askedAt = now()
+  if (!action || !probe || (earlier && earlier.nextAt > askedAt)) return
+
+  const answer = await ask(services, probe, action, askedAt).catch((error: Error) => `${error.message}.`)
+  if (typeof answer === 'string') {
+    const tries = (earlier?.tries ?? 0) + 1
+    const nextAt = new Date(+now() + Math.min(FIRST_WAIT_MS * 2 ** (tries - 1), LONGEST_WAIT_MS))
+    const data = { tries, lastAt: askedAt, lastResult: answer, nextAt }
+    await db.probe.upsert({
+      where: { orgId_actionId: { orgId, actionId } },
+      create: { orgId, actionId, ...data },
+      update: data,
+    })
+    return
+  }
+  await ledger
+    .run(orgId, (world) => reconcileAction(world, system('probe'), actionId, answer))
+    .catch((error: unknown) => {
+      // Its holder or a person got there first.
+      if (!(error instanceof Problem && error.code === 'CONFLICT')) throw error
+    })
+  await db.probe.deleteMany({ where: { actionId } })
+}

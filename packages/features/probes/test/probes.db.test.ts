@@ -1,0 +1,106 @@
+import { ActionInput } from '@leasegate/contract'
+import { requestAction, settleAction } from '@leasegate/ledger'
+import { startTestLedger } from '@leasegate/ledger/testing'
+import { createOutbound } from '@leasegate/outbound'
+import { startHttpServer } from '@leasegate/outbound/testing'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { listProbes, setCredential } from '../src/index.ts'
+import { probeJobs } from '../src/jobs.ts'
+
+const base = await startTestLedger()
+afterAll(base.close)
+const { ledger } = base
+
+async function setUp(answer, { allowPrivate = ['127.0.0.1'], idempotencyKey = 'key/1?x' } = {}) {
+  const backend = await startHttpServer(answer)
+  const outbound = createOutbound({ allowPrivate })
+  onTestFinished(() => Promise.all([backend.close(), outbound.close()]))
+  const org = await base.createOrg()
+  await org.setPolicy(`version: 1
+operations:
+  refund:
+    cost: args.amount
+    probe: { url: "${backend.url}/refunds/{idempotencyKey}", succeeded: status == 200 && body.paid, failed: status == 404 }
+rules: [{ id: all, operation: refund, decision: allow }]
+`)
+  const key = await org.addAgent('bot')
+  const act = (command, ...args) =>
+    ledger.asBearer(key, { anyOf: ['act'] }, (world, caller) => command(world, caller, ...args))
+  const input = { operation: 'refund', args: { amount: 900 }, idempotencyKey: idempotencyKey ?? undefined }
+  const { id, lease } = await act(requestAction, ActionInput.parse(input))
+  const settle = (outcome) => act(settleAction, id, { lease: lease.token, outcome })
+  await settle('unknown')
+  const clock = { now: Date.now() }
+  const job = probeJobs({ ...base, outbound, now: () => new Date(clock.now) }).find(
+    ({ job }) => job.queue === 'lookups',
+  )
+  return {
+    org,
+    backend,
+    settle,
+    async after(seconds) {
+      clock.now += seconds * 1000
+      await job.run({ orgId: org.id })
+      return org.db.action.findFirst({ where: { id } })
+    },
+  }
+}
+
+test('a conclusive answer reconciles the action once, and its body stays out of the log', async () => {
+  const { org, backend, after } = await setUp((_, response) => response.end('{"paid":true,"card":"card-4242"}'))
+  expect(await after(0)).toMatchObject({ state: 'succeeded', outcomeSource: 'probe', charged: 900 })
+  await after(3600)
+  expect(backend.requests.map(({ url }) => url)).toEqual(['/refunds/key%2F1%3Fx'])
+  expect(await org.db.event.count({ where: { body: { contains: 'card-4242' } } })).toBe(0)
+})
+
+test('"not there" counts only once the request can no longer be on its way', async () => {
+  const { after } = await setUp((_, response) => response.writeHead(404).end())
+  expect((await after(0)).state).toBe('unknown')
+  expect(await after(61)).toMatchObject({ state: 'failed', charged: 0 })
+})
+
+test.each([
+  ['an error', (_, response) => response.writeHead(500).end()],
+  ['neither yes nor no', (_, response) => response.end('{"paid":false}')],
+  ['a page', (_, response) => response.end('<html>')],
+  ['a redirect', (_, response) => response.writeHead(302, { location: '/gone' }).end()],
+  ['a dropped connection', (_, response) => response.destroy()],
+  ['too long', (_, response) => response.end(`{"paid":true}${' '.repeat(300_000)}`)],
+])('an answer that is %s leaves it unknown, and is asked for ever less often', async (_, answer) => {
+  const { backend, after } = await setUp(answer)
+  const asked = []
+  for (const seconds of [0, 1, 1, 3, 1, 86_400]) {
+    expect((await after(seconds)).state).toBe('unknown')
+    asked.push(backend.requests.length)
+  }
+  expect(asked).toEqual([1, 1, 2, 2, 3, 4])
+})
+
+test.each([
+  ['on a private address that the operator has not allowed', { allowPrivate: [] }, 'LEASEGATE_ALLOW_PRIVATE'],
+  ['without the key to look up', { idempotencyKey: null }, 'has no idempotencyKey'],
+])('nothing is asked %s, and the page says why', async (_, options, why) => {
+  const { org, backend, after } = await setUp((_, response) => response.writeHead(404).end(), options)
+  expect((await after(3600)).state).toBe('unknown')
+  expect(backend.requests).toHaveLength(0)
+  expect((await listProbes(org.db, org.id)).items[0].lastResult).toContain(why)
+})
+
+test("the holder's own report, made during a lookup, stands", async () => {
+  const { after, settle } = await setUp((_, response) => settle('succeeded').then(() => response.writeHead(404).end()))
+  expect(await after(3600)).toMatchObject({ state: 'succeeded', outcomeSource: 'holder' })
+})
+
+test('a credential goes to its own origin only, and is stored encrypted', async () => {
+  const { org, backend, after } = await setUp((_, response) => response.writeHead(401).end())
+  const store = (origin, value) =>
+    setCredential(base, org.id, { origin, header: 'X-Key', value }, { kind: 'system', id: 't', name: 't' })
+  await store('https://other.test', 'for-another')
+  await after(0)
+  await store(backend.url, 'for-this-one')
+  await after(10)
+  expect(backend.requests.map(({ headers }) => headers['x-key'])).toEqual([undefined, 'for-this-one'])
+  const stored = [await org.db.probeCredential.findMany(), await org.db.event.findMany({ select: { body: true } })]
+  expect(JSON.stringify(stored)).not.toContain('for-this-one')
+})

@@ -204,6 +204,9 @@ catalogs:
     ioredis:
       specifier: 6.2.0
       version: 6.2.0
+    jose:
+      specifier: 6.3.1
+      version: 6.3.1
     lru-cache:
       specifier: 11.6.8
       version: 11.6.8
@@ -260,6 +263,9 @@ importers:
       '@leasegate/advisories':
         specifier: workspace:*
         version: link:../../packages/engines/advisories
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../packages/engines/audit
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../../packages/contract
@@ -279,6 +285,9 @@ importers:
       '@fastify/reply-from':
         specifier: 12.9.2
         version: 12.9.2
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../packages/engines/audit
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../packages/platform/config
@@ -288,6 +297,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/history':
+        specifier: workspace:*
+        version: link:../../packages/features/history
       '@leasegate/keyring':
         specifier: workspace:*
         version: link:../../packages/platform/keyring
@@ -376,21 +388,36 @@ importers:
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../packages/platform/config
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../packages/contract
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/history':
+        specifier: workspace:*
+        version: link:../../packages/features/history
       '@leasegate/jobs':
         specifier: workspace:*
         version: link:../../packages/platform/jobs
       '@leasegate/keyring':
         specifier: workspace:*
         version: link:../../packages/platform/keyring
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../packages/ledger
       '@leasegate/mail':
         specifier: workspace:*
         version: link:../../packages/platform/mail
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../../packages/features/notify
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../../packages/platform/outbound
+      '@leasegate/probes':
+        specifier: workspace:*
+        version: link:../../packages/features/probes
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -542,6 +569,113 @@ importers:
         version: 2.1.0
 
   packages/engines/secrets: {}
+
+  packages/features/history:
+    dependencies:
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../engines/audit
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../notify
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+
+  packages/features/notify:
+    dependencies:
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../engines/audit
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
+      '@leasegate/keyring':
+        specifier: workspace:*
+        version: link:../../platform/keyring
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/mail':
+        specifier: workspace:*
+        version: link:../../platform/mail
+      '@leasegate/outbound':
+        specifier: workspace:*
+        version: link:../../platform/outbound
+      html-escaper:
+        specifier: 3.0.3
+        version: 3.0.3
+      web-push:
+        specifier: 4.0.0
+        version: 4.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@types/html-escaper':
+        specifier: 3.0.4
+        version: 3.0.4
+      '@types/web-push':
+        specifier: 3.6.4
+        version: 3.6.4
+      http_ece:
+        specifier: 1.2.1
+        version: 1.2.1
+      standardwebhooks:
+        specifier: 1.4.2
+        version: 1.4.2
+
+  packages/features/probes:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
+      '@leasegate/keyring':
+        specifier: workspace:*
+        version: link:../../platform/keyring
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/outbound':
+        specifier: workspace:*
+        version: link:../../platform/outbound
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../../engines/policy
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/ledger:
     dependencies:
@@ -2483,6 +2617,9 @@ packages:
   '@types/geojson@7946.0.16':
     resolution: {integrity: sha512-6C8nqWur3j98U6+lXDfTUWIfgvZU+EumvpHKcYjujKH7woYyLj2sUmff0tRhrqM7BohUw7Pz3ZB1jj2gW9Fvmg==}
 
+  '@types/html-escaper@3.0.4':
+    resolution: {integrity: sha512-UKSaMPMXXKnq1jDj74seVikfdq5pWvoXcIgOUbwYzHuAEGiv8/juom1i/MsWBF8boFSI0uHQCSZauzr5OYnnJA==}
+
   '@types/lodash@4.17.28':
     resolution: {integrity: sha512-2iP9dTMtHQOGZq086o7CyIVz5h3hCS7xqG1dZg3hfbxqcB5/ZaFD+vOp9ebR8YlbCQr84OQjBiv/qgITjHSrYA==}
 
@@ -2508,6 +2645,9 @@ packages:
 
   '@types/smtp-server@3.5.13':
     resolution: {integrity: sha512-S3rGl2KbViH+98/CgHipPIWgtAFnjxLsppxIRbgJHNuZL7Y+py+7kZjT7xS+wOmCxYTn4O7IqLqkvekg99MDVQ==}
+
+  '@types/web-push@3.6.4':
+    resolution: {integrity: sha512-GnJmSr40H3RAnj0s34FNTcJi1hmWFV5KXugE0mYWnYhgTAHLJ/dJKAwDmvPJYMke0RplY2XE9LnM4hqSqKIjhQ==}
 
   '@types/yauzl@3.4.0':
     resolution: {integrity: sha512-NRPn5w6h8dhcnmx3YIRQcqMywY/+nND/uOkJessedcrowO3C0AssHp3tMJpxKAwOhFOo0OV1y9VtsC5hbKKBAw==}
@@ -2696,6 +2836,10 @@ packages:
   ae-cvss-calculator@1.0.13:
     resolution: {integrity: sha512-QnPO1O5gZ/1NM+X4fbfqN/y5rImEZ8CSkbSk7Arv4RrmxPzxLXr9RSLmsQJykDtXFUXn9wHLxC0/fe/pO78t3w==}
 
+  agent-base@9.0.1:
+    resolution: {integrity: sha512-X+DyIGm74CngI4yfZLr3L5Ck5SoH2ItAXirT5iqP92UckAY4pCeTwRDTX+RclaCtO7WkTMP+OcHIHQ4qcDxPeA==}
+    engines: {node: '>= 20'}
+
   ajv-formats@3.0.1:
     resolution: {integrity: sha512-8iUql50EUR+uUcdRQ3HDqa6EVyo3docL8g5WJ3FNcWmu62IbkGUue/pEyLBW8VGKKucTPgqeks4fIU1DA4yowQ==}
     peerDependencies:
@@ -2709,6 +2853,9 @@ packages:
 
   anynum@1.0.1:
     resolution: {integrity: sha512-N6//FLET/tXYNM/F6ABca1oH6fWB+KlTt909Le28WMDBk8oaT4vY17DCrwg2MvmuqUKt3Ni4N5dGJ/EoBgcO6A==}
+
+  asn1.js@5.4.1:
+    resolution: {integrity: sha512-+I//4cYPccV8LdmBLiX8CYvf9Sp3vQsrqu2QNXRcrbiWvcx/UdlFiqUJJzxRQxgsZmvhXhn4cSKeSmoFjVdupA==}
 
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
@@ -2737,9 +2884,15 @@ packages:
   better-result@2.10.0:
     resolution: {integrity: sha512-oQhh0y1qo2/ZKdAAEvHZAqKKiHOFU5k/bW96fE2ScgQOVkJRiHwB+nOS1SgFsYqRlxMDWvefXi9Q3px7QvgNDw==}
 
+  bn.js@4.12.5:
+    resolution: {integrity: sha512-3aRg6/JxfffFD+OlOjOFR3Vo79l39ooBTFucxx+MT3dhCtzn3EmiUPQo+6/OZuI2jbXi3YKgmiTFBgChQMwIRQ==}
+
   buffer-crc32@1.0.0:
     resolution: {integrity: sha512-Db1SbgBS/fg/392AblrMJk97KggmvYhr4pB5ZIMTWtaivCPMWLkmb7m21cJvpvgK+J3nsU2CmmixNBZx4vFj/w==}
     engines: {node: '>=8.0.0'}
+
+  buffer-equal-constant-time@1.0.1:
+    resolution: {integrity: sha512-zRpUiDwd/xk6ADqPMATG8vc9VPrkck7T07OIx0gnjmJAnHnTVXNQG3vfvWNuiZIkwu9KrKdA1iJKfsfTVxE6NA==}
 
   bullmq@6.9.0:
     resolution: {integrity: sha512-35XNWLoMXQkORu/LXpVGjHzs/TMkCNaDtYgg2rEguPQLgRLTEIYmZCZ7iih4Mrj1PQwHDrULER6MVrjnJRDOLg==}
@@ -2919,6 +3072,9 @@ packages:
     resolution: {integrity: sha512-nI4U3TottKAcAD9LLud4Cb7b2QztQMUEfHbvhTH09bqXTxnSie8WnjPALV/WMCrJZ6UV/qHJ6L03OqO3LcdYZw==}
     engines: {node: '>=12'}
 
+  ecdsa-sig-formatter@1.0.11:
+    resolution: {integrity: sha512-nagl3RYrbNv6kQkeJIpt6NJZy8twLB/2vtz6yN9Z4vRKHN4/QZJIEbqohALSgwKdnksuY3k5Addp5lg8sVoVcQ==}
+
   effect@3.20.0:
     resolution: {integrity: sha512-qMLfDJscrNG8p/aw+IkT9W7fgj50Z4wG5bLBy0Txsxz8iUHjDIkOgO3SV0WZfnQbNG2VJYb0b+rDLMrhM4+Krw==}
 
@@ -3056,9 +3212,23 @@ packages:
   graphmatch@1.1.1:
     resolution: {integrity: sha512-5ykVn/EXM1hF0XCaWh05VbYvEiOL2lY1kBxZtaYsyvjp7cmWOU1XsAdfQBwClraEofXDT197lFbXOEVMHpvQOg==}
 
+  html-escaper@3.0.3:
+    resolution: {integrity: sha512-RuMffC89BOWQoY0WKGpIhn5gX3iI54O6nRA0yC124NYVtzjmFWBIiFd8M0x+ZdX0P9R4lADg1mgP8C7PxGOWuQ==}
+
+  http_ece@1.2.1:
+    resolution: {integrity: sha512-+tzLoMYgXvicu60sVFoswTiu6BiQ6EX3DORRJQ3W2dNpNWCyZ3tcmRFZZ3jgVyw8ziWUCeUARKCkYDY6JgFx+w==}
+    engines: {node: '>=16'}
+
+  https-proxy-agent@9.1.2:
+    resolution: {integrity: sha512-cYk565KB7W670JX2z21B5gMFQv7I01Rhv5yY6RcZSY6Zbv/D0mLkFKuB2meQw0yDfZdQyQLPZWRhgstUmhICPw==}
+    engines: {node: '>= 20'}
+
   iconv-lite@0.7.4:
     resolution: {integrity: sha512-JIWRI772uq3lLY2dGXobofJrNapseScFiTWtnDpC4PP+QnoFjP6AFx0xgTofV5NWnK8U3ZxapTj7HV6jOumurA==}
     engines: {node: '>=0.10.0'}
+
+  inherits@2.0.4:
+    resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
 
   internmap@2.0.3:
     resolution: {integrity: sha512-5Hh7Y1wQbvY5ooGgPbDaL5iYLAPzMTUrjMulskHLH6wnv/A+1q5rgEaiuqEjB+oxGXIVZs1FF+R/KPN3ZSQYYg==}
@@ -3093,6 +3263,12 @@ packages:
 
   json-schema-traverse@1.1.0:
     resolution: {integrity: sha512-//F+WGC8uFp9ueYWUKQhHohF6O7Gud7No1BI/o8OsZ/i/m3AshiQbfgyz3tsTrdpATdM9o8/ngzoK2OmGRGeWw==}
+
+  jwa@2.0.2:
+    resolution: {integrity: sha512-mDU7wIfQ2BLa8FpQfK96Kj+yzTGklqQSVMv8lE4xxffUPtPU/IDPIAgvl+x8alQ0+/mqKmQYaQOHSB7WQO3HMg==}
+
+  jws@4.0.1:
+    resolution: {integrity: sha512-EKI/M/yqPncGUUh44xz0PxSidXFr/+r0pA70+gIYhjv+et7yxM+s29Y+VGDkovRofQem0fs7Uvf4+YmAdyRduA==}
 
   light-my-request@6.8.4:
     resolution: {integrity: sha512-As7TK6TLedSWqXyRhISJw2BHXYFsxI7CzmuX2nyJYsh3S7GRoVg/zXpAMbl4SY3Masq8wE/Y0n7a5SSpiNqFAQ==}
@@ -3200,6 +3376,9 @@ packages:
 
   magic-string@1.5.4:
     resolution: {integrity: sha512-h3hh94s2g376Fvz58EmyQopu6y+lwzlFt16iMSfhm8WY9NMCxbBszS/n6vrFU8HwZZOc+INayL+kqTi6wcOtPw==}
+
+  minimalistic-assert@1.0.1:
+    resolution: {integrity: sha512-UtJcAD4yEaGtjPezWuO9wC4nwUnVH/8/Im3yEHQP4b67cXlD/Qr9hdITCU1xDbSEXg2XKNaP8jsReV7vQd00/A==}
 
   ms@2.1.3:
     resolution: {integrity: sha512-6FlzubTLZG3J2a/NVCAleEhjzq5oxgHyaCU9yYXvcLsvoVaHJq/s5xXI6/XXP6tz7R9xAOtHnSO/tXtF3WRTlA==}
@@ -3432,6 +3611,15 @@ packages:
   proper-lockfile@4.1.2:
     resolution: {integrity: sha512-TjNPblN4BwAWMXU8s9AEz4JmQxnD1NNL7bNOY/AKUzyamc379FWASUhc/K1pL2noVb+XmZKLL68cjzLsiOAMaA==}
 
+  proxy-agent-negotiate@1.1.1:
+    resolution: {integrity: sha512-fkaDmvPmDRIOfY4K0yL8fa/o+Cs1OtPN6TL9W/vRB69Ez5X4Mi3oqAMAv0ZgMRx/dEU3Jj2du5B40lodq14IKA==}
+    engines: {node: '>= 20'}
+    peerDependencies:
+      kerberos: ^2.0.0
+    peerDependenciesMeta:
+      kerberos:
+        optional: true
+
   punycode.js@2.3.1:
     resolution: {integrity: sha512-uxFIHU0YlHYhDQtV4R9J6a52SLx28BCjT+4ieh7IGbgwVJWO+km431c4yRlREUAsAmt/uMjQUyQHNEPf0M39CA==}
     engines: {node: '>=6'}
@@ -3549,6 +3737,9 @@ packages:
     engines: {node: ^20.19.0 || >=22.12.0}
     hasBin: true
 
+  safe-buffer@5.2.1:
+    resolution: {integrity: sha512-rp3So07KcdmmKbGvgaNxQSJr7bGVSVk5S9Eq1F+ppbRo70+YeaDxkw5Dd8NPN+GD6bjnYm2VuPuCXmpuYvmCXQ==}
+
   safe-regex2@5.1.2:
     resolution: {integrity: sha512-tAtCGFPPP02VroDVzp4daGi6bC7jWG+41D47GKf18FeH/ubvKQHT9VmhAkvtjNOmJwqtApzWeUpEhkyEYULvmw==}
     hasBin: true
@@ -3623,6 +3814,9 @@ packages:
 
   standard-as-callback@2.1.0:
     resolution: {integrity: sha512-qoRRSyROncaz1z0mvYqIE4lCd9p2R90i6GxW3uZv5ucSu8tU7B5HXUP1gG8pVZsYNVaXjk8ClXHPttLyxAL48A==}
+
+  standardwebhooks@1.4.2:
+    resolution: {integrity: sha512-o+vfJtMhDfyEYh9d8qdPcr4OWN7uhru7CARM+sGaGtvc4c8+Sc/tCCFIsixuZK+lGFexM1TRXY4rAKUe7QUHbA==}
 
   std-env@3.10.0:
     resolution: {integrity: sha512-5GS12FdOZNliM5mAOxFRg7Ir0pWz8MdpYm6AY6VPkGpbA7ZzmbzNcBJQ0GPvvyWgcY7QAhCgf9Uy89I03faLkg==}
@@ -3810,6 +4004,11 @@ packages:
         optional: true
       jsdom:
         optional: true
+
+  web-push@4.0.0:
+    resolution: {integrity: sha512-iKzGK/q3k+kjoPK+fkbs8ymYvEqu5RJNAypEskW+UAYsC44upqb0f+T8QSYW4naowl9bzjlHRe8CI0NFCBzZeQ==}
+    engines: {node: '>= 16'}
+    hasBin: true
 
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
@@ -5453,6 +5652,8 @@ snapshots:
 
   '@types/geojson@7946.0.16': {}
 
+  '@types/html-escaper@3.0.4': {}
+
   '@types/lodash@4.17.28': {}
 
   '@types/ms@2.1.0': {}
@@ -5483,6 +5684,10 @@ snapshots:
     dependencies:
       '@types/node': 24.19.3
       '@types/nodemailer': 8.0.2
+
+  '@types/web-push@3.6.4':
+    dependencies:
+      '@types/node': 24.19.3
 
   '@types/yauzl@3.4.0':
     dependencies:
@@ -5647,6 +5852,8 @@ snapshots:
 
   ae-cvss-calculator@1.0.13: {}
 
+  agent-base@9.0.1: {}
+
   ajv-formats@3.0.1(ajv@8.21.0):
     optionalDependencies:
       ajv: 8.21.0
@@ -5659,6 +5866,13 @@ snapshots:
       require-from-string: 2.0.2
 
   anynum@1.0.1: {}
+
+  asn1.js@5.4.1:
+    dependencies:
+      bn.js: 4.12.5
+      inherits: 2.0.4
+      minimalistic-assert: 1.0.1
+      safer-buffer: 2.1.2
 
   assertion-error@2.0.1: {}
 
@@ -5677,7 +5891,11 @@ snapshots:
 
   better-result@2.10.0: {}
 
+  bn.js@4.12.5: {}
+
   buffer-crc32@1.0.0: {}
+
+  buffer-equal-constant-time@1.0.1: {}
 
   bullmq@6.9.0(ioredis@6.2.0)(pg@8.23.1):
     dependencies:
@@ -5826,6 +6044,10 @@ snapshots:
   diff@10.0.1: {}
 
   dotenv@17.4.2: {}
+
+  ecdsa-sig-formatter@1.0.11:
+    dependencies:
+      safe-buffer: 5.2.1
 
   effect@3.20.0:
     dependencies:
@@ -5997,9 +6219,24 @@ snapshots:
 
   graphmatch@1.1.1: {}
 
+  html-escaper@3.0.3: {}
+
+  http_ece@1.2.1: {}
+
+  https-proxy-agent@9.1.2:
+    dependencies:
+      agent-base: 9.0.1
+      debug: 4.4.3
+      proxy-agent-negotiate: 1.1.1
+    transitivePeerDependencies:
+      - kerberos
+      - supports-color
+
   iconv-lite@0.7.4:
     dependencies:
       safer-buffer: 2.1.2
+
+  inherits@2.0.4: {}
 
   internmap@2.0.3: {}
 
@@ -6030,6 +6267,17 @@ snapshots:
       dequal: 2.0.3
 
   json-schema-traverse@1.1.0: {}
+
+  jwa@2.0.2:
+    dependencies:
+      buffer-equal-constant-time: 1.0.1
+      ecdsa-sig-formatter: 1.0.11
+      safe-buffer: 5.2.1
+
+  jws@4.0.1:
+    dependencies:
+      jwa: 2.0.2
+      safe-buffer: 5.2.1
 
   light-my-request@6.8.4:
     dependencies:
@@ -6106,6 +6354,8 @@ snapshots:
   magic-string@1.5.4:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  minimalistic-assert@1.0.1: {}
 
   ms@2.1.3: {}
 
@@ -6339,6 +6589,8 @@ snapshots:
       retry: 0.12.0
       signal-exit: 3.0.7
 
+  proxy-agent-negotiate@1.1.1: {}
+
   punycode.js@2.3.1: {}
 
   pure-rand@6.1.0: {}
@@ -6496,6 +6748,8 @@ snapshots:
       '@rolldown/binding-win32-arm64-msvc': 1.6.0
       '@rolldown/binding-win32-x64-msvc': 1.6.0
 
+  safe-buffer@5.2.1: {}
+
   safe-regex2@5.1.2:
     dependencies:
       ret: 0.5.1
@@ -6574,6 +6828,8 @@ snapshots:
   sql-escaper@1.10.6: {}
 
   standard-as-callback@2.1.0: {}
+
+  standardwebhooks@1.4.2: {}
 
   std-env@3.10.0: {}
 
@@ -6704,6 +6960,16 @@ snapshots:
       '@types/node': 24.19.3
     transitivePeerDependencies:
       - msw
+
+  web-push@4.0.0:
+    dependencies:
+      asn1.js: 5.4.1
+      http_ece: 1.2.1
+      https-proxy-agent: 9.1.2
+      jws: 4.0.1
+    transitivePeerDependencies:
+      - kerberos
+      - supports-color
 
   which@2.0.2:
     dependencies:

@@ -5,6 +5,7 @@ import type { Command } from 'commander'
 import { api, CommandError, jsonOption, print } from '../client.ts'
 import { count, diagnosticLines, policyArgument, readPolicy, refusalOf } from '../policy-file.ts'
 import { addSigningCommands, readSignature, writeSignature } from '../policy-signing.ts'
+import policyReplay from './policy-replay.ts'
 
 interface Options {
   readonly json?: boolean
@@ -43,6 +44,7 @@ export default function policy(command: Command): void {
     .option(...jsonOption)
     .action(pull)
   addSigningCommands(command)
+  policyReplay(command.command('replay'))
 }
 
 const testLine = ({ passed, name, decision, code, rule }: TestResult): string =>

@@ -5,6 +5,7 @@ import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
+import { studioRoutes } from './studio.ts'
 import { taskRoutes } from './tasks.ts'
 
 export type { Route }
@@ -17,5 +18,6 @@ export const routes: readonly Route[] = [
   ...keyRoutes,
   ...policyRoutes,
   ...historyRoutes,
+  ...studioRoutes,
   ...orgRoutes,
 ]

@@ -46,7 +46,8 @@ const registered = new WeakMap<object, RegisteredOperation>()
 
 export function definitionOf(world: World, policy: Policy | undefined, name: string): Operation | undefined {
   const declared = policy?.operation(name)
-  const registration = declared ? undefined : world.get('registration', name)
+  // Declaring a reviewed tool or route, say to give it a cost, must not drop its marks and schema.
+  const registration = declared && !/^(?:mcp|http)\./.test(name) ? undefined : world.get('registration', name)
   if (!registration) return declared
   if (!registered.has(registration)) registered.set(registration, JSON.parse(registration.definition))
   return policy?.operation(name, registered.get(registration))

@@ -1,0 +1,72 @@
+import type { OrgDb } from '@leasegate/db'
+import {
+  checkPolicy,
+  compilePolicy,
+  type Diagnostic,
+  decide,
+  type Limit,
+  type Outcome,
+  type Policy,
+  requestOf,
+  type Scenario,
+  type TestResult,
+  type TraceStep,
+} from '@leasegate/policy'
+import { policyOf, registeredOperation } from './versions.ts'
+
+export interface OperationOutline {
+  readonly name: string
+  /** The arguments that its schema lists, each with its type. */
+  readonly fields: readonly { readonly name: string; readonly type: string }[]
+  /** JSON to start the simulator from. */
+  readonly example: string
+  readonly derivesResource: boolean
+}
+
+export interface Review {
+  readonly errors: Diagnostic[]
+  readonly warnings: Diagnostic[]
+  readonly tests: TestResult[]
+  /** Undefined when the draft does not compile. */
+  readonly operations: OperationOutline[] | undefined
+}
+
+const blanks: Record<string, unknown> = { string: '', integer: 0, number: 0, boolean: false, array: [], object: {} }
+
+function outline({ document }: Policy): OperationOutline[] {
+  const tested = new Map(document.tests.toReversed().map((test) => [test.operation, test.args]))
+  return Object.entries(document.operations).map(([name, { schema, resource }]) => {
+    const properties = Object.entries((schema?.properties ?? {}) as Record<string, { type?: unknown }>)
+    const fields = properties.map(([field, { type }]) => ({ name: field, type: String(type ?? '') }))
+    const args = tested.get(name) ?? Object.fromEntries(fields.map((field) => [field.name, blanks[field.type] ?? '']))
+    return { name, fields, example: JSON.stringify(args, null, 2), derivesResource: resource !== undefined }
+  })
+}
+
+/** What the editor shows beside a draft. */
+export function reviewDraft(source: string): Review {
+  const result = checkPolicy(source)
+  const { warnings, tests } = result
+  // A failed test leaves the draft good enough to complete from and to simulate.
+  const usable = result.ok || tests.length === 0 ? result : compilePolicy(source)
+  return {
+    errors: result.ok ? [] : result.errors,
+    warnings,
+    tests,
+    operations: usable.ok ? outline(usable.policy) : undefined,
+  }
+}
+
+export interface Simulation extends Outcome {
+  readonly trace: TraceStep[]
+  /** What a real request would also have to fit. */
+  readonly limits: readonly Limit[]
+}
+
+export async function simulate(db: OrgDb, source: string, scenario: Scenario): Promise<Simulation> {
+  const policy = policyOf(source)
+  const trace: TraceStep[] = []
+  const registered = await registeredOperation(db, scenario.operation)
+  const outcome = decide(policy, requestOf(scenario, Date.now()), registered, trace)
+  return { ...outcome, trace, limits: policy.limitsFor(scenario.operation) }
+}

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { ActionRequested, Decision, DenyCode } from '@leasegate/contract'
+import { decide, type Policy, type RegisteredOperation, type Request } from '@leasegate/policy'
+
+export interface Circumstances {
+  /** The version that decided the action. */
+  readonly original: Policy
+  readonly registered: RegisteredOperation | undefined
+  readonly releaseTo: readonly string[]
+  readonly time: Date
+}
+
+export type Judgement = { readonly decision: Decision; readonly cause: string } | { readonly gap: string }
+
+/** Refusals that another policy could lift. The others come from grants, budgets and the state of the task. */
+const policyCodes: ReadonlySet<DenyCode> = new Set([
+  'OPERATION_UNKNOWN',
+  'ARGUMENTS_INVALID',
+  'RESOURCE_MISMATCH',
+  'SENSITIVE_EGRESS_DENIED',
+  'POLICY_DENIED',
+  'POLICY_ERROR',
+  'LIMIT_EXCEEDED',
+])
+
+export const causeOf = ({ rule, code }: { rule?: string | undefined; code?: string }): string =>
+  (code === undefined || code === 'POLICY_DENIED' ? rule : undefined) ?? code ?? ''
+
+const keysOf = (pointer: string): string[] =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+
+export const redactedPaths = (action: ActionRequested): string[][] => (action.redacted ?? []).map(keysOf)
+
+const overlap = (a: readonly string[], b: readonly string[]): boolean =>
+  a.every((key, index) => index >= b.length || key === b[index])
+
+const entryOf = ({ document }: Policy, name: string) =>
+  Object.hasOwn(document.operations, name) ? document.operations[name] : undefined
+
+export function requestFrom(action: ActionRequested, time: Date, releaseTo: readonly string[] = []): Request {
+  const { operation, resource, args = {}, chain, agent, labels, depth, marks } = action
+  return {
+    operation,
+    resource,
+    args,
+    chain,
+    task: { actor: agent, labels, depth, marks },
+    releaseTo,
+    nowMs: time.getTime(),
+  }
+}
+
+/** What a draft would have said to a recorded request. */
+export function rejudge(
+  draft: Policy,
+  action: ActionRequested,
+  { original, registered, releaseTo, time }: Circumstances,
+): Judgement {
+  const { operation, code } = action
+  const recorded = { decision: action.decision, cause: causeOf(action) }
+  if (code && !policyCodes.has(code)) return recorded
+
+  const before = entryOf(original, operation)
+  const after = entryOf(draft, operation)
+  const hasSameSchema = code !== 'OPERATION_UNKNOWN' && isDeepStrictEqual(before?.schema, after?.schema)
+  if (code === 'ARGUMENTS_INVALID' && hasSameSchema && before?.resource === after?.resource) return recorded
+
+  const hidden = redactedPaths(action)
+  const skipSchema = hidden.length > 0 && hasSameSchema && code !== 'ARGUMENTS_INVALID'
+  if (hidden.length > 0) {
+    const read = draft.argumentsRead(operation)
+    const schema = skipSchema ? undefined : JSON.stringify(after?.schema)
+    const isChecked = ([field]: string[]): boolean => schema?.includes(field ? JSON.stringify(field) : '') ?? false
+    const needed = hidden.find((keys) => isChecked(keys) || read.some((path) => overlap(path, keys)))
+    if (needed) return { gap: `The draft reads ${['args', ...needed].join('.').slice(0, 100)}, which was redacted` }
+  }
+
+  // A resource that the old version derived was not the caller's word, so it cannot contradict a new derivation.
+  const wasDerived = before?.resource !== undefined && code !== 'RESOURCE_MISMATCH'
+  const resource = wasDerived && after?.resource !== undefined ? undefined : action.resource
+  const outcome = decide(draft, { ...requestFrom(action, time, releaseTo), resource, skipSchema }, registered)
+  if (outcome.decision === 'deny') return { decision: 'deny', cause: causeOf(outcome) }
+
+  // Counters are not replayed, so a limit that was reached then is reached now, if the draft still has it.
+  const reached = code === 'LIMIT_EXCEEDED' ? [action.rule] : (action.requirements ?? []).map(({ rule }) => rule)
+  const wasLimit = (id: string | undefined): boolean =>
+    original.limitsFor(operation).some((limit) => limit.id === id && limit.decision === action.decision)
+  const limit = draft.limitsFor(operation).find(({ id }) => reached.includes(id) && wasLimit(id))
+  if (limit) return { decision: limit.decision, cause: limit.id }
+  // Quotas and the cap on open approvals share the code, and belong to no policy.
+  if (code === 'LIMIT_EXCEEDED' && !wasLimit(action.rule)) return recorded
+  return { decision: outcome.decision, cause: causeOf(outcome) }
+}

@@ -1,0 +1,80 @@
+import { type Actor, notFound, Problem } from '@leasegate/contract'
+import type { OrgDb, PolicyVersion } from '@leasegate/db'
+import { compilePolicy, type Diagnostic, emptyPolicy, type Policy, type RegisteredOperation } from '@leasegate/policy'
+import { LRUCache } from 'lru-cache'
+
+const PAGE_SIZE = 50
+
+export interface VersionSummary {
+  readonly version: number
+  readonly note: string | null
+  readonly author: Actor
+  readonly createdAt: Date
+  readonly signature: string | null
+}
+
+export interface Version extends VersionSummary {
+  readonly source: string
+}
+
+const summarize = ({ version, note, author, createdAt, signature }: Omit<PolicyVersion, 'source'>): VersionSummary => ({
+  version,
+  note,
+  author: author as Actor,
+  createdAt,
+  signature,
+})
+
+/** Versions are never changed or reused, so the latest is the active one. */
+export async function activeVersion(db: OrgDb): Promise<Version | undefined> {
+  const row = await db.policyVersion.findFirst({ orderBy: { version: 'desc' } })
+  return row ? { ...summarize(row), source: row.source } : undefined
+}
+
+export async function getVersion(db: OrgDb, version: number): Promise<Version> {
+  const row = await db.policyVersion.findFirst({ where: { version } })
+  if (!row) throw notFound('version')
+  return { ...summarize(row), source: row.source }
+}
+
+export async function listVersions(
+  db: OrgDb,
+  { cursor, q }: { cursor?: number | null; q?: string },
+): Promise<{ items: VersionSummary[]; nextCursor: number | undefined }> {
+  const text = { contains: q, mode: 'insensitive' } as const
+  const rows = await db.policyVersion.findMany({
+    where: {
+      version: { lt: cursor ?? undefined },
+      OR: q ? [{ note: text }, { author: { path: ['name'], string_contains: q, mode: 'insensitive' } }] : undefined,
+    },
+    omit: { source: true },
+    orderBy: { version: 'desc' },
+    take: PAGE_SIZE + 1,
+  })
+  const items = rows.slice(0, PAGE_SIZE).map(summarize)
+  return { items, nextCursor: rows.length > PAGE_SIZE ? items.at(-1)?.version : undefined }
+}
+
+function invalid(errors: readonly Diagnostic[]): Problem {
+  return new Problem('POLICY_INVALID', `Line ${errors[0]?.line}: ${errors[0]?.message}`, { errors })
+}
+
+const compiled = new LRUCache<string, Policy>({
+  max: 50,
+  maxSize: 4 * 1024 * 1024,
+  sizeCalculation: (_, source) => source.length + 1,
+  memoMethod(source) {
+    const result = compilePolicy(source)
+    if (!result.ok) throw invalid(result.errors)
+    return result.policy
+  },
+})
+
+/** Throws `POLICY_INVALID`. It runs no tests, so a draft whose tests fail can still be explored. */
+export const policyOf = (source: string | undefined): Policy =>
+  source === undefined ? emptyPolicy : compiled.memo(source)
+
+export async function registeredOperation(db: OrgDb, name: string): Promise<RegisteredOperation | undefined> {
+  const row = await db.registration.findFirst({ where: { id: name } })
+  return row ? JSON.parse(row.definition) : undefined
+}

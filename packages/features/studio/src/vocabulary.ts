@@ -1,0 +1,32 @@
+import { PolicyDocument } from '@leasegate/policy'
+import { z } from 'zod'
+
+export interface Word {
+  readonly key: string
+  readonly description: string | undefined
+  readonly values: readonly string[]
+}
+
+type Schema = z.core.JSONSchema.JSONSchema
+
+const asSchema = (value: unknown): Schema | undefined => (typeof value === 'object' ? (value as Schema) : undefined)
+
+function collect(schema: Schema, path: string, found: Record<string, Word[]>): void {
+  const element = asSchema(schema.items)
+  const entry = asSchema(schema.additionalProperties)
+  if (element) collect(element, path, found)
+  else if (!schema.properties && entry) collect(entry, `${path}/*`, found)
+  if (!schema.properties) return
+  found[path] = Object.entries(schema.properties as Record<string, Schema>).map(([key, child]) => {
+    collect(child, `${path}/${key}`, found)
+    const values = (asSchema(child.items) ?? child).enum ?? (child.const === undefined ? [] : [child.const])
+    return { key, description: child.description, values: values.map(String) }
+  })
+}
+
+/** The keys that a policy may have below each path, such as `/rules/approval` or `/operations/*`, for completion. */
+export function vocabulary(): Record<string, Word[]> {
+  const found: Record<string, Word[]> = {}
+  collect(z.toJSONSchema(PolicyDocument, { unrepresentable: 'any' }), '', found)
+  return found
+}

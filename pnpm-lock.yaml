@@ -275,7 +275,13 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      ms:
+        specifier: 'catalog:'
+        version: 2.1.3
     devDependencies:
+      '@types/ms':
+        specifier: 2.1.0
+        version: 2.1.0
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -306,6 +312,9 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
+      '@leasegate/studio':
+        specifier: workspace:*
+        version: link:../../packages/features/studio
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
@@ -673,6 +682,33 @@ importers:
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../engines/policy
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/features/studio:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../../engines/policy
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 const exclude = ['**/node_modules/**', '**/.next/**']
 
 export default defineConfig({
+  resolve: { alias: { '@/': `${import.meta.dirname}/apps/web/src/` } },
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,

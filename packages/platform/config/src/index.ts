@@ -11,6 +11,18 @@ const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
     .transform((value) => value.split(/[\s,]+/).filter(Boolean) as z.input<Item>[])
     .pipe(z.array(item))
 const secret = z.string().min(32, 'must be at least 32 random characters')
+const oauthClient = z
+  .string()
+  .regex(/^[^:]+:.+$/, 'must be CLIENT_ID:CLIENT_SECRET')
+  .transform((pair) => ({
+    clientId: pair.slice(0, pair.indexOf(':')),
+    clientSecret: pair.slice(pair.indexOf(':') + 1),
+  }))
+const quota = z.coerce
+  .number('must be a number')
+  .int('must be a whole number')
+  .positive('must be at least 1')
+  .optional()
 
 /** Every setting of the gate, the web app and the worker. */
 const Environment = z.object({
@@ -34,6 +46,16 @@ const Environment = z.object({
     z.union([z.cidrv4(), z.cidrv6(), z.ipv6(), z.hostname()], 'must list host names, addresses or CIDR ranges'),
   ).default([]),
   LEASEGATE_MAIL_FROM: z.string().includes('@', 'must be an email address').optional(),
+  LEASEGATE_SIGN_UP: z.enum(['closed', 'open'], 'must be closed or open').default('closed'),
+  LEASEGATE_GITHUB: oauthClient.optional(),
+  LEASEGATE_GITHUB_URL: url(/^https?$/, 'https://github.example.com')
+    .transform((value) => new URL(value).origin)
+    .optional(),
+  LEASEGATE_GOOGLE: oauthClient.optional(),
+  LEASEGATE_QUOTA_MEMBERS: quota,
+  LEASEGATE_QUOTA_AGENTS: quota,
+  LEASEGATE_QUOTA_LEASES_PER_DAY: quota,
+  LEASEGATE_QUOTA_REQUESTS_PER_SECOND: quota,
   LEASEGATE_CHECKPOINT_SECONDS: z.coerce.number(seconds).int(seconds).min(1, seconds).default(300),
   LEASEGATE_WORKER_QUEUES: list(z.enum(queues, `must list some of ${queues.join(', ')}`)).default([...queues]),
 })

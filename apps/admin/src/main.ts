@@ -1,0 +1,121 @@
+import { readConfig } from '@leasegate/config'
+import type { Quotas } from '@leasegate/contract'
+import { migrate } from '@leasegate/db/migrate'
+import * as people from '@leasegate/identity'
+import { Command, InvalidArgumentError } from 'commander'
+import { z } from 'zod'
+
+const parser =
+  <T>(schema: z.ZodType<T>) =>
+  (value: string): T => {
+    const { data, error } = schema.safeParse(value)
+    if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`)
+    return data
+  }
+
+const slug = parser(people.Slug)
+const email = parser(people.Email)
+const quota = parser(
+  z
+    .string()
+    .regex(/^(?:none|[1-9]\d{0,14})$/, 'must be a positive whole number, or "none"')
+    .transform((value) => (value === 'none' ? value : Number(value))),
+)
+
+const program = new Command('leasegate admin').description(
+  "Operator's commands. They need the server's settings, not a key.",
+)
+
+const command = (name: string, description: string): Command =>
+  program.command(name).description(description).option('--json', 'print JSON')
+
+async function report<T>(
+  options: { json?: boolean },
+  work: (identity: people.Identity) => Promise<T>,
+  inWords: (result: T) => string,
+): Promise<void> {
+  const identity = people.openIdentity(readConfig(), console.error)
+  const result = await work(identity).finally(() => people.closeIdentity(identity))
+  console.log(options.json ? JSON.stringify(result) : inWords(result))
+}
+
+command('prepare', 'migrate the database, and print the set-up link while there is no owner').action(
+  async (options) => {
+    const config = readConfig()
+    await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
+    await report(
+      options,
+      async (identity) => ({ setupUrl: await people.setupLink(identity) }),
+      ({ setupUrl }) => (setupUrl ? `Create the first owner at ${setupUrl}` : 'The database is ready.'),
+    )
+  },
+)
+
+command('create-org', 'create an organization with an owner and an admin key')
+  .argument('<slug>', 'its short name, used in addresses', slug)
+  .requiredOption('--owner <email>', "the owner's address; the account is created if need be", email)
+  .option('--name <name>', 'its full name', parser(people.DisplayName))
+  .action((slug: string, options) =>
+    report(
+      options,
+      (identity) => people.createOrgFor(identity, { slug, name: options.name ?? slug }, options.owner),
+      ({ org, adminKey, signInUrl }) =>
+        `Created ${org}.\nAdmin key (shown once): ${adminKey}\nThe owner signs in at ${signInUrl}`,
+    ),
+  )
+
+command('sign-in-link', 'print a link that signs a person in, once, within a day')
+  .argument('<email>', 'their address', email)
+  .action((email: string, options) =>
+    report(
+      options,
+      async (identity) => ({ signInUrl: await people.operatorLink(identity, email) }),
+      ({ signInUrl }) => signInUrl,
+    ),
+  )
+
+command('orgs', 'list the organizations and their owners').action((options) =>
+  report(options, people.listAllOrgs, (orgs) =>
+    orgs.map(({ slug, members, owners }) => `${slug}\t${members} members\t${owners.join(', ')}`).join('\n'),
+  ),
+)
+
+const quotaNames: Record<keyof Quotas, string> = {
+  members: 'Members and open invitations',
+  agents: 'Agents',
+  leasesPerDay: 'Leases in any 24 hours',
+  requestsPerSecond: 'Requests a second, at each gate',
+}
+
+command('quotas', "show or change an organization's quotas")
+  .argument('<slug>', 'the organization', slug)
+  .option('--members <n|none>', quotaNames.members, quota)
+  .option('--agents <n|none>', quotaNames.agents, quota)
+  .option('--leases-per-day <n|none>', quotaNames.leasesPerDay, quota)
+  .option('--requests-per-second <n|none>', quotaNames.requestsPerSecond, quota)
+  .action((slug: string, { json, ...changes }) =>
+    report(
+      { json },
+      (identity) => people.changeQuotas(identity, slug, changes),
+      (quotas) =>
+        Object.entries(quotaNames)
+          .map(([key, label]) => `${label}: ${quotas[key as keyof Quotas] ?? 'none'}`)
+          .join('\n'),
+    ),
+  )
+
+command('lift-sso', 'stop requiring single sign-on, for an organization whose provider has locked it out')
+  .argument('<slug>', 'the organization', slug)
+  .action((slug: string, options) =>
+    report(
+      options,
+      (identity) => people.liftSso(identity, slug).then(() => ({ org: slug, ssoRequired: false })),
+      () => `Members of ${slug} can sign in without its provider.`,
+    ),
+  )
+
+await program.parseAsync().catch((error: NodeJS.ErrnoException) => {
+  // A refused connection has a code and no message.
+  console.error(error.message.trim() || `The database cannot be reached (${error.code}).`)
+  process.exitCode = 1
+})

@@ -1,0 +1,9 @@
+import { exportOrg } from '@leasegate/identity'
+import { download } from '@/server/handlers.ts'
+import { identity } from '@/server/services.ts'
+
+export const GET = download('own', async (ctx) => ({
+  filename: `leasegate-${ctx.org.slug}.jsonl`,
+  contentType: 'application/jsonl',
+  chunks: await exportOrg(identity(), ctx),
+}))

@@ -1,0 +1,67 @@
+'use client'
+
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { Badge, Button, Card, ConfirmDialog, Facts, Field, Input, Loaded, PageHeader } from '@/ui'
+import { Credentials } from './credentials.tsx'
+import { SignInAgain } from './frame.tsx'
+import { Sessions } from './sessions.tsx'
+
+export function AccountPage() {
+  const me = useQuery(useTRPC().account.me.queryOptions())
+  return (
+    <>
+      <PageHeader title="Your account" />
+      <Loaded query={me}>
+        {(person) => (
+          <div className="flex flex-col gap-4">
+            {!person.recent && (
+              <SignInAgain next="/account">
+                {person.personal
+                  ? 'Sign in again to change your password or passkeys.'
+                  : 'Single sign-on cannot change your account. Sign in with a password, a passkey or a link to do that.'}
+              </SignInAgain>
+            )}
+            <Profile {...person} />
+            {person.personal && <Credentials locked={!person.recent} />}
+            <Sessions />
+          </div>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Profile({ name, email, emailVerified, personal }: Outputs['account']['me']) {
+  const rename = useMutation(useTRPC().account.rename.mutationOptions(useRefresh()))
+  const address = (
+    <>
+      {email} {!emailVerified && <Badge tone="warning">Unverified</Badge>}
+    </>
+  )
+  return (
+    <Card
+      title="Profile"
+      actions={
+        <ConfirmDialog
+          title="Change your name"
+          trigger={<Button disabled={!personal}>Change name</Button>}
+          confirmLabel="Save"
+          onConfirm={(form) => rename.mutateAsync({ name: String(form.get('name')) })}
+        >
+          <Field label="Name">
+            <Input name="name" autoComplete="name" defaultValue={name ?? ''} required />
+          </Field>
+        </ConfirmDialog>
+      }
+    >
+      <Facts
+        items={[
+          ['Name', name],
+          ['Email', address],
+        ]}
+      />
+    </Card>
+  )
+}

@@ -1,0 +1,130 @@
+'use client'
+
+import { startRegistration } from '@simplewebauthn/browser'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Fingerprint } from 'lucide-react'
+import { NewPasswordField } from '@/features/auth/form.tsx'
+import { type Outputs, useTRPC, useTRPCClient } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { Button, Card, ConfirmDialog, DataTable, Loaded, Time, toast } from '@/ui'
+import { deviceName } from './device.ts'
+import { methodNames } from './sessions.tsx'
+
+type Props = Outputs['account']['credentials'] & { locked: boolean }
+
+export function Credentials({ locked }: { locked: boolean }) {
+  const query = useQuery(useTRPC().account.credentials.queryOptions())
+  return (
+    <Loaded query={query}>
+      {(credentials) => (
+        <>
+          <Password {...credentials} locked={locked} />
+          <Passkeys {...credentials} locked={locked} />
+          <Providers {...credentials} locked={locked} />
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function Password({ hasPassword, locked }: Props) {
+  const setPassword = useMutation(useTRPC().account.setPassword.mutationOptions(useRefresh()))
+  const label = hasPassword ? 'Change password' : 'Set a password'
+
+  async function save(form: FormData) {
+    await setPassword.mutateAsync({ password: String(form.get('password')) })
+    toast.success('Your password is saved.')
+  }
+
+  return (
+    <Card
+      title="Password"
+      description={hasPassword ? 'You have a password.' : 'You have no password yet.'}
+      actions={
+        <ConfirmDialog
+          title={label}
+          description="This signs you out everywhere else."
+          trigger={<Button disabled={locked}>{label}</Button>}
+          confirmLabel="Save"
+          onConfirm={save}
+        >
+          <NewPasswordField label="New password" />
+        </ConfirmDialog>
+      }
+    />
+  )
+}
+
+function Passkeys({ passkeys, locked }: Props) {
+  const api = useTRPCClient()
+  const remove = useMutation(useTRPC().account.removePasskey.mutationOptions(useRefresh()))
+  const add = useMutation({
+    ...useRefresh(),
+    onError: toast.error,
+    async mutationFn() {
+      const response = await startRegistration({ optionsJSON: await api.account.passkeyOptions.mutate() })
+      await api.account.addPasskey.mutate({ name: deviceName(navigator.userAgent), response: { ...response } })
+    },
+  })
+  const removeButton = ({ id, name }: Props['passkeys'][number]) => (
+    <ConfirmDialog
+      danger
+      title={`Remove the passkey from ${name}?`}
+      trigger={
+        <Button size="sm" disabled={locked}>
+          Remove
+        </Button>
+      }
+      confirmLabel="Remove"
+      onConfirm={() => remove.mutateAsync({ passkeyId: id })}
+    />
+  )
+
+  return (
+    <Card
+      flush={passkeys.length > 0}
+      title="Passkeys"
+      description="Sign in with your fingerprint, face or device PIN. The quickest way to approve on a phone."
+      actions={
+        <Button icon={<Fingerprint />} disabled={locked} loading={add.isPending} onClick={() => add.mutate()}>
+          Add a passkey
+        </Button>
+      }
+    >
+      {passkeys.length > 0 && (
+        <DataTable
+          label="Passkeys"
+          rows={passkeys}
+          rowKey={({ id }) => id}
+          empty={null}
+          columns={[
+            { header: 'Made in', className: 'font-medium', cell: ({ name }) => name },
+            { header: 'Added', hideOnPhone: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+            { header: 'Last used', cell: ({ lastUsedAt }) => (lastUsedAt ? <Time value={lastUsedAt} /> : 'Never') },
+            { header: '', align: 'right', cell: removeButton },
+          ]}
+        />
+      )}
+    </Card>
+  )
+}
+
+function Providers({ providers, locked }: Props) {
+  const unlink = useMutation(useTRPC().account.unlink.mutationOptions({ ...useRefresh(), onError: toast.error }))
+  return providers.map(({ provider, createdAt }) => (
+    <Card
+      key={provider}
+      title={methodNames[provider]}
+      description={
+        <>
+          Linked <Time value={createdAt} />.
+        </>
+      }
+      actions={
+        <Button disabled={locked} onClick={() => unlink.mutate({ provider: provider as 'github' | 'google' })}>
+          Unlink
+        </Button>
+      }
+    />
+  ))
+}

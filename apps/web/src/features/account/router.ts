@@ -1,0 +1,60 @@
+import { Id } from '@leasegate/contract'
+import * as people from '@leasegate/identity'
+import { z } from 'zod'
+import { accountProcedure, router } from '@/server/trpc.ts'
+
+export const accountRouter = router({
+  me: accountProcedure('signed-in').query(({ ctx: { identity, session } }) => ({
+    name: session.user.name,
+    email: session.user.email,
+    emailVerified: session.user.emailVerified !== null,
+    personal: session.personal,
+    recent: session.recent,
+    orgs: people.listOrgs(session),
+    mayCreateOrg: people.mayCreateOrg(identity, session),
+  })),
+
+  rename: accountProcedure('personal')
+    .input(z.object({ name: people.DisplayName }))
+    .mutation(({ ctx, input }) => people.rename(ctx.identity, ctx.session.user, input.name)),
+
+  credentials: accountProcedure('personal').query(({ ctx }) => people.listCredentials(ctx.identity, ctx.session)),
+
+  setPassword: accountProcedure('recent')
+    .input(z.object({ password: people.Password }))
+    .mutation(async ({ ctx, input }) => {
+      await people.setPassword(ctx.identity, ctx.session.user, input.password, ctx.session)
+    }),
+
+  passkeyOptions: accountProcedure('recent').mutation(({ ctx }) =>
+    people.passkeyCreationOptions(ctx.identity, ctx.session),
+  ),
+
+  addPasskey: accountProcedure('recent')
+    .input(z.object({ name: people.DisplayName, response: people.PasskeyResponse }))
+    .mutation(({ ctx, input }) => people.addPasskey(ctx.identity, ctx.session, input.name, input.response)),
+
+  removePasskey: accountProcedure('recent')
+    .input(z.object({ passkeyId: people.PasskeyId }))
+    .mutation(({ ctx, input }) => people.removePasskey(ctx.identity, ctx.session, input.passkeyId)),
+
+  unlink: accountProcedure('recent')
+    .input(z.object({ provider: z.enum(['github', 'google']) }))
+    .mutation(({ ctx, input }) => people.unlink(ctx.identity, ctx.session, input.provider)),
+
+  sessions: accountProcedure('signed-in').query(({ ctx }) => people.listSessions(ctx.identity, ctx.session)),
+
+  endSession: accountProcedure('signed-in')
+    .input(z.object({ sessionId: Id }))
+    .mutation(({ ctx, input }) => people.endSessions(ctx.identity, ctx.session, input.sessionId)),
+
+  endOtherSessions: accountProcedure('signed-in').mutation(({ ctx }) => people.endSessions(ctx.identity, ctx.session)),
+
+  acceptInvitation: accountProcedure('personal')
+    .input(z.object({ token: people.Token }))
+    .mutation(({ ctx, input }) => people.acceptInvitation(ctx.identity, ctx.session, input.token)),
+
+  createOrg: accountProcedure('personal')
+    .input(z.object({ slug: people.Slug, name: people.DisplayName }))
+    .mutation(({ ctx, input }) => people.createOwnOrg(ctx.identity, ctx.session, input)),
+})

@@ -1,0 +1,53 @@
+const SESSION_CHANNEL = 'leasegate-session'
+
+/** Posts to Auth.js, and answers with the address to go to next. */
+async function post(action: string, fields: Record<string, string>): Promise<URL> {
+  const { csrfToken } = await (await fetch('/api/auth/csrf')).json()
+  const response = await fetch(`/api/auth/${action}`, {
+    method: 'POST',
+    headers: { 'x-auth-return-redirect': '1' },
+    body: new URLSearchParams({ ...fields, csrfToken }),
+  })
+  const answer = await response.json()
+  if (!response.ok) throw new Error(answer.detail)
+  return new URL(answer.url)
+}
+
+/** A full load, so that nothing of the previous person stays in memory. It never settles: buttons stay busy. */
+function startOver(path: string): Promise<never> {
+  // A channel does not hear itself, so this reaches the other tabs only.
+  sessionChannel().postMessage('changed')
+  location.replace(path)
+  return new Promise(() => {})
+}
+
+let channel: BroadcastChannel | undefined
+const sessionChannel = (): BroadcastChannel => (channel ??= new BroadcastChannel(SESSION_CHANNEL))
+
+export type Credential = 'password' | 'link' | 'passkey' | 'setup' | 'invitation'
+
+export async function signIn(credential: Credential, fields: Record<string, string>, next = '/'): Promise<never> {
+  await post(`callback/${credential}`, fields)
+  return startOver(next)
+}
+
+/** Leaves for GitHub, Google or an organization's own provider (`sso-SLUG`). */
+export async function signInWith(provider: string, next = '/'): Promise<void> {
+  const url = await post(`signin/${encodeURIComponent(provider)}`, { callbackUrl: next })
+  // An organization's provider names this address.
+  if (!/^https?:$/.test(url.protocol)) throw new Error('The provider gave an address that cannot be opened.')
+  location.assign(url)
+}
+
+export async function signOut(next = '/sign-in'): Promise<never> {
+  await post('signout', {})
+  return startOver(next)
+}
+
+/** Covers a sign-in or sign-out in another tab, and a page that the Back button restores from memory. */
+export function reloadOnSessionChange(): () => void {
+  const stop = new AbortController()
+  sessionChannel().addEventListener('message', () => location.reload(), stop)
+  addEventListener('pageshow', (event) => event.persisted && location.reload(), stop)
+  return () => stop.abort()
+}

@@ -1,0 +1,158 @@
+'use client'
+
+import { Role } from '@leasegate/contract/access'
+import { covers } from '@leasegate/identity/rules'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { UserMinus } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import {
+  Avatar,
+  Badge,
+  Button,
+  type Column,
+  ConfirmDialog,
+  DataTable,
+  EmptyState,
+  FilterBar,
+  SearchFilter,
+  Select,
+  SelectFilter,
+  Time,
+  Tooltip,
+  toast,
+  Untrusted,
+  useUrlFilters,
+} from '@/ui'
+import { TeamHeader } from './header.tsx'
+import { Invitations, InviteButton } from './invitations.tsx'
+import { RoleOptions, roleName } from './roles.tsx'
+
+export type Member = Outputs['members']['list'][number]
+
+const columns: Column<Member>[] = [
+  { header: 'Person', cell: (member) => <Person member={member} /> },
+  { header: 'Role', cell: (member) => <RoleCell member={member} /> },
+  {
+    header: 'Groups',
+    hideOnPhone: true,
+    cell: ({ groups }) => (
+      <div className="flex flex-wrap gap-1">
+        {groups.map((group) => (
+          <Badge key={group}>{group}</Badge>
+        ))}
+      </div>
+    ),
+  },
+  { header: 'Joined', hideOnPhone: true, className: 'text-muted', cell: ({ joinedAt }) => <Time value={joinedAt} /> },
+  { header: '', align: 'right', cell: (member) => <RemoveButton member={member} /> },
+]
+
+export function MembersPage() {
+  const { can } = useViewer()
+  const { q = '', role } = useUrlFilters('q', 'role')
+  const members = useQuery(useTRPC().members.list.queryOptions())
+  const matches = (member: Member): boolean =>
+    (!role || member.role === role) &&
+    [member.name, member.email, ...member.groups].some((text) => text?.toLowerCase().includes(q.toLowerCase()))
+
+  return (
+    <>
+      <TeamHeader
+        title="Members"
+        description="Who can see this organization, and what each of them may do."
+        action={<InviteButton />}
+      />
+      <FilterBar>
+        <SearchFilter placeholder="Search members" />
+        <SelectFilter
+          name="role"
+          label="Role"
+          options={Role.options.map((value) => ({ value, label: roleName(value) }))}
+        />
+      </FilterBar>
+      <DataTable
+        label="Members"
+        columns={columns}
+        query={members}
+        rows={members.data?.filter(matches)}
+        rowKey={(member) => member.userId}
+        filtered={Boolean(q || role)}
+        empty={<EmptyState title="No members" />}
+      />
+      {can('administer') && <Invitations />}
+    </>
+  )
+}
+
+function Person({ member }: { member: Member }) {
+  const { user } = useViewer()
+  return (
+    <div className="flex items-center gap-2.5">
+      <Avatar name={member.name ?? member.email} className="size-7 max-sm:hidden" />
+      <div className="wrap-anywhere min-w-0">
+        <div className="flex flex-wrap items-center gap-x-1.5 font-medium">
+          <Untrusted text={member.name ?? member.email} />
+          {member.userId === user.id && <Badge>You</Badge>}
+          {!member.emailVerified && (
+            <Tooltip content="They joined by a copied link or single sign-on, and have not yet used a link sent to this address.">
+              <span>
+                <Badge tone="warning">Unverified</Badge>
+              </span>
+            </Tooltip>
+          )}
+        </div>
+        {member.name && <div className="text-muted text-xs">{member.email}</div>}
+      </div>
+    </div>
+  )
+}
+
+function useMayChange(member: Member): boolean {
+  const { can, role } = useViewer()
+  return can('administer') && covers(role, member.role)
+}
+
+function RoleCell({ member }: { member: Member }) {
+  const viewer = useViewer()
+  const router = useRouter()
+  const setRole = useMutation(useTRPC().members.setRole.mutationOptions({ ...useRefresh(), onError: toast.error }))
+  if (!useMayChange(member)) return roleName(member.role)
+
+  function change(role: Role) {
+    const onSuccess = () => {
+      toast.success(`${member.email} is now ${role}.`)
+      if (member.userId === viewer.user.id) router.refresh()
+    }
+    setRole.mutate({ userId: member.userId, role }, { onSuccess })
+  }
+
+  return (
+    <Select
+      aria-label={`Role of ${member.email}`}
+      className="w-32"
+      value={setRole.isPending ? setRole.variables.role : member.role}
+      onChange={(event) => change(event.target.value as Role)}
+    >
+      <RoleOptions own={viewer.role} />
+    </Select>
+  )
+}
+
+function RemoveButton({ member }: { member: Member }) {
+  const { user } = useViewer()
+  const remove = useMutation(useTRPC().members.remove.mutationOptions(useRefresh()))
+  if (!useMayChange(member) || member.userId === user.id) return null
+  return (
+    <ConfirmDialog
+      danger
+      title={`Remove ${member.email}?`}
+      description="They lose access at once. Their approvals of actions not yet leased stop counting, and their machines and invitations stop working."
+      trigger={<Button variant="ghost" size="icon" aria-label={`Remove ${member.email}`} icon={<UserMinus />} />}
+      confirmLabel="Remove"
+      onConfirm={() => remove.mutateAsync({ userId: member.userId })}
+    />
+  )
+}

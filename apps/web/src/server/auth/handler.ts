@@ -1,0 +1,118 @@
+import { Auth, type AuthConfig } from '@auth/core'
+import type { Provider } from '@auth/core/providers'
+import Credentials from '@auth/core/providers/credentials'
+import { notFound, Problem } from '@leasegate/contract'
+import {
+  findSession,
+  type Identity,
+  type Proof,
+  refuse,
+  SESSION_LIFE_MS,
+  signOut,
+  startSession,
+  throttle,
+} from '@leasegate/identity'
+import { localPath } from '@leasegate/identity/rules'
+import { asProblem, problemResponse } from '../errors.ts'
+import { clientOf, cookieName, publicRequest, requireSameOrigin, sessionToken } from '../request.ts'
+import { type Attempt, credentials } from './credentials.ts'
+import { findProvider } from './providers.ts'
+
+/** The rest of Auth.js, such as its own pages and its session endpoint, is not served. */
+const ROUTES =
+  /^(?:GET \/api\/auth\/csrf|POST \/api\/auth\/signout|(?:POST \/api\/auth\/signin|(?:GET|POST) \/api\/auth\/callback)\/([\w-]+))$/
+
+function baseConfig({ config, keyring }: Identity): Omit<AuthConfig, 'providers'> {
+  const cookie = (purpose: string) => ({ name: cookieName(config, purpose) })
+  return {
+    basePath: '/api/auth',
+    secret: keyring.secretFor('auth'),
+    trustHost: true,
+    session: { strategy: 'jwt', maxAge: SESSION_LIFE_MS / 1000 },
+    cookies: {
+      sessionToken: cookie('session'),
+      csrfToken: cookie('csrf'),
+      callbackUrl: cookie('next'),
+      state: cookie('state'),
+      nonce: cookie('nonce'),
+      pkceCodeVerifier: cookie('pkce'),
+    },
+  }
+}
+
+/**
+ * Runs Auth.js with the one provider that the request names. Auth.js has no database sessions for credentials, so it
+ * is told to use JWTs and handed, as the "JWT", the random token of a session row.
+ */
+async function authenticate(attempt: Attempt, request: Request, providerId: string | undefined): Promise<Response> {
+  const { identity, client, session } = attempt
+  let proof: Proof | undefined
+  let failure: unknown
+  // Auth.js turns every error into a redirect with a vague code, so the first one is kept and thrown afterwards.
+  const prove = async (work: () => Promise<Proof>): Promise<boolean> => {
+    try {
+      proof = await work()
+    } catch (error) {
+      failure ??= error
+    }
+    return proof !== undefined
+  }
+
+  const providers: Provider[] = []
+  const credential = providerId ? credentials.get(providerId) : undefined
+  const redirecting = providerId && !credential ? await findProvider(attempt, providerId) : undefined
+  if (credential) {
+    const authorize = async (fields: unknown) => ((await prove(() => credential(attempt, fields))) ? {} : null)
+    providers.push(Credentials({ id: providerId, authorize }))
+  }
+  if (redirecting) {
+    await throttle(identity, { startsFromAddress: client.address })
+    providers.push(redirecting.config as Provider)
+  }
+
+  const origin = identity.config.PUBLIC_URL
+  const response = await Auth(request, {
+    ...baseConfig(identity),
+    providers,
+    jwt: { encode: () => startSession(identity, proof as Proof, client, session), decode: () => null },
+    callbacks: {
+      signIn: ({ profile }) => (redirecting ? prove(() => redirecting.prove(profile)) : true),
+      redirect: ({ url }) => origin + localPath(url, origin),
+    },
+    logger: {
+      error(error) {
+        const forged = 'type' in error && error.type === 'MissingCSRF'
+        failure ??= forged ? new Problem('FORBIDDEN', 'The page has expired. Reload it and try again.') : error
+      },
+    },
+  })
+  if (failure && redirecting && !asProblem(failure)) {
+    identity.onError(failure)
+    throw refuse('provider')
+  }
+  if (failure) throw failure
+  // Here and not in an event, whose errors Auth.js swallows: a sign-out that failed must not look like one that worked.
+  if (session && new URL(request.url).pathname === '/api/auth/signout') await signOut(identity, session)
+  return response
+}
+
+export async function handleAuth(identity: Identity, request: Request): Promise<Response> {
+  const { config } = identity
+  const { method, headers } = request
+  const route = ROUTES.exec(`${method} ${new URL(request.url).pathname}`)
+  try {
+    if (!route) throw notFound('page')
+    if (method === 'POST') requireSameOrigin(config, request)
+    const session = await findSession(identity, sessionToken(config, headers))
+    return await authenticate(
+      { identity, client: clientOf(headers), session },
+      await publicRequest(config, request),
+      route[1],
+    )
+  } catch (error) {
+    const response = problemResponse(error, identity.onError)
+    if (method === 'POST' || !route?.[1]) return response
+    // A person has come back from a provider, and needs a page.
+    return Response.redirect(`${config.PUBLIC_URL}/sign-in?error=${asProblem(error)?.extensions.refusal ?? 'provider'}`)
+  }
+}

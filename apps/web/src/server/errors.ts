@@ -1,0 +1,37 @@
+import { Problem } from '@leasegate/contract'
+import type { OutboundError } from '@leasegate/outbound'
+import { TRPCError } from '@trpc/server'
+import { getStatusKeyFromCode } from '@trpc/server/unstable-core-do-not-import'
+import { ZodError } from 'zod'
+
+// By name: Next bundles each route apart, so an error's class may not be the one that is imported here.
+const isNamed = <T extends Error>(error: unknown, name: string): error is T =>
+  error instanceof Error && error.name === name
+
+const describeIssue = ({ path, message }: ZodError['issues'][number]): string =>
+  path.length > 0 ? `${path.join('.')}: ${message}` : message
+
+/** The refusal that an error stands for. Anything else is a fault, whose message is for the log only. */
+export function asProblem(error: unknown): Problem | undefined {
+  if (isNamed<Problem>(error, 'Problem')) return error
+  if (isNamed<OutboundError>(error, 'OutboundError')) return new Problem('UPSTREAM_FAILED', error.message)
+  if (error instanceof ZodError)
+    return new Problem('REQUEST_INVALID', error.issues.slice(0, 5).map(describeIssue).join('; '))
+  return undefined
+}
+
+export const FAULT = 'Leasegate failed. The cause is in the server log.'
+
+export function toTrpcError(error: TRPCError): TRPCError {
+  const problem = asProblem(error.cause)
+  return problem
+    ? new TRPCError({ code: getStatusKeyFromCode(problem.status), message: problem.message, cause: problem })
+    : error
+}
+
+export function problemResponse(error: unknown, onFault: (error: unknown) => void): Response {
+  const known = asProblem(error)
+  if (!known) onFault(error)
+  const problem = known ?? new Problem('INTERNAL', FAULT)
+  return Response.json(problem, { status: problem.status, headers: { 'content-type': 'application/problem+json' } })
+}

@@ -1,0 +1,70 @@
+import { Readable } from 'node:stream'
+import type { Permission } from '@leasegate/contract'
+import type { AnyTRPCRouter } from '@trpc/server'
+import { fetchRequestHandler } from '@trpc/server/adapters/fetch'
+import { MAX_BATCH_CALLS } from '../trpc/wire.ts'
+import { enterOrg, type OrgContext, startVisit } from './context.ts'
+import { asProblem, problemResponse } from './errors.ts'
+import { guardedStream } from './guarded-stream.ts'
+import { publicRequest, requireSameOrigin } from './request.ts'
+import { type Services, services } from './services.ts'
+import { createContext } from './trpc.ts'
+
+/** Serves `/api/trpc/SLUG/PROCEDURE`. */
+export async function handleTrpc(router: AnyTRPCRouter, services: Services, request: Request): Promise<Response> {
+  const { config, onError } = services.identity
+  try {
+    requireSameOrigin(config, request)
+    const slug = new URL(request.url).pathname.split('/')[3] ?? ''
+    // tRPC signals a subscription when the client leaves, but not when the server ends the stream.
+    const finished = new AbortController()
+    const response = await fetchRequestHandler({
+      router,
+      endpoint: `/api/trpc/${slug}`,
+      req: await publicRequest(config, request, AbortSignal.any([request.signal, finished.signal])),
+      allowMethodOverride: true,
+      maxBatchSize: MAX_BATCH_CALLS,
+      createContext: () => createContext(startVisit(services, slug, request.headers)),
+      onError: ({ error }) => {
+        if (error.code === 'INTERNAL_SERVER_ERROR' && !asProblem(error.cause)) onError(error.cause ?? error)
+      },
+    })
+    return new Response(response.body?.pipeThrough(new TransformStream({ flush: () => finished.abort() })), response)
+  } catch (error) {
+    return problemResponse(error, onError)
+  }
+}
+
+export interface Download {
+  filename: string
+  contentType: string
+  chunks: AsyncIterable<string>
+}
+
+type RouteProps = { params: Promise<{ org: string } & Record<string, string>> }
+
+export type DownloadRoute = ((request: Request, props: RouteProps) => Promise<Response>) & { permission: Permission }
+
+/** The `GET` of a `route.ts` below `/o/[org]`. It is checked like a procedure, and stops when access ends. */
+export function download(
+  permission: Permission,
+  prepare: (ctx: OrgContext, request: Request, params: Record<string, string>) => Download | Promise<Download>,
+): DownloadRoute {
+  const route = async (request: Request, props: RouteProps): Promise<Response> => {
+    const { config, onError } = services().identity
+    try {
+      requireSameOrigin(config, request)
+      const params = await props.params
+      const visit = startVisit(services(), params.org, request.headers)
+      const ctx = await enterOrg(visit, permission)
+      const { filename, contentType, chunks } = await prepare(ctx, request, params)
+      const body = Readable.from(guardedStream(chunks, visit, ctx.member.userId, permission), { objectMode: false })
+      const disposition = `attachment; filename="${filename.replace(/[^\w.-]/g, '_')}"`
+      const headers = { 'content-type': contentType, 'content-disposition': disposition }
+      return new Response(Readable.toWeb(body) as ReadableStream, { headers })
+    } catch (error) {
+      return problemResponse(error, onError)
+    }
+  }
+  return Object.assign(route, { permission })
+}

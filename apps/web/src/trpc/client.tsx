@@ -1,0 +1,62 @@
+'use client'
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
+import {
+  createTRPCClient,
+  httpBatchLink,
+  httpSubscriptionLink,
+  splitLink,
+  TRPCClientError,
+  type TRPCLink,
+} from '@trpc/client'
+import type { inferRouterInputs, inferRouterOutputs } from '@trpc/server'
+import { tap } from '@trpc/server/observable'
+import { createTRPCContext } from '@trpc/tanstack-react-query'
+import { type ReactNode, useEffect, useState } from 'react'
+import { reloadOnSessionChange } from '@/features/auth/client.ts'
+import type { AppRouter } from '@/server/root.ts'
+import { MAX_BATCH_CALLS, wire } from './wire.ts'
+
+export type Inputs = inferRouterInputs<AppRouter>
+export type Outputs = inferRouterOutputs<AppRouter>
+
+export const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>()
+
+/** Loading the page again drops all that is on screen, and lets the server say where to go. */
+const leaveWhenAccessEnds: TRPCLink<AppRouter> =
+  () =>
+  ({ op, next }) =>
+    next(op).pipe(tap({ error: (error) => error.data?.accessEnded && location.reload() }))
+
+const isRefusal = (error: unknown): boolean => error instanceof TRPCClientError && error.data?.httpStatus < 500
+
+function connect(org: string) {
+  const options = { url: `/api/trpc/${org}`, transformer: wire }
+  return {
+    queryClient: new QueryClient({
+      defaultOptions: { queries: { staleTime: 2000, retry: (failures, error) => failures < 2 && !isRefusal(error) } },
+    }),
+    trpcClient: createTRPCClient<AppRouter>({
+      links: [
+        leaveWhenAccessEnds,
+        splitLink({
+          condition: (op) => op.type === 'subscription',
+          true: httpSubscriptionLink(options),
+          // Inputs travel in the body: a draft policy outgrows a URL, and search terms stay out of access logs.
+          false: httpBatchLink({ ...options, methodOverride: 'POST', maxItems: MAX_BATCH_CALLS }),
+        }),
+      ],
+    }),
+  }
+}
+
+/** Holds one organization's client and cache. Pages outside any organization pass no `org`. */
+export function ApiProvider({ org = '-', children }: { org?: string; children: ReactNode }) {
+  const [clients] = useState(() => connect(org))
+  useEffect(reloadOnSessionChange, [])
+  return (
+    <QueryClientProvider client={clients.queryClient}>
+      <TRPCProvider {...clients}>{children}</TRPCProvider>
+    </QueryClientProvider>
+  )
+}

@@ -1,0 +1,165 @@
+import { liftSso, operatorLink } from '@leasegate/identity'
+import { startProvider } from '@leasegate/identity/testing'
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { newEmail, outcome, PASSWORD, startWeb, unique } from './harness.ts'
+
+const GOOGLE = 'https://accounts.google.com'
+
+let web: Awaited<ReturnType<typeof startWeb>>
+let provider: Awaited<ReturnType<typeof startProvider>>
+let google: typeof provider
+beforeAll(async () => {
+  ;[provider, google] = await Promise.all([startProvider(), startProvider(GOOGLE)])
+  const client = `${provider.clientId}:${provider.clientSecret}`
+  web = await startWeb({ LEASEGATE_GITHUB: client, LEASEGATE_GITHUB_URL: provider.url, LEASEGATE_GOOGLE: client })
+  // Google's address is fixed, so its discovery document is fetched from the local provider instead.
+  const realFetch = fetch
+  vi.stubGlobal('fetch', (url, init) => realFetch(String(url).replace(GOOGLE, google.url), init))
+})
+afterAll(() => Promise.all([web.close(), provider.close(), google.close()]))
+
+let subjects = 0
+const verified = (email) => ({ sub: String(++subjects), email, email_verified: true })
+
+async function arrive(providerId, person, browser = web.browser()) {
+  provider.person = google.person = person
+  return { ...browser, landed: await browser.signInWith(providerId, '/somewhere') }
+}
+
+describe.each(['github', 'google'])('%s', (id) => {
+  test('links by a verified address only, and to one identity', async () => {
+    const { owner, slug } = await web.newOrg()
+    const person = verified(owner.email.toUpperCase())
+    expect((await arrive(id, { ...person, email_verified: false })).landed).toBe('/sign-in?error=unverified')
+    const browser = await arrive(id, person)
+    expect(browser.landed).toBe('/somewhere')
+    expect(await outcome(browser.api(slug).members.list.query())).toBe('allowed')
+    expect((await arrive(id, verified(owner.email))).landed).toBe('/sign-in?error=taken')
+    expect(await (await arrive(id, { ...person, email: newEmail() })).account.me.query()).toMatchObject({
+      email: owner.email,
+    })
+  })
+
+  test('makes an account only when sign-up is open', async () => {
+    const person = verified(newEmail())
+    expect((await arrive(id, person)).landed).toBe('/sign-in?error=closed')
+    web.config.LEASEGATE_SIGN_UP = 'open'
+    expect(await (await arrive(id, person)).account.me.query()).toMatchObject({
+      email: person.email,
+      emailVerified: true,
+    })
+    web.config.LEASEGATE_SIGN_UP = 'closed'
+  })
+})
+
+describe("an organization's own provider", () => {
+  const settings = () => ({ issuer: provider.url, clientId: provider.clientId, clientSecret: provider.clientSecret })
+
+  async function connectedOrg() {
+    const org = await web.newOrg()
+    await org.owner.org.organization.connectSso.mutate({ ...settings(), issuer: `${provider.url}/` })
+    return { ...org, sso: `sso-${org.slug}` }
+  }
+
+  test("opens that organization, and nothing else of the person's", async () => {
+    const [ours, theirs] = [await connectedOrg(), await web.newOrg()]
+    const victim = theirs.owner
+    await ours.addMember('viewer', victim.email)
+    const token = await (await web.newOrg()).invite(victim.email, 'admin')
+
+    const browser = await arrive(ours.sso, verified(victim.email))
+    expect(await outcome(browser.api(ours.slug).members.list.query())).toBe('allowed')
+    expect(await outcome(browser.api(theirs.slug).members.list.query())).toBe('UNAUTHENTICATED')
+    expect(await outcome(browser.api(unique()).members.list.query())).toBe('UNAUTHENTICATED')
+    expect((await browser.account.me.query()).orgs.map(({ slug }) => slug)).toEqual([ours.slug])
+    expect(await outcome(browser.account.setPassword.mutate({ password: PASSWORD }))).toBe('FORBIDDEN')
+    expect(await outcome(browser.account.passkeyOptions.mutate())).toBe('FORBIDDEN')
+    expect(await outcome(browser.account.acceptInvitation.mutate({ token }))).toBe('FORBIDDEN')
+    expect(await browser.account.sessions.query()).toHaveLength(1)
+    await browser.account.endOtherSessions.mutate()
+    expect(await outcome(victim.org.members.list.query())).toBe('allowed')
+  })
+
+  test('admits an invitee, but no stranger, no unverified address and no one who has an account', async () => {
+    const org = await connectedOrg()
+    const [invitee, { owner: outsider }] = [verified(newEmail()), await web.newOrg()]
+    expect((await arrive(org.sso, invitee)).landed).toBe('/sign-in?error=stranger')
+    await org.invite(invitee.email, 'approver')
+    await org.invite(outsider.email, 'approver')
+    expect((await arrive(org.sso, { ...invitee, email_verified: false })).landed).toBe('/sign-in?error=unverified')
+    expect((await arrive(org.sso, verified(outsider.email))).landed).toBe('/sign-in?error=invited')
+    expect(await (await arrive(org.sso, invitee)).account.me.query()).toMatchObject({
+      emailVerified: false,
+      orgs: [{ role: 'approver' }],
+    })
+
+    const { userId } = (await org.owner.org.members.list.query()).find(({ email }) => email === invitee.email)
+    await org.owner.org.members.remove.mutate({ userId })
+    expect((await arrive(org.sso, invitee)).landed).toBe('/sign-in?error=stranger')
+  })
+
+  test('that verifies no address can be linked by a person who is signed in', async () => {
+    const { sso, owner } = await connectedOrg()
+    const person = { ...verified(owner.email), email_verified: undefined }
+    expect((await arrive(sso, person)).landed).toBe('/sign-in?error=unverified')
+    expect((await arrive(sso, person, owner)).landed).toBe('/somewhere')
+    expect((await arrive(sso, person)).landed).toBe('/somewhere')
+  })
+
+  test('can be required once it has worked, and the operator can lift that', async () => {
+    const [org, other] = [await connectedOrg(), await web.newOrg()]
+    const { organization } = org.owner.org
+    const member = await org.addMember('viewer', other.owner.email)
+    const list = (slug) => outcome(member.api(slug).members.list.query())
+
+    expect(await outcome(organization.requireSso.mutate({ required: true }))).toBe('CONFLICT')
+    await arrive(org.sso, verified(org.owner.email), org.owner)
+    await organization.requireSso.mutate({ required: true })
+    expect([await list(org.slug), await list(other.slug)]).toEqual(['UNAUTHENTICATED', 'allowed'])
+    expect(await outcome(organization.disconnectSso.mutate())).toBe('CONFLICT')
+    expect(await outcome(organization.connectSso.mutate({ ...settings(), clientId: 'another' }))).toBe('CONFLICT')
+
+    await arrive(org.sso, verified(member.email), member)
+    expect([await list(org.slug), await list(other.slug)]).toEqual(['allowed', 'allowed'])
+
+    const byLink = await web.browser().useLink(await operatorLink(web.identity, member.email))
+    expect(await outcome(byLink.api(org.slug).members.list.query())).toBe('UNAUTHENTICATED')
+    await liftSso(web.identity, org.slug)
+    expect(await outcome(byLink.api(org.slug).members.list.query())).toBe('allowed')
+    expect((await org.events('sso.')).map(({ type }) => type)).toEqual([
+      'sso.connected',
+      'sso.required',
+      'sso.required',
+    ])
+  })
+
+  test('loses its sessions when it is replaced, and its secret is never stored plain', async () => {
+    const org = await connectedOrg()
+    const browser = await arrive(org.sso, verified(org.owner.email))
+    expect(JSON.stringify([await org.db.ssoConnection.findMany(), await org.events('')])).not.toContain(
+      provider.clientSecret,
+    )
+    await org.owner.org.organization.connectSso.mutate({ ...settings(), clientId: 'another' })
+    expect(await outcome(browser.api(org.slug).members.list.query())).toBe('UNAUTHENTICATED')
+  })
+
+  test('signs nobody in after a refusal, or with an answer meant for another browser', async () => {
+    const org = await connectedOrg()
+    expect((await arrive(org.sso, undefined)).landed).toBe('/sign-in?error=provider')
+    provider.person = verified(org.owner.email)
+    const answer = await fetch(await web.browser().post(`signin/${org.sso}`), { redirect: 'manual' })
+    const other = web.browser()
+    await other.post(`signin/${org.sso}`)
+    await other.send(answer.headers.get('location'))
+    expect(await outcome(other.account.me.query())).toBe('UNAUTHENTICATED')
+  })
+
+  test('is not fetched from a private address that the operator has not allowed', async () => {
+    const strict = await startWeb({ LEASEGATE_ALLOW_PRIVATE: '' })
+    const { owner } = await strict.newOrg()
+    const before = provider.requests.length
+    await expect(owner.org.organization.connectSso.mutate(settings())).rejects.toThrow('not a public address')
+    expect(provider.requests).toHaveLength(before)
+    await strict.close()
+  })
+})

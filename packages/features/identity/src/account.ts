@@ -1,0 +1,56 @@
+import { notFound } from '@leasegate/contract'
+import type { Session as SessionRow } from '@leasegate/db'
+import type { Identity } from './identity.ts'
+import { type Session, ssoIdsOf } from './sessions.ts'
+
+export interface Credentials {
+  hasPassword: boolean
+  passkeys: { id: string; name: string; createdAt: Date; lastUsedAt: Date | null }[]
+  providers: { provider: string; createdAt: Date }[]
+}
+
+export type SessionView = Pick<SessionRow, 'id' | 'method' | 'userAgent' | 'address' | 'createdAt' | 'lastSeenAt'> & {
+  current: boolean
+}
+
+export async function listCredentials({ db }: Identity, { user }: Session): Promise<Credentials> {
+  const { password, passkeys, linkedAccounts } = await db.global.user.findUniqueOrThrow({
+    where: { id: user.id },
+    select: {
+      password: { select: { userId: true } },
+      passkeys: { select: { id: true, name: true, createdAt: true, lastUsedAt: true }, orderBy: { createdAt: 'asc' } },
+      linkedAccounts: {
+        where: { provider: { in: ['github', 'google'] } },
+        select: { provider: true, createdAt: true },
+      },
+    },
+  })
+  return { hasPassword: password !== null, passkeys, providers: linkedAccounts }
+}
+
+export async function unlink({ db }: Identity, { user }: Session, provider: 'github' | 'google'): Promise<void> {
+  await db.global.linkedAccount.deleteMany({ where: { userId: user.id, provider } })
+}
+
+/** A session that came only from single sign-on sees, and can end, only others that reach no further than itself. */
+export async function listSessions({ db }: Identity, session: Session): Promise<SessionView[]> {
+  const { id: userId, epoch } = session.user
+  const rows = await db.global.session.findMany({
+    where: { userId, epoch, expiresAt: { gt: new Date() } },
+    orderBy: { lastSeenAt: 'desc' },
+  })
+  const inReach = (row: SessionRow): boolean =>
+    session.personal || (!row.personalAt && ssoIdsOf(row).every((id) => session.ssoIds.includes(id)))
+  return rows
+    .filter((row) => row.id === session.id || inReach(row))
+    .map(({ id, method, userAgent, address, createdAt, lastSeenAt }) => {
+      return { id, method, userAgent, address, createdAt, lastSeenAt, current: id === session.id }
+    })
+}
+
+/** Ends the session `id` or, without one, all but the current. */
+export async function endSessions(identity: Identity, session: Session, id?: string): Promise<void> {
+  const ended = (await listSessions(identity, session)).filter((other) => (id ? other.id === id : !other.current))
+  if (id && ended.length === 0) throw notFound('session')
+  await identity.db.global.session.deleteMany({ where: { id: { in: ended.map((other) => other.id) } } })
+}

@@ -1,0 +1,72 @@
+import type { Actor, Permission, Quotas, Role, Settings } from '@leasegate/contract'
+import type { OrgDb } from '@leasegate/db'
+import { type Caller, memberChanged, system, type Transaction } from '@leasegate/ledger'
+import { type Access, barred, requirePermission } from './access.ts'
+import type { Identity } from './identity.ts'
+
+/** The events that this package adds to the log. Each also names who acted, in `by`. */
+export interface IdentityEvents {
+  'member.invited': { email: string; role: Role; mailed: boolean }
+  'member.uninvited': { email: string }
+  'member.joined': { email: string; role: Role; invitedBy?: string }
+  'member.changed': { email: string; role: Role; groups: string[]; before: { role: Role; groups: string[] } }
+  'member.removed': { email: string; role: Role }
+  'group.created': { name: string; description: string }
+  'group.removed': { name: string }
+  'org.renamed': { name: string; before: string }
+  'org.exported': Record<never, never>
+  'sso.connected': { issuer: string; clientId: string }
+  'sso.disconnected': Record<never, never>
+  'sso.required': { required: boolean }
+}
+
+export interface Change {
+  orgId: string
+  db: OrgDb
+  /** Name the user whose membership changed, so that the approvals and keys which rest on it follow at once. */
+  record<Type extends keyof IdentityEvents>(type: Type, body: IdentityEvents[Type], userId?: string): Promise<void>
+}
+
+export const operator: Caller = system('operator')
+
+export function changeIn({ orgId, db, run }: Transaction, by: Actor): Change {
+  return {
+    orgId,
+    db,
+    record: (type: string, body: object, userId?: string) =>
+      run((world) => {
+        world.record(type, { ...body, by })
+        if (userId) memberChanged(world, system('membership'), userId)
+      }),
+  }
+}
+
+/** Commits rows and their events together. An organization's changes run one at a time, under its head's lock. */
+export function change<T>(
+  { ledger }: Identity,
+  orgId: string,
+  by: Actor,
+  work: (tx: Change) => Promise<T>,
+): Promise<T> {
+  return ledger.transact(orgId, (transaction) => work(changeIn(transaction, by)))
+}
+
+/** A change by a member, whose role is read again under the lock: they may have lost it since the request began. */
+export function changeAs<T>(
+  identity: Identity,
+  { org, member, actor }: Access,
+  permission: Permission,
+  work: (tx: Change, ownRole: Role) => Promise<T>,
+): Promise<T> {
+  return change(identity, org.id, actor, async (tx) => {
+    const own = await tx.db.membership.findFirst({ where: { userId: member.userId } })
+    if (!own) throw barred('no-such-org')
+    requirePermission(own.role, permission)
+    return work(tx, own.role)
+  })
+}
+
+export async function readQuotas(db: OrgDb): Promise<Quotas> {
+  const { settings } = await db.orgState.findFirstOrThrow({ select: { settings: true } })
+  return (settings as Settings).quotas
+}

@@ -1,0 +1,107 @@
+import { notFound, Problem } from '@leasegate/contract'
+import {
+  type AuthenticationResponseJSON,
+  generateAuthenticationOptions,
+  generateRegistrationOptions,
+  type PublicKeyCredentialCreationOptionsJSON,
+  type PublicKeyCredentialRequestOptionsJSON,
+  type RegistrationResponseJSON,
+  verifyAuthenticationResponse,
+  verifyRegistrationResponse,
+} from '@simplewebauthn/server'
+import { z } from 'zod'
+import type { Identity } from './identity.ts'
+import { refuse } from './refusals.ts'
+import type { Client, Proof, Session } from './sessions.ts'
+import { throttle } from './throttle.ts'
+import { issueToken, MINUTE_MS, spendToken } from './tokens.ts'
+
+const MAX_PASSKEYS = 20
+
+export const PasskeyId = z.base64url().max(1400)
+
+/** The rest of an authenticator's answer is checked as it is verified. */
+export const PasskeyResponse = z.looseObject({ id: PasskeyId })
+export type PasskeyResponse = z.output<typeof PasskeyResponse>
+
+const relyingParty = ({ config }: Identity): string => new URL(config.PUBLIC_URL).hostname
+
+/** Challenges are rows, spent on use, so that a captured answer cannot be played again. */
+async function newChallenge(identity: Identity, subject: string): Promise<Uint8Array<ArrayBuffer>> {
+  const token = await issueToken(identity, { purpose: 'passkey', subject }, 5 * MINUTE_MS)
+  return new Uint8Array(Buffer.from(token, 'base64url'))
+}
+
+function expectations(identity: Identity, subject: string) {
+  return {
+    expectedChallenge: (challenge: string) => spendToken(identity, challenge, { purpose: 'passkey', subject }),
+    expectedOrigin: identity.config.PUBLIC_URL,
+    expectedRPID: relyingParty(identity),
+    requireUserVerification: true,
+  }
+}
+
+export async function passkeyCreationOptions(
+  identity: Identity,
+  { user }: Session,
+): Promise<PublicKeyCredentialCreationOptionsJSON> {
+  const existing = await identity.db.global.passkey.findMany({ where: { userId: user.id }, select: { id: true } })
+  if (existing.length >= MAX_PASSKEYS) throw new Problem('CONFLICT', `An account has at most ${MAX_PASSKEYS} passkeys.`)
+  return generateRegistrationOptions({
+    rpName: 'Leasegate',
+    rpID: relyingParty(identity),
+    userID: new TextEncoder().encode(user.id),
+    userName: user.email,
+    userDisplayName: user.name ?? user.email,
+    challenge: await newChallenge(identity, user.id),
+    excludeCredentials: existing,
+    authenticatorSelection: { residentKey: 'required', userVerification: 'required' },
+  })
+}
+
+export async function addPasskey(
+  identity: Identity,
+  { user }: Session,
+  name: string,
+  response: PasskeyResponse,
+): Promise<void> {
+  const result = await verifyRegistrationResponse({
+    ...expectations(identity, user.id),
+    response: response as unknown as RegistrationResponseJSON,
+  }).catch(() => undefined)
+  if (!result?.verified) throw new Problem('REQUEST_INVALID', 'The passkey could not be verified. Try again.')
+  const { id, publicKey, counter } = result.registrationInfo.credential
+  await identity.db.global.user.update({
+    where: { id: user.id, epoch: user.epoch },
+    data: { epoch: user.epoch, passkeys: { create: { id, name, publicKey, counter } } },
+  })
+}
+
+export async function removePasskey({ db }: Identity, { user }: Session, id: string): Promise<void> {
+  const { count } = await db.global.passkey.deleteMany({ where: { id, userId: user.id } })
+  if (count === 0) throw notFound('passkey')
+}
+
+export async function passkeyRequestOptions(
+  identity: Identity,
+  { address }: Client,
+): Promise<PublicKeyCredentialRequestOptionsJSON> {
+  await throttle(identity, { startsFromAddress: address })
+  const challenge = await newChallenge(identity, '')
+  return generateAuthenticationOptions({ rpID: relyingParty(identity), challenge, userVerification: 'required' })
+}
+
+export async function provePasskey(identity: Identity, response: PasskeyResponse): Promise<Proof> {
+  const { passkey } = identity.db.global
+  const found = await passkey.findUnique({ where: { id: response.id }, include: { user: true } })
+  if (!found) throw refuse('passkey')
+  const result = await verifyAuthenticationResponse({
+    ...expectations(identity, ''),
+    response: response as unknown as AuthenticationResponseJSON,
+    credential: { id: found.id, publicKey: found.publicKey, counter: Number(found.counter) },
+  }).catch(() => undefined)
+  if (!result?.verified) throw refuse('passkey')
+  const data = { counter: result.authenticationInfo.newCounter, lastUsedAt: new Date() }
+  if ((await passkey.updateMany({ where: { id: found.id }, data })).count === 0) throw refuse('passkey')
+  return { user: found.user, method: 'passkey' }
+}

@@ -1,0 +1,49 @@
+import type { User } from '@leasegate/db'
+import type { Identity } from './identity.ts'
+import { claimAddress, rename } from './people.ts'
+import { refuse } from './refusals.ts'
+import type { Proof, Session } from './sessions.ts'
+
+/** What a provider says of the person who signed in. */
+export interface Profile {
+  subject: string
+  name?: string
+  email?: string
+  /** The addresses that the provider says it has verified, the main one first. */
+  verifiedEmails: string[]
+}
+
+export async function linkedUser({ db }: Identity, provider: string, subject: string): Promise<User | undefined> {
+  const where = { provider_subject: { provider, subject } }
+  return (await db.global.linkedAccount.findUnique({ where, include: { user: true } }))?.user
+}
+
+/** An account has one identity at each provider, so an address that is later given to someone else opens nothing. */
+export async function link({ db }: Identity, provider: string, subject: string, userId: string): Promise<void> {
+  const { count } = await db.global.linkedAccount.createMany({
+    data: { provider, subject, userId },
+    skipDuplicates: true,
+  })
+  if (count === 0) throw refuse('taken')
+}
+
+/** GitHub and Google, which the operator chose, may speak for an address that they have verified. */
+export async function proveProvider(
+  identity: Identity,
+  method: 'github' | 'google',
+  { subject, name, verifiedEmails }: Profile,
+  session?: Session,
+): Promise<Proof> {
+  const linked = await linkedUser(identity, method, subject)
+  if (linked) return { user: linked, method }
+
+  const known = await identity.db.global.user.findMany({ where: { email: { in: verifiedEmails } } })
+  const existing = verifiedEmails.find((address) => known.some(({ email }) => email === address))
+  const email = existing ?? verifiedEmails[0]
+  if (!email) throw refuse('unverified')
+  if (!existing && identity.config.LEASEGATE_SIGN_UP !== 'open') throw refuse('closed')
+  const user = await claimAddress(identity, email, session)
+  await link(identity, method, subject, user.id)
+  if (name && !user.name) await rename(identity, user, name)
+  return { user, method }
+}

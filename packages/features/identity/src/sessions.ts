@@ -1,0 +1,92 @@
+import { newId, type Role } from '@leasegate/contract'
+import type { Org, Session as SessionRow, User } from '@leasegate/db'
+import { hashToken, randomToken } from '@leasegate/keyring'
+import type { Identity } from './identity.ts'
+import { DAY_MS, MINUTE_MS } from './tokens.ts'
+
+export const SESSION_LIFE_MS = 30 * DAY_MS
+/** Short, so that someone whom the provider has dropped does not linger. */
+const SSO_LIFE_MS = DAY_MS
+const RECENT_MS = 30 * MINUTE_MS
+const SEEN_STEP_MS = 5 * MINUTE_MS
+
+export type SignInMethod = 'password' | 'link' | 'passkey' | 'invitation' | 'github' | 'google' | 'sso'
+
+/** Who has just shown who they are. An organization's provider speaks for that organization only. */
+export type Proof = { user: User } & ({ method: Exclude<SignInMethod, 'sso'> } | { method: 'sso'; ssoId: string })
+
+export interface Client {
+  address: string
+  userAgent: string
+}
+
+export interface Session {
+  id: string
+  user: User
+  /** The person used a credential of their own. Without that, only the organizations of `ssoIds` are in reach. */
+  personal: boolean
+  /** And did so lately enough to change their credentials. */
+  recent: boolean
+  ssoIds: string[]
+  memberships: { org: Org; role: Role; groups: string[] }[]
+}
+
+const liveSso = (row: SessionRow): [string, number][] =>
+  Object.entries(row.ssoUntil as Record<string, number>).filter(([, untilMs]) => untilMs > Date.now())
+
+export const ssoIdsOf = (row: SessionRow): string[] => liveSso(row).map(([id]) => id)
+
+const personalWithin = (row: SessionRow, ms: number): boolean =>
+  row.personalAt !== null && Date.now() - row.personalAt.getTime() < ms
+
+/**
+ * Returns the new session's token, which is stored only as a hash. It replaces the browser's earlier session, and
+ * keeps what the same person had proved in it, for as long as that would have held.
+ */
+export async function startSession(
+  { db }: Identity,
+  proof: Proof,
+  client: Client,
+  previous?: Session,
+): Promise<string> {
+  const { session, throttle } = db.global
+  const { id: userId, epoch } = proof.user
+  const kept = previous && (await session.findUnique({ where: { id: previous.id, userId, epoch } }))
+  const now = new Date()
+  const personalAt = proof.method === 'sso' ? kept?.personalAt : now
+  const ssoUntil = Object.fromEntries(kept ? liveSso(kept) : [])
+  if (proof.method === 'sso') ssoUntil[proof.ssoId] = now.getTime() + SSO_LIFE_MS
+  const expiresAt = new Date(Math.max((personalAt?.getTime() ?? 0) + SESSION_LIFE_MS, ...Object.values(ssoUntil)))
+
+  const token = randomToken()
+  const tokenHash = hashToken(token)
+  const { method } = proof
+  await db.global.$transaction([
+    session.deleteMany({ where: { OR: [{ id: previous?.id ?? '' }, { expiresAt: { lt: now } }] } }),
+    throttle.deleteMany({ where: { expiresAt: { lt: now } } }),
+    session.create({
+      data: { id: newId('ses'), tokenHash, userId, epoch, method, personalAt, ssoUntil, expiresAt, ...client },
+    }),
+  ])
+  return token
+}
+
+/** Always from Postgres: a sign-out or a removal binds the very next request, on every web server. */
+export async function findSession({ db }: Identity, token: string | undefined): Promise<Session | undefined> {
+  if (!token) return undefined
+  const row = await db.global.session.findUnique({
+    where: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } },
+    include: { user: { include: { memberships: { include: { org: true }, orderBy: { createdAt: 'asc' } } } } },
+  })
+  if (!row || row.epoch !== row.user.epoch) return undefined
+  if (Date.now() - row.lastSeenAt.getTime() > SEEN_STEP_MS) {
+    await db.global.session.updateMany({ where: { id: row.id }, data: { lastSeenAt: new Date() } })
+  }
+  const { memberships, ...user } = row.user
+  const personal = personalWithin(row, SESSION_LIFE_MS)
+  return { id: row.id, user, personal, recent: personalWithin(row, RECENT_MS), ssoIds: ssoIdsOf(row), memberships }
+}
+
+export async function signOut({ db }: Identity, session: Session): Promise<void> {
+  await db.global.session.deleteMany({ where: { id: session.id } })
+}

@@ -1,0 +1,176 @@
+import { newId, Problem, text } from '@leasegate/contract'
+import type { OrgDb, User } from '@leasegate/db'
+import type { Fetch } from '@leasegate/outbound'
+import { z } from 'zod'
+import type { Access } from './access.ts'
+import { type Change, changeAs } from './change.ts'
+import type { Identity } from './identity.ts'
+import { join, unexpired } from './invitations.ts'
+import { link, linkedUser, type Profile } from './providers.ts'
+import { refuse } from './refusals.ts'
+import type { Proof, Session } from './sessions.ts'
+
+/** The ID token is trusted because of where it is fetched from, so only this machine may be reached without TLS. */
+function isPrivateChannel(address: string): boolean {
+  const url = URL.parse(address)
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && ['localhost', '127.0.0.1'].includes(url.hostname))
+}
+
+const Endpoint = text(500).trim().refine(isPrivateChannel, 'must be an https:// URL')
+
+export const SsoInput = z.object({
+  issuer: Endpoint,
+  clientId: text(500).trim().min(1),
+  clientSecret: text(1000).trim().min(1),
+})
+export type SsoInput = z.output<typeof SsoInput>
+
+const Discovery = z.object({
+  issuer: Endpoint,
+  authorization_endpoint: Endpoint,
+  token_endpoint: Endpoint,
+  userinfo_endpoint: Endpoint,
+})
+
+export interface SsoProvider extends SsoInput {
+  id: string
+  orgId: string
+  fetch: Fetch
+}
+
+export interface SsoView {
+  redirectUri: string
+  connection?: { issuer: string; clientId: string; required: boolean; tested: boolean }
+}
+
+const secretContext = (orgId: string, id: string): string => `sso_connections/${orgId}/${id}`
+
+function providerFetch({ outbound }: Identity): Fetch {
+  return (input, init) => outbound.fetch(Endpoint.parse(input instanceof Request ? input.url : String(input)), init)
+}
+
+/** Returns the issuer as the provider spells it. Nothing else of the answer is shown, for it may be anyone's page. */
+async function discover(identity: Identity, issuer: string): Promise<string> {
+  const base = issuer.replace(/\/(\.well-known\/openid-configuration)?$/, '')
+  const response = await providerFetch(identity)(`${base}/.well-known/openid-configuration`)
+  const found = Discovery.safeParse(await response.json().catch(() => undefined)).data
+  if (found?.issuer.replace(/\/$/, '') !== base) {
+    const detail = `${base} does not describe itself as this OpenID Connect issuer, with https authorization, token and userinfo endpoints.`
+    throw new Problem('REQUEST_INVALID', detail)
+  }
+  return found.issuer
+}
+
+/** The row of `orgs` is global, so it is reached with SQL from the organization's own transaction. */
+async function saveOrgSso({ db, orgId }: Change, ssoId: string | null, required: boolean): Promise<void> {
+  await db.$executeRaw`UPDATE orgs SET sso_id = ${ssoId}, sso_required = ${required} WHERE id = ${orgId}`
+}
+
+async function readOrgSso({ db }: Change): Promise<{ ssoId: string | null; ssoRequired: boolean }> {
+  return (await db.membership.findFirstOrThrow({ include: { org: true } })).org
+}
+
+/** Links and sessions name the connection's id, so none of them carries over to the next provider. */
+export async function dropConnection(db: OrgDb): Promise<void> {
+  await db.$executeRaw`DELETE FROM linked_accounts WHERE provider IN (SELECT id FROM sso_connections)`
+  await db.ssoConnection.deleteMany({})
+}
+
+async function requireOptional(tx: Change): Promise<void> {
+  if ((await readOrgSso(tx)).ssoRequired) {
+    throw new Problem('CONFLICT', 'Stop requiring single sign-on first, or everyone would be locked out.')
+  }
+}
+
+/** The secret is asked for every time, so that a stored one can never be sent to a new address. */
+export async function connectSso(identity: Identity, access: Access, input: SsoInput): Promise<void> {
+  const settings = { issuer: await discover(identity, input.issuer), clientId: input.clientId }
+  await changeAs(identity, access, 'own', async (tx) => {
+    const { orgId } = tx
+    const same = await tx.db.ssoConnection.findFirst({ where: settings })
+    const id = same?.id ?? newId('sso')
+    const sealedSecret = identity.keyring.seal(input.clientSecret, secretContext(orgId, id))
+    if (same) {
+      await tx.db.ssoConnection.updateMany({ data: { sealedSecret } })
+    } else {
+      await requireOptional(tx)
+      await dropConnection(tx.db)
+      await tx.db.ssoConnection.create({ data: { orgId, id, sealedSecret, ...settings } })
+      await saveOrgSso(tx, id, false)
+    }
+    await tx.record('sso.connected', settings)
+  })
+}
+
+export function disconnectSso(identity: Identity, access: Access): Promise<void> {
+  return changeAs(identity, access, 'own', async (tx) => {
+    await requireOptional(tx)
+    await dropConnection(tx.db)
+    await saveOrgSso(tx, null, false)
+    await tx.record('sso.disconnected', {})
+  })
+}
+
+export async function saveSsoRequired(tx: Change, required: boolean): Promise<void> {
+  await saveOrgSso(tx, (await readOrgSso(tx)).ssoId, required)
+  await tx.record('sso.required', { required })
+}
+
+export function requireSso(identity: Identity, access: Access, session: Session, required: boolean): Promise<void> {
+  return changeAs(identity, access, 'own', async (tx) => {
+    if (required && !session.ssoIds.includes((await readOrgSso(tx)).ssoId ?? '')) {
+      throw new Problem('CONFLICT', 'Sign in with the provider once before you require it, to show that it works.')
+    }
+    await saveSsoRequired(tx, required)
+  })
+}
+
+export async function describeSso({ db, config }: Identity, { org }: Access, session: Session): Promise<SsoView> {
+  const redirectUri = `${config.PUBLIC_URL}/api/auth/callback/sso-${org.slug}`
+  const found = await db.scoped(org.id).ssoConnection.findFirst()
+  if (!found) return { redirectUri }
+  const { ssoRequired: required } = await db.global.org.findUniqueOrThrow({ where: { id: org.id } })
+  const { id, issuer, clientId } = found
+  return { redirectUri, connection: { issuer, clientId, required, tested: session.ssoIds.includes(id) } }
+}
+
+export async function findSsoProvider(identity: Identity, slug: string): Promise<SsoProvider> {
+  const org = await identity.db.global.org.findUnique({ where: { slug } })
+  const found = org && (await identity.db.scoped(org.id).ssoConnection.findFirst())
+  if (!found) throw refuse('sso')
+  const { sealedSecret, ...connection } = found
+  const clientSecret = identity.keyring.open(sealedSecret, secretContext(found.orgId, found.id))
+  return { ...connection, clientSecret, fetch: providerFetch(identity) }
+}
+
+/** A member, or an invitee who joins now. Someone who has credentials of their own accepts for themselves. */
+async function admit(identity: Identity, orgId: string, email: string, name: string | null): Promise<User> {
+  const db = identity.db.scoped(orgId)
+  const member = await db.membership.findFirst({ where: { user: { email } }, include: { user: true } })
+  if (member) return member.user
+  const invitation = await db.invitation.findFirst({ where: { email, ...unexpired() } })
+  if (!invitation) throw refuse('stranger')
+  const user = await identity.db.global.user.findUnique({ where: { email }, include: { password: true } })
+  if (user?.emailVerified || user?.password) throw refuse('invited')
+  return join(identity, invitation, user ? { id: user.id } : { id: newId('usr'), name })
+}
+
+/**
+ * An organization's provider can say anything about anyone. So it names only the organization's own people, never
+ * verifies an address, and its proof opens that organization alone.
+ */
+export async function proveSso(
+  identity: Identity,
+  provider: SsoProvider,
+  profile: Profile,
+  session?: Session,
+): Promise<Proof> {
+  const linked = await linkedUser(identity, provider.id, profile.subject)
+  // Where the provider verifies no address, a person who is signed in under the same one can still link themselves.
+  const own = session?.personal && session.user.email === profile.email ? profile.email : undefined
+  const email = linked?.email ?? profile.verifiedEmails[0] ?? own
+  if (!email) throw refuse('unverified')
+  const user = await admit(identity, provider.orgId, email, profile.name ?? null)
+  if (!linked) await link(identity, provider.id, profile.subject, user.id)
+  return { user, method: 'sso', ssoId: provider.id }
+}

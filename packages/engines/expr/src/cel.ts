@@ -54,12 +54,9 @@ function withMixedNumbers(environment: Environment): Environment {
   for (const [operator, apply] of Object.entries(arithmetic)) {
     const pairs = [`double ${operator} int`, `int ${operator} double`, ...(operator === '%' ? ['double % double'] : [])]
     for (const pair of pairs) {
-      environment.registerOperator(`${pair}: double`, (a: number | bigint, b: number | bigint) => {
-        const result = apply(Number(a), Number(b))
-        // NaN compares false with everything, which would slip past a deny rule.
-        if (!Number.isFinite(result)) throw new RangeError('The result is not a number')
-        return result
-      })
+      environment.registerOperator(`${pair}: double`, (a: number | bigint, b: number | bigint) =>
+        apply(Number(a), Number(b)),
+      )
     }
   }
   return environment.registerOperator('double == int', (a: number, b: bigint) => a === Number(b))

@@ -39,6 +39,10 @@ export function withLoweredFunctions(environment: Environment): Environment {
       running.meter.spend(STEPS_PER_ZONE)
       return wallClock(time, zone)
     })
+    .registerFunction('_finite(dyn): dyn', (value: unknown) => {
+      if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError('The result is not a number')
+      return value
+    })
     .registerFunction('_short(string): string', (text: string) => {
       if (text.length > MAX_DURATION_LENGTH) throw new RangeError('The duration is too long')
       return text
@@ -74,6 +78,9 @@ export function lower(node: ASTNode, variables: ReadonlySet<string>): string {
   if (node.op === 'call' && node.args[0] === 'has') return print(node)
   // The library's parser of durations is cubic.
   if (node.op === 'call' && node.args[0] === 'duration') return `duration(_short(${node.args[1].map(inScope)}))`
+  // NaN compares false with everything, which would slip past a deny rule.
+  const mayBeNaN = ['+', '-', '*', '/', '%'].includes(node.op) || (node.op === 'call' && node.args[0] === 'double')
+  if (mayBeNaN) return `_finite(${print(node, inScope)})`
   if (node.op !== 'rcall') return print(node, inScope)
 
   const [method, receiver, parameters] = node.args

@@ -50,7 +50,15 @@ test('a failure names its cause and never quotes a value', () => {
   expect(run('args.a > 1', { a: 'hunter2' }).message).toMatch(/^a value has the wrong type \(.*string.*\)$/)
   expect(run('bool(args.a)', { a: 'hunter2' }).message).toBe('bool conversion error')
   expect(run('args[args.a]', { a: 'hunter2' }).message).toBe('no such key')
-  expect(run('args.a / 0 > 1', { a: 0 })).toBeInstanceOf(Failure)
+})
+
+test.each([
+  ['args.a / 0 > 1', 0],
+  ['args.a / args.a > 1', 0],
+  ['args.a * args.a - args.a * args.a > 1', 1e200],
+  ['double(args.a) > 1', 'NaN'],
+])('%s fails rather than compare what is not a number', (source, a) => {
+  expect(run(source, { a })).toBeInstanceOf(Failure)
 })
 
 test('a pattern that would backtrack for ever is answered', () => {

@@ -49,8 +49,10 @@ export const issuedShapes: readonly Shape[] = [
 const secretName = '(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key)'
 /** A quoted value up to its closing quote, or a bare word. */
 const value = String.raw`["']?((?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"'&,;\\]+)`
+/** A bare colon joins the parts of names such as `arn:aws:secretsmanager:…:secret:prod/db`, unless it follows "password". */
+const separator = String.raw`(?:=(?!=)|:(?=[ \t"'\\])|(?<=passw(?:or)?d):)`
 const assignedTo = (name: string): RegExp =>
-  new RegExp(String.raw`${name}(?:\\?["'])?[ \t]{0,8}[=:](?![=:])[ \t]{0,8}\\?${value}`, 'gi')
+  new RegExp(String.raw`${name}(?:\\?["'])?[ \t]{0,8}${separator}[ \t]{0,8}\\?${value}`, 'gi')
 
 /** Secrets with no format of their own, known by what stands before them. */
 export const labelledShapes: readonly Shape[] = [

@@ -54,6 +54,10 @@ describe.each(Object.entries(encodings))('%s', (_, encode) => {
 test.each([
   ['psql postgres://app:hunter2@db/app', 'psql postgres://app:[redacted]@db/app'],
   ['redis://:p@ss@cache:6379', 'redis://:[redacted]@cache:6379'],
+  [
+    'arn:aws:secretsmanager:eu:1:secret:prod/db password:hunter2',
+    'arn:aws:secretsmanager:eu:1:secret:prod/db password:[redacted]',
+  ],
   ['PGPASSWORD=hunter2 psql', 'PGPASSWORD=[redacted] psql'],
   ['{"password": "two words", "a": 1}', '{"password": "[redacted]", "a": 1}'],
   ['curl -H "Authorization: Basic YTpi" x', 'curl -H "Authorization: Basic [redacted]" x'],

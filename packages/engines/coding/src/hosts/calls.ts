@@ -1,0 +1,74 @@
+import type { ToolCall } from '../types.ts'
+
+/** The host sent something that is not a tool call as its protocol describes one. */
+export class UnreadableEvent extends Error {}
+
+export type Fields = Record<string, unknown>
+
+/** An object, or the JSON text of one: Cursor and Copilot send either. */
+export function fields(value: unknown, name: string): Fields {
+  let parsed = value
+  try {
+    if (typeof value === 'string') parsed = JSON.parse(value)
+  } catch {
+    // The parser's own message would quote the text, which may hold a secret.
+    throw new UnreadableEvent(`${name} is not JSON`)
+  }
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) throw new UnreadableEvent(`${name} is not an object`)
+  return parsed as Fields
+}
+
+export const optional = (from: Fields, ...keys: string[]): string | undefined =>
+  keys.map((key) => from[key]).find((value): value is string => typeof value === 'string' && value !== '')
+
+export function required(from: Fields, ...keys: string[]): string {
+  const value = optional(from, ...keys) ?? keys.map((key) => from[key]).find((each) => each === '')
+  if (typeof value !== 'string') throw new UnreadableEvent(`${keys[0]} is missing or is not text`)
+  return value
+}
+
+const texts = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string')
+const pathOf = (input: Fields): string[] => [required(input, 'file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'filePath')]
+
+type Reader = (tool: string, input: Fields) => ToolCall
+
+const shell: Reader = (tool, input) => ({
+  tool,
+  kind: 'shell',
+  command: required(input, 'command', 'cmd'),
+  cwd: optional(input, 'dir_path', 'workdir', 'working_directory', 'cwd'),
+  leavesSandbox: input.dangerouslyDisableSandbox === true || input.sandbox_permissions === 'require_escalated',
+})
+
+const search: Reader = (tool, input) => ({
+  tool,
+  kind: 'search',
+  pattern: optional(input, 'pattern') ?? '',
+  path: optional(input, 'path', 'dir_path', 'file_path') ?? '.',
+  globs: texts(input.glob, input.include, input.include_pattern).flatMap((glob) => glob.split(glob.includes('{') ? /\s+/ : /[\s,]+/)),
+  showsContent: input.output_mode !== 'files_with_matches' && input.output_mode !== 'count',
+})
+
+/** The five hosts' tool names do not clash, so one table serves them all. */
+const readers: [names: RegExp, reader: Reader][] = [
+  [/^(bash|shell|run_shell_command|exec_command|shell_command)$/, shell],
+  [/^monitor$/, (tool, input) => (input.command === undefined ? { tool, kind: 'other', input } : shell(tool, input))],
+  [/^write_bash$/, (tool, input) => shell(tool, { command: optional(input, 'input') ?? '' })],
+  [/^powershell$/, (tool, input) => ({ tool, kind: 'powershell', command: required(input, 'command') })],
+  [/^(read|read_file|view|notebookread)$/, (tool, input) => ({ tool, kind: 'read', paths: pathOf(input) })],
+  [/^read_many_files$/, (tool, input) => ({ tool, kind: 'read', paths: texts(input.include, input.paths) })],
+  [/^(write|edit|multiedit|notebookedit|write_file|replace|create|strreplace)$/, (tool, input) => ({ tool, kind: 'write', paths: pathOf(input) })],
+  [/^delete$/, (tool, input) => ({ tool, kind: 'delete', paths: pathOf(input) })],
+  [/^apply_?patch$/, (tool, input) => ({ tool, kind: 'patch', patch: required(input, 'command', 'input', 'patch') })],
+  [/^(grep|rg|grep_search|search_file_content)$/, search],
+  [/^web_?fetch$/, (tool, input) => ({ tool, kind: 'fetch', text: required(input, 'url', 'prompt') })],
+  [/^(glob|ls|list_directory|slashcommand|skill)$/, (tool) => ({ tool, kind: 'other', input: {} })],
+]
+
+export function toolCall(tool: string, given: unknown): ToolCall {
+  const isBarePatch = typeof given === 'string' && given.trimStart().startsWith('*** Begin Patch')
+  if (isBarePatch) return { tool, kind: 'patch', patch: given }
+  const input = fields(given, "the tool's input")
+  const reader = readers.find(([names]) => names.test(tool.toLowerCase()))?.[1]
+  return reader ? reader(tool, input) : { tool, kind: 'other', input }
+}

@@ -1,0 +1,94 @@
+import type { ToolCall, Verdict } from '../types.ts'
+import { type Fields, fields, optional, required, toolCall, UnreadableEvent } from './calls.ts'
+
+export interface HookEvent {
+  call: ToolCall
+  cwd: string | undefined
+  /** The workspace, where the host names one. */
+  project?: string
+  session: string | undefined
+  /** Whether the host would show an ask to a person. Where it would not, it runs the call. */
+  canAsk: boolean
+  /** Another event for the same call will follow, and can ask. */
+  asksLater?: boolean
+}
+
+export interface Host {
+  title: string
+  read(event: Fields): HookEvent
+  /** What to print. `undefined` is silence. */
+  answer(verdict: Verdict, reason: string): object | undefined
+}
+
+function expectEvent(event: Fields, ...names: string[]): void {
+  const name = event.hook_event_name
+  if (name !== undefined && !names.includes(name as string)) throw new UnreadableEvent(`hook_event_name is not ${names.join(' or ')}`)
+}
+
+function snakeCase(event: Fields, name: string, canAsk: boolean): HookEvent {
+  expectEvent(event, name)
+  const call = toolCall(required(event, 'tool_name'), event.tool_input)
+  return { call, cwd: optional(event, 'cwd'), session: optional(event, 'session_id', 'conversation_id'), canAsk }
+}
+
+const permission = (verdict: Verdict, reason: string): object => ({ permissionDecision: verdict, permissionDecisionReason: reason })
+const nested = (verdict: Verdict, reason: string): object => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...permission(verdict, reason) } })
+
+function readCursor(event: Fields): HookEvent {
+  const name = required(event, 'hook_event_name')
+  expectEvent(event, 'preToolUse', 'beforeShellExecution', 'beforeMCPExecution', 'beforeReadFile')
+  const call =
+    name === 'beforeShellExecution' || name === 'beforeReadFile'
+      ? toolCall(name === 'beforeReadFile' ? 'Read' : 'Shell', event)
+      : toolCall(`${name === 'beforeMCPExecution' ? 'MCP:' : ''}${required(event, 'tool_name')}`, event.tool_input)
+  const project = Array.isArray(event.workspace_roots) ? optional({ root: event.workspace_roots[0] }, 'root') : undefined
+  return {
+    call,
+    cwd: optional(event, 'cwd') ?? project,
+    project,
+    session: optional(event, 'conversation_id'),
+    canAsk: name.endsWith('Execution'),
+    asksLater: name === 'preToolUse' && (call.tool === 'Shell' || call.tool.startsWith('MCP:')),
+  }
+}
+
+export const hosts = {
+  'claude-code': {
+    title: 'Claude Code',
+    read: (event) => snakeCase(event, 'PreToolUse', true),
+    // Claude Code's own "defer" parks the call, so no opinion must go out as silence.
+    answer: (verdict, reason) => (verdict === 'defer' ? undefined : nested(verdict, reason)),
+  },
+  codex: {
+    title: 'Codex CLI',
+    read: (event) => snakeCase(event, 'PreToolUse', false),
+    // Codex takes "ask" and a bare "allow" for a failed hook, and runs the call.
+    answer: (verdict, reason) => (verdict === 'deny' || verdict === 'ask' ? nested('deny', reason) : undefined),
+  },
+  gemini: {
+    title: 'Gemini CLI',
+    read: (event) => snakeCase(event, 'BeforeTool', true),
+    answer: (verdict, reason) => (verdict === 'defer' ? {} : { decision: verdict, reason, ...(verdict === 'ask' && { systemMessage: reason }) }),
+  },
+  cursor: {
+    title: 'Cursor',
+    read: readCursor,
+    // Under failClosed, Cursor takes silence for a failure, so "allow" is its only way to say nothing.
+    answer: (verdict, reason) =>
+      verdict === 'defer' || verdict === 'allow' ? { permission: 'allow' } : { permission: verdict, user_message: reason, agent_message: reason },
+  },
+  copilot: {
+    title: 'Copilot CLI',
+    read: (event) =>
+      event.toolName === undefined
+        ? snakeCase(event, 'PreToolUse', true)
+        : { call: toolCall(required(event, 'toolName'), event.toolArgs), cwd: optional(event, 'cwd'), session: optional(event, 'sessionId'), canAsk: true },
+    answer: (verdict, reason) => (verdict === 'defer' ? undefined : permission(verdict, reason)),
+  },
+} satisfies Record<string, Host>
+
+export type HostName = keyof typeof hosts
+
+export const isHostName = (name: string): name is HostName => Object.hasOwn(hosts, name)
+
+export const readEvent = (host: HostName, text: string): HookEvent => hosts[host].read(fields(text, 'the event'))

@@ -1,0 +1,64 @@
+import type { RuleId } from './rules.ts'
+import type { ConfiguredRule } from './schema.ts'
+import type { Machine } from './types.ts'
+
+export interface Match {
+  rule: string
+  subject: string
+  cwd: string
+  /** The branch that a push would change, where that is not the one checked out. */
+  branch?: string
+}
+
+/** Thrown when a call needs more work than any honest one does. Work is counted, so speed never changes a verdict. */
+export class TooComplex extends Error {}
+
+const WORK_LIMIT = 200_000
+
+/** What is learnt while one tool call is read. */
+export class Inspection {
+  readonly matches: Match[] = []
+  readonly programs = new Set<string>()
+  /** What earlier parts of the same call would have done, by path or by name. */
+  readonly written = new Map<string, string>()
+  readonly links = new Map<string, string>()
+  readonly gitAliases = new Map<string, string>()
+  switchedTo: string | undefined
+  readonly machine: Machine
+  readonly ownRules: readonly ConfiguredRule[]
+  #work = 0
+
+  constructor(machine: Machine, ownRules: readonly ConfiguredRule[]) {
+    this.machine = machine
+    this.ownRules = ownRules
+  }
+
+  spend(units: number): void {
+    this.#work += units
+    if (this.#work > WORK_LIMIT) throw new TooComplex()
+  }
+}
+
+/** Where something happens. */
+export interface Place {
+  inspection: Inspection
+  cwd: string
+  /** The command or path to name in a finding. */
+  subject: string
+  depth: number
+  /** Inside a script that was already on disk. These are full of computed paths, so only what is certain counts. */
+  onDisk?: boolean
+  /** On another machine or in a container, where this machine's files say nothing. */
+  remote?: 'host' | 'container' | 'throwaway'
+}
+
+const doubts: readonly RuleId[] = ['shell.unresolved', 'secrets.use', 'shell.powershell']
+
+export function report(place: Place, rule: RuleId, branch?: string): void {
+  if (place.onDisk && doubts.includes(rule)) return
+  reportOwn(place, rule, branch)
+}
+
+export function reportOwn({ inspection, subject, cwd }: Place, rule: string, branch?: string): void {
+  inspection.matches.push({ rule, subject, cwd, branch })
+}

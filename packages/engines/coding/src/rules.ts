@@ -1,0 +1,96 @@
+import type { Verdict } from './types.ts'
+
+export interface DefaultRule {
+  verdict: Verdict
+  reason: string
+  advice: string
+}
+
+const deny = (reason: string, advice: string): DefaultRule => ({ verdict: 'deny', reason, advice })
+const ask = (reason: string, advice: string): DefaultRule => ({ verdict: 'ask', reason, advice })
+
+/** Ids are stable: rule files, pauses and logs refer to them. */
+export const defaultRules = {
+  'secrets.read': deny(
+    'This reads a file that holds secrets.',
+    'Read a template such as .env.example, leave secret files out of the search, or ask the user for what you need.',
+  ),
+  'secrets.print': deny(
+    'This prints a credential.',
+    'To see whether a variable is set, use `test -n "$NAME" && echo set`.',
+  ),
+  'git.push': deny(
+    'This pushes to a default branch, pushes tags, or pushes to a branch that cannot be determined.',
+    'Commit locally and ask the user to push.',
+  ),
+  'git.push-branch': deny('This pushes a branch to a remote.', 'Commit locally and ask the user to push.'),
+  'git.push-force': deny(
+    'This overwrites or deletes history on a remote.',
+    'Add a new commit, for example with `git revert HEAD`, and ask the user to push.',
+  ),
+  'git.discard': deny('This destroys uncommitted work.', 'Set the changes aside with `git stash push -u`.'),
+  'git.destroy-history': deny(
+    'This destroys history or the means to recover it.',
+    'Undo a commit with `git revert HEAD`, or ask the user.',
+  ),
+  'database.destroy': deny(
+    'This drops or empties a database or a table.',
+    'Write a migration for the user to review and run.',
+  ),
+  'files.delete-project': deny(
+    'This deletes the whole project.',
+    'Name the folders to delete, as in `rm -rf dist node_modules`.',
+  ),
+  'files.delete-outside': deny(
+    'This recursively deletes files outside the project.',
+    'Delete only inside the project or below the temp folder, or ask the user.',
+  ),
+  'disk.format': deny('This formats or overwrites a disk.', 'Work on an image file, or ask the user.'),
+  'guard.tamper': deny(
+    "This changes or switches off the guard, or the host's hook settings.",
+    'Only a person may do that: tell the user what you need.',
+  ),
+
+  'system.privilege': ask('This runs with the rights of another user.', 'Install into the project if you can.'),
+  'system.change': ask('This changes the machine outside the project.', 'Keep changes inside the project.'),
+  'deploy.change': ask('This deploys, or changes live infrastructure.', 'A plan or dry run needs no approval.'),
+  'package.publish': ask('This publishes to a registry.', 'A dry run, as in `npm publish --dry-run`, needs no approval.'),
+  'remote.change': ask('This changes a remote repository.', 'Viewing and listing need no approval.'),
+  'remote.pull-request': ask('This opens a pull request.', 'Draft its text for the user instead.'),
+  'download.run': ask('This runs code straight from the network.', 'Save it to a file and read it first.'),
+  'environment.dump': ask(
+    'This prints the whole environment, which may hold credentials.',
+    'Print the one variable that you need, as in `printenv PATH`.',
+  ),
+  'secrets.overwrite': ask(
+    'This changes or deletes a file that holds secrets.',
+    'Edit the template, or create the file only if it is missing: `cp -n .env.example .env`.',
+  ),
+  'secrets.use': ask(
+    'This hands secrets to a program or server that may reveal them.',
+    'Let the program load them itself, as in `node --env-file=.env app.js`.',
+  ),
+  'git.drop': ask(
+    'This drops or overwrites a branch, stash or file that may hold the only copy of some work.',
+    'Use `git branch -d NAME`, which refuses when commits would be lost, or `git stash pop`.',
+  ),
+  'database.reset': ask('This erases stored data.', 'Limit it to the rows that you mean, or use a throwaway database.'),
+  'sandbox.leave': ask("This leaves the host's sandbox.", 'Try it inside the sandbox first.'),
+  'shell.unresolved': ask(
+    'What this runs or deletes cannot be determined before it runs.',
+    'Write the command and its paths out in full.',
+  ),
+  'shell.powershell': ask(
+    'The guard reads POSIX shell only, so it cannot tell what a PowerShell or cmd command does.',
+    'Use a Bash command or a file tool.',
+  ),
+} as const satisfies Record<string, DefaultRule>
+
+export type RuleId = keyof typeof defaultRules
+
+export const isDefaultRule = (id: string): id is RuleId => Object.hasOwn(defaultRules, id)
+
+/** The rules that each preset allows. */
+export const presets = {
+  'feature-branches': ['git.push-branch', 'remote.pull-request'],
+} as const satisfies Record<string, readonly RuleId[]>

@@ -13,6 +13,7 @@ export const commands: readonly Entry[] = [
   { name: 'admin', summary: 'Create organizations and sign-in links, on the server' },
 
   { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
+  { name: 'hook', summary: 'Guard coding agents on this machine', load: () => import('./commands/hook.ts') },
   { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },
   {
     name: 'scan',

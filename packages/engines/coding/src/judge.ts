@@ -54,6 +54,7 @@ function resolve(match: Match, machine: Machine, { rules, tightening = [], pause
       reason: standard?.reason ?? message ?? `This matches the rule ${match.rule}.`,
       advice: standard && (message ?? standard.advice),
       subject: display(match.subject),
+      paused: isPaused,
     },
   ]
 }

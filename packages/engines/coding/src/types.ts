@@ -44,6 +44,8 @@ export interface Finding {
   advice?: string
   /** The command or path that the rule matched. It may hold secrets: redact it before it is stored. */
   subject: string
+  /** A person has paused the rule, so the verdict is `defer`. */
+  paused: boolean
 }
 
 export interface Decision {

@@ -91,4 +91,19 @@ export type HostName = keyof typeof hosts
 
 export const isHostName = (name: string): name is HostName => Object.hasOwn(hosts, name)
 
-export const readEvent = (host: HostName, text: string): HookEvent => hosts[host].read(fields(text, 'the event'))
+/** Cursor and Copilot also run the hooks in Claude Code's settings, and expect answers of their own. */
+function adapterFor(host: HostName, event: Fields): Host {
+  if (host !== 'claude-code') return hosts[host]
+  if (event.cursor_version !== undefined) return hosts.cursor
+  if (event.timestamp === undefined) return hosts[host]
+  // Only Copilot sends a timestamp today. Answering in both forms stays safe if Claude Code starts to.
+  const answer: Host['answer'] = (verdict, reason) =>
+    verdict === 'defer' ? undefined : { ...nested(verdict, reason), ...permission(verdict, reason) }
+  return { ...hosts.copilot, answer }
+}
+
+export function readEvent(host: HostName, text: string): HookEvent & Pick<Host, 'answer'> {
+  const event = fields(text.replace(/^\uFEFF/, ''), 'the event')
+  const adapter = adapterFor(host, event)
+  return { ...adapter.read(event), answer: adapter.answer }
+}

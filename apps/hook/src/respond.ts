@@ -1,0 +1,70 @@
+import { type HookEvent, type HostName, judge, readEvent, type Verdict } from '@leasegate/coding'
+import type { HookLogEntry } from '@leasegate/contract/machines'
+import { appendLog, explanation, forRecord, loadSetup, type State, TRIAL_SESSION } from '@leasegate/workstation'
+
+export interface Invocation {
+  state: State
+  host: HostName
+  input: string
+  /** How long the host's time-out leaves for a person to answer. */
+  waitSeconds: number | undefined
+}
+
+export interface Outcome {
+  verdict: Verdict
+  reason: string
+  action?: string
+  note?: string
+}
+
+function record(state: State, entry: Omit<HookLogEntry, 'at'>): void {
+  try {
+    if (entry.session !== TRIAL_SESSION) appendLog(state, entry)
+  } catch {
+    // A full or read-only disk changes no verdict. `leasegate hook doctor` reports it.
+  }
+}
+
+const projectOf = (host: HostName, event: HookEvent): string | undefined =>
+  event.project ?? ((host === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || undefined)
+
+async function decide(invocation: Invocation): Promise<object | undefined> {
+  const { state, host } = invocation
+  const event = readEvent(host, invocation.input)
+  const setup = await loadSetup(state, event.cwd ?? process.cwd(), projectOf(host, event))
+  const decision = judge(event.call, setup.machine, setup.settings)
+  // Cursor fires twice for a command. The second event can ask, so the first leaves all but a refusal to it.
+  if (event.asksLater && decision.verdict !== 'deny')
+    return event.answer('defer', '')
+
+  let outcome: Outcome = { verdict: decision.verdict, reason: await explanation(decision) }
+  if (decision.verdict === 'ask' && (!event.canAsk || setup.team?.rules.approval?.via === 'browser'))
+    outcome = await (await import('./ask.ts')).askPerson(invocation, event, setup, decision, outcome.reason)
+
+  const [finding] = decision.findings
+  record(state, {
+    host,
+    tool: event.call.tool.slice(0, 200),
+    verdict: outcome.verdict,
+    rule: finding?.rule,
+    subject: finding ? await forRecord(finding.subject, 500) : decision.programs.filter((name) => /^[\w.+[-]{1,24}$/.test(name)).slice(0, 8).join(', ') || undefined,
+    project: setup.machine.project.slice(-500),
+    session: event.session?.slice(0, 200),
+    note: outcome.note ?? (finding?.paused ? 'The rule was paused' : undefined),
+    action: outcome.action,
+    version: setup.team?.version,
+  })
+  if (setup.team && event.session !== TRIAL_SESSION) await (await import('./background.ts')).startIfIdle(state)
+  return event.answer(outcome.verdict, outcome.reason)
+}
+
+/** One event in, the host's own answer out. */
+export async function respond(invocation: Invocation): Promise<object | undefined> {
+  try {
+    return await decide(invocation)
+  } catch (error) {
+    const note = await forRecord(error instanceof Error ? error.message : String(error), 500)
+    record(invocation.state, { host: invocation.host, tool: 'unknown', verdict: 'deny', rule: 'fault', note })
+    throw error
+  }
+}

@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type HostName, quote } from '@leasegate/coding'
+import { readIfPresent, replaceFile } from './disk.ts'
+import { HostSettings } from './host-settings.ts'
+import type { State } from './state.ts'
+import { WAIT_SECONDS, wirings } from './wiring.ts'
+
+export { wirings } from './wiring.ts'
+
+export type Scope = 'user' | 'project' | 'managed'
+
+export interface Target {
+  host: HostName
+  scope: Scope
+  state: State
+  project: string
+  /** Put before managed paths, to build a package or an image. */
+  root?: string
+}
+
+/** The main file goes last, so that a hook starting meanwhile never meets an older second part. */
+const BUNDLES = ['rule-file.cjs', 'hook.cjs']
+const MANAGED_FOLDER = '/usr/local/lib/leasegate'
+
+export function openSettings({ host, scope, state, project, root = '/' }: Target): HostSettings {
+  const { user, managed, homeVariable, project: inProject } = wirings[host]
+  const moved = homeVariable && process.env[homeVariable]
+  const path = {
+    user: moved ? join(moved, user.slice(user.indexOf('/'))) : join(state.home, user),
+    project: join(project, inProject),
+    managed: join(root, (process.platform === 'darwin' && managed.darwin) || managed.linux),
+  }[scope]
+  return new HostSettings(path, readIfPresent(path))
+}
+
+const bundleFolder = ({ scope, state, root = '/' }: Target): string =>
+  scope === 'managed' ? join(root, MANAGED_FOLDER) : join(state.folder, 'bin')
+
+/** It names a copy of the hook and no version, so it outlives upgrades, and Codex's trust in it does too. */
+function commandLine(target: Target): string {
+  const file = {
+    user: quote(join(bundleFolder(target), 'hook.cjs')),
+    project: '"$HOME/.leasegate/coding/bin/hook.cjs"',
+    managed: `${MANAGED_FOLDER}/hook.cjs`,
+  }[target.scope]
+  // Most hosts run the call after any other failure, such as a missing file or a missing `node`.
+  return `node ${file} ${target.host} --wait ${WAIT_SECONDS} || exit 2`
+}
+
+export const isCurrent = (target: Target, source: string): boolean =>
+  BUNDLES.every((name) => readIfPresent(join(bundleFolder(target), name)) === readFileSync(join(source, name), 'utf8'))
+
+export interface Change {
+  file: string
+  changed: boolean
+}
+
+function save(settings: HostSettings, before: string): Change {
+  const changed = settings.content !== before
+  if (changed) replaceFile(settings.path, settings.content, 0o644)
+  return { file: settings.path, changed }
+}
+
+/** `source` is the folder of the hook's bundles. */
+export function install(target: Target, source: string): Change {
+  const settings = openSettings(target)
+  const before = settings.content
+  settings.add(wirings[target.host], commandLine(target))
+  for (const name of BUNDLES)
+    replaceFile(join(bundleFolder(target), name), readFileSync(join(source, name)), target.scope === 'managed' ? 0o644 : 0o600)
+  return save(settings, before)
+}
+
+export function uninstall(target: Target): Change {
+  const settings = openSettings(target)
+  const before = settings.content
+  settings.remove(wirings[target.host])
+  return save(settings, before)
+}

@@ -22,7 +22,7 @@ export async function askPerson({ host, waitSeconds }: Invocation, { call }: Hoo
   const repository = repositoryAt(disk, portable(machine.cwd))
   const ask = {
     rule: findings[0]?.rule ?? 'call',
-    reasons: findings.slice(0, 10).map((finding) => finding.reason),
+    reasons: await Promise.all(findings.slice(0, 10).map(({ reason, subject }) => forRecord(`${reason} (${subject})`, 600))),
     host,
     tool: call.tool.slice(0, 200),
     command: await forRecord(summary, MAX_SHOWN),

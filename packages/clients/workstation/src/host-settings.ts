@@ -76,7 +76,7 @@ export class HostSettings {
       const end = previous.offset + previous.length
       before = before.slice(0, end) + before.slice(end).replace(comma, '$1')
     }
-    this.#text = (/^[ \t]*\r?\n/.test(after) ? before.trimEnd() : before) + after
+    this.#text = (/^[ \t]*(\r?\n|\/\/)/.test(after) ? before.trimEnd() : before) + after
   }
 
   /** Our handlers: each is an event's entry, or sits in an entry's own `hooks`. */

@@ -4,6 +4,7 @@ import { portable } from './paths.ts'
 import { repositoryAt } from './repository.ts'
 import { defaultRules, isDefaultRule, presets } from './rules.ts'
 import type { CodingRules, ConfiguredRule } from './schema.ts'
+import { withoutFileContents } from './summary.ts'
 import { asList, display } from './text.ts'
 import { inspect } from './tools.ts'
 import type { Decision, Finding, Machine, ToolCall, Verdict } from './types.ts'
@@ -53,7 +54,7 @@ function resolve(match: Match, machine: Machine, { rules, tightening = [], pause
       verdict: isPaused ? 'defer' : verdict,
       reason: standard?.reason ?? message ?? `This matches the rule ${match.rule}.`,
       advice: standard && (message ?? standard.advice),
-      subject: display(match.subject),
+      subject: withoutFileContents(display(match.subject.slice(0, 2000))),
       paused: isPaused,
     },
   ]

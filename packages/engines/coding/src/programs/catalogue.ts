@@ -173,7 +173,7 @@ const isRehearsal = (arg: string): boolean => /^(--help|--version|--dry-?run(=(?
 /** Looks only at the lines that name the program, so that the tables cost nothing at start-up. */
 function isListed(table: string, call: Call): boolean {
   if (!table.includes(call.name)) return false
-  return table.split('\n').some((line) => line !== '' && matchesCommand(line, call))
+  return table.split('\n').some((line) => line.includes(call.name) && matchesCommand(line, call))
 }
 
 /** Changes that stay on this machine, though their words look like the others. */

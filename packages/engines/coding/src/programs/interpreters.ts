@@ -116,7 +116,7 @@ const interpreter =
     if (file === undefined || file === '-') return call.stdinFile || has('-v', '-V', '--version') ? undefined : judgeCode(call, call.stdin, language)
     const written = call.inspection.written.get(absolute(call, file))
     if (written !== undefined) return judgeCode(call, written, language)
-    if (/^(manage\.py|artisan|console|rails|rake|leasegate)(\.m?js)?$/.test(basename(file))) return start(call, [basename(file).replace(/\.m?js$/, ''), ...rest])
+    if (/^(manage\.py|artisan|console|rails|rake|leasegate)(\.[cm]?js)?$/.test(basename(file))) return start(call, [basename(file).replace(/\.[cm]?js$/, ''), ...rest])
     judgeByName(call, basename(file))
     return unknownProgram({ ...call, args: rest })
   }

@@ -40,7 +40,7 @@ function programs(): Map<string, Program> {
 const programName = (written: string): string =>
   basename(written)
     .toLowerCase()
-    .replace(/\.(exe|cmd)$/, '')
+    .replace(/\.(exe|cmd|cjs)$/, '')
     .replace(/^(python|pip|ruby|perl|php)[\d.]+$/, '$1')
     .replace(/^(mkfs|newfs)[._].*/, '$1')
 
@@ -54,7 +54,7 @@ export function unknownProgram(call: Call): void {
 export function runProgram(written: Call): string {
   const { inspection } = written
   const call = { ...written, name: programName(written.name) }
-  inspection.spend(1 + call.args.length / 2)
+  inspection.spend(8 + call.args.length / 2)
   if (isUnknown(call.name) || call.name.includes(NAME) || (hasGlob(call.name) && call.name !== '[')) {
     report(call, call.name.includes(DOWNLOAD) ? 'download.run' : 'shell.unresolved')
     return UNKNOWN

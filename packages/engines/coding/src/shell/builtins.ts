@@ -12,7 +12,7 @@ import type { Result } from './walk.ts'
 export function assign(context: Expansion, { name, value, append, index }: Assignment): Scope {
   const before = append || index ? (variable(context.scope, name) ?? [UNKNOWN]) : []
   if (index) expandText(context, index)
-  context.place.inspection.spend(2 + before.length / 10)
+  context.place.inspection.spend(15 + before.length / 10)
   if (value.type === 'ArrayValue')
     return bind(context.scope, name, [...before, ...value.elements.flatMap((word) => expandWord(context, word))])
   const text = expandText(context, value)

@@ -1,0 +1,64 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
+import { bundleHook } from '../../hook/bundle.ts'
+
+let home
+beforeAll(() => bundleHook(join(import.meta.dirname, '../../hook/dist')))
+beforeEach(() => {
+  home = mkdtempSync(join(tmpdir(), "leasegate dev's home-"))
+  mkdirSync(join(home, 'shop'))
+})
+afterEach(() => rmSync(home, { recursive: true }))
+
+const options = () => ({ cwd: join(home, 'shop'), encoding: 'utf8', env: { HOME: home, PATH: process.env.PATH } })
+function hook(...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [join(import.meta.dirname, '../src/main.ts'), 'hook', ...args, '--json'], options())
+  return { status, stderr, ...(stdout && JSON.parse(stdout)) }
+}
+
+/** Sends a command to the hook as Claude Code would, through the command line in its settings. */
+function fire(file, command) {
+  const line = JSON.parse(readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks[0].command
+  const { status, stdout } = spawnSync(line, { ...options(), shell: true, input: JSON.stringify({ tool_name: 'Bash', tool_input: { command } }) })
+  return status === 2 ? 'blocked' : stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : 'defer'
+}
+
+const messages = ({ checks }) => checks.map(({ status, message }) => `${status} ${message}`).join('\n')
+
+test('doctor tells an installed hook from one that has fired, is switched off or is broken', () => {
+  const { file } = hook('install', 'claude-code', '--preset', 'feature-branches')
+  expect(file).toBe(join(home, '.claude/settings.json'))
+  expect(messages(hook('doctor', 'claude-code'))).toMatch(/ok The installed command passes.*warning Claude Code has never run/s)
+  expect([fire(file, 'git push origin fix'), fire(file, 'git push origin main')]).toEqual(['allow', 'deny'])
+  expect(hook('log').entries.map(({ rule }) => rule)).toEqual(['git.push-branch', 'git.push'])
+
+  writeFileSync(join(home, '.claude/settings.local.json'), '{"disableAllHooks": true}')
+  rmSync(join(home, '.leasegate/coding/bin/hook.cjs'))
+  expect(fire(file, 'ls')).toBe('blocked')
+  const report = hook('doctor', 'claude-code')
+  expect(report.status).toBe(1)
+  expect(messages(report)).toMatch(/problem The installed command fails.*problem Hooks are switched off.*ok Claude Code last ran/s)
+  expect(hook('uninstall', 'claude-code').changed).toBe(true)
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({})
+})
+
+test("a project's command line names no user, and a managed one no home", () => {
+  const { file } = hook('install', 'claude-code', '--project')
+  expect(readFileSync(file, 'utf8')).not.toContain("dev's")
+  expect(fire(file, 'cat .env')).toBe('deny')
+  const managed = hook('install', 'cursor', '--managed', '--root', join(home, 'image'))
+  expect(readFileSync(managed.file, 'utf8')).toContain('node /usr/local/lib/leasegate/hook.cjs cursor')
+})
+
+test('a pause lifts one rule, is logged, and expires', () => {
+  const { file } = hook('install', 'claude-code')
+  expect(hook('pause', '9h').stderr).toContain('at most 8h')
+  hook('pause', '30m', 'git.discard')
+  expect([fire(file, 'git reset --hard'), fire(file, 'git push')]).toEqual(['defer', 'deny'])
+  expect(hook('log').entries.map(({ subject, note }) => note ?? subject)).toEqual(['leasegate hook pause 30m git.discard', 'The rule was paused', 'git push'])
+  hook('pause', '1ms', 'git.discard')
+  expect(hook('explain', 'git reset --hard')).toMatchObject({ verdict: 'deny', findings: [{ rule: 'git.discard' }] })
+})

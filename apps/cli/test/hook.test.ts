@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
 import { bundleHook } from '../../hook/bundle.ts'
 
-let home
+let home = ''
 beforeAll(() => bundleHook(join(import.meta.dirname, '../../hook/dist')))
 beforeEach(() => {
   home = mkdtempSync(join(tmpdir(), "leasegate dev's home-"))
@@ -15,14 +15,22 @@ afterEach(() => rmSync(home, { recursive: true }))
 
 const options = () => ({ cwd: join(home, 'shop'), encoding: 'utf8', env: { HOME: home, PATH: process.env.PATH } })
 function hook(...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(import.meta.dirname, '../src/main.ts'), 'hook', ...args, '--json'], options())
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [join(import.meta.dirname, '../src/main.ts'), 'hook', ...args, '--json'],
+    options(),
+  )
   return { status, stderr, ...(stdout && JSON.parse(stdout)) }
 }
 
 /** Sends a command to the hook as Claude Code would, through the command line in its settings. */
 function fire(file, command) {
   const line = JSON.parse(readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks[0].command
-  const { status, stdout } = spawnSync(line, { ...options(), shell: true, input: JSON.stringify({ tool_name: 'Bash', tool_input: { command } }) })
+  const { status, stdout } = spawnSync(line, {
+    ...options(),
+    shell: true,
+    input: JSON.stringify({ tool_name: 'Bash', tool_input: { command } }),
+  })
   return status === 2 ? 'blocked' : stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : 'defer'
 }
 
@@ -31,7 +39,9 @@ const messages = ({ checks }) => checks.map(({ status, message }) => `${status} 
 test('doctor tells an installed hook from one that has fired, is switched off or is broken', () => {
   const { file } = hook('install', 'claude-code', '--preset', 'feature-branches')
   expect(file).toBe(join(home, '.claude/settings.json'))
-  expect(messages(hook('doctor', 'claude-code'))).toMatch(/ok The installed command passes.*warning Claude Code has never run/s)
+  expect(messages(hook('doctor', 'claude-code'))).toMatch(
+    /ok The installed command passes.*warning Claude Code has never run/s,
+  )
   expect([fire(file, 'git push origin fix'), fire(file, 'git push origin main')]).toEqual(['allow', 'deny'])
   expect(hook('log').entries.map(({ rule }) => rule)).toEqual(['git.push-branch', 'git.push'])
 
@@ -40,7 +50,9 @@ test('doctor tells an installed hook from one that has fired, is switched off or
   expect(fire(file, 'ls')).toBe('blocked')
   const report = hook('doctor', 'claude-code')
   expect(report.status).toBe(1)
-  expect(messages(report)).toMatch(/problem The installed command fails.*problem Hooks are switched off.*ok Claude Code last ran/s)
+  expect(messages(report)).toMatch(
+    /problem The installed command fails.*problem Hooks are switched off.*ok Claude Code last ran/s,
+  )
   expect(hook('uninstall', 'claude-code').changed).toBe(true)
   expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({})
 })
@@ -58,7 +70,11 @@ test('a pause lifts one rule, is logged, and expires', () => {
   expect(hook('pause', '9h').stderr).toContain('at most 8h')
   hook('pause', '30m', 'git.discard')
   expect([fire(file, 'git reset --hard'), fire(file, 'git push')]).toEqual(['defer', 'deny'])
-  expect(hook('log').entries.map(({ subject, note }) => note ?? subject)).toEqual(['leasegate hook pause 30m git.discard', 'The rule was paused', 'git push'])
+  expect(hook('log').entries.map(({ subject, note }) => note ?? subject)).toEqual([
+    'leasegate hook pause 30m git.discard',
+    'The rule was paused',
+    'git push',
+  ])
   hook('pause', '1ms', 'git.discard')
   expect(hook('explain', 'git reset --hard')).toMatchObject({ verdict: 'deny', findings: [{ rule: 'git.discard' }] })
 })

@@ -1,28 +1,58 @@
 import { createHash } from 'node:crypto'
 import { writeSync } from 'node:fs'
-import { type Decision, type HookEvent, type HostName, hosts, portable, repositoryAt, summarize } from '@leasegate/coding'
+import {
+  type Decision,
+  type HookEvent,
+  type HostName,
+  hosts,
+  portable,
+  repositoryAt,
+  summarize,
+} from '@leasegate/coding'
 import { decisive, disk, forRecord, type Setup } from '@leasegate/workstation'
 import { askInBrowser } from '@leasegate/workstation/team'
 import type { Invocation, Outcome } from './respond.ts'
 
 /** Below each host's default time-out, for a hook that was wired by hand. A host that times out runs the call. */
-const defaultWaitSeconds: Record<HostName, number> = { 'claude-code': 540, codex: 540, gemini: 50, cursor: 20, copilot: 20 }
+const defaultWaitSeconds: Record<HostName, number> = {
+  'claude-code': 540,
+  codex: 540,
+  gemini: 50,
+  cursor: 20,
+  copilot: 20,
+}
 
 const MAX_SHOWN = 20_000
 
 /** Settles an ask that the host cannot, or may not, put to its user. Anything but an approval is a deny. */
-export async function askPerson({ host, waitSeconds }: Invocation, { call }: HookEvent, { team, machine }: Setup, decision: Decision, reason: string): Promise<Outcome> {
-  const refuse = (note: string, action?: string): Outcome => ({ verdict: 'deny', reason: `${reason}\n${note}`, note: note.slice(0, 500), action })
+export async function askPerson(
+  { host, waitSeconds }: Invocation,
+  { call }: HookEvent,
+  { team, machine }: Setup,
+  decision: Decision,
+  reason: string,
+): Promise<Outcome> {
+  const refuse = (note: string, action?: string): Outcome => ({
+    verdict: 'deny',
+    reason: `${reason}\n${note}`,
+    note: note.slice(0, 500),
+    action,
+  })
   if (!team)
-    return refuse(`${hosts[host].title} cannot ask here, so the call is blocked. The user can run it, or enrol this machine with \`leasegate login\` to approve in the browser.`)
+    return refuse(
+      `${hosts[host].title} cannot ask here, so the call is blocked. The user can run it, or enrol this machine with \`leasegate login\` to approve in the browser.`,
+    )
   const summary = summarize(call)
-  if (summary.length > MAX_SHOWN) return refuse('The call is too long to show to an approver. Send the part that needs approval alone.')
+  if (summary.length > MAX_SHOWN)
+    return refuse('The call is too long to show to an approver. Send the part that needs approval alone.')
 
   const findings = decisive(decision)
   const repository = repositoryAt(disk, portable(machine.cwd))
   const ask = {
     rule: findings[0]?.rule ?? 'call',
-    reasons: await Promise.all(findings.slice(0, 10).map(({ reason, subject }) => forRecord(`${reason} (${subject})`, 600))),
+    reasons: await Promise.all(
+      findings.slice(0, 10).map(({ reason, subject }) => forRecord(`${reason} (${subject})`, 600)),
+    ),
     host,
     tool: call.tool.slice(0, 200),
     command: await forRecord(summary, MAX_SHOWN),
@@ -39,8 +69,12 @@ export async function askPerson({ host, waitSeconds }: Invocation, { call }: Hoo
   try {
     const deadline = performance.timeOrigin + (waitSeconds ?? defaultWaitSeconds[host]) * 1000
     const { decision: answer, id, message, url } = await askInBrowser(team.enrolment, ask, deadline, announce)
-    if (answer === 'allow') return { verdict: 'allow', reason: 'Approved in Leasegate.', note: 'Approved in the browser', action: id }
-    return refuse(answer === 'ask' ? `Nobody has answered yet. Once it is approved at ${url}, make the same call again.` : message, id)
+    if (answer === 'allow')
+      return { verdict: 'allow', reason: 'Approved in Leasegate.', note: 'Approved in the browser', action: id }
+    return refuse(
+      answer === 'ask' ? `Nobody has answered yet. Once it is approved at ${url}, make the same call again.` : message,
+      id,
+    )
   } catch (error) {
     return refuse(`No approval could be obtained. ${(error as Error).message}`)
   }

@@ -13,7 +13,14 @@ export async function startIfIdle(state: State): Promise<void> {
   try {
     state.write('sync', { ...last, at: Date.now() })
     const { spawn } = await import('node:child_process')
-    spawn(process.execPath, [__filename, 'sync'], { cwd: state.folder, detached: true, stdio: 'ignore', windowsHide: true }).on('error', () => {}).unref()
+    spawn(process.execPath, [__filename, 'sync'], {
+      cwd: state.folder,
+      detached: true,
+      stdio: 'ignore',
+      windowsHide: true,
+    })
+      .on('error', () => {})
+      .unref()
   } catch {
     // The cached rules stay in force, and the log waits for the next try.
   }

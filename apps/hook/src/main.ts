@@ -6,7 +6,10 @@ import { respond } from './respond.ts'
 
 /** Every host blocks on exit code 2 with text on stderr. Most run the call after any other failure. */
 function block(error: unknown): void {
-  writeSync(2, `Leasegate blocked this call because its check failed: ${error instanceof Error ? error.message : error}\n`)
+  writeSync(
+    2,
+    `Leasegate blocked this call because its check failed: ${error instanceof Error ? error.message : error}\n`,
+  )
   process.exit(2)
 }
 

@@ -34,8 +34,7 @@ async function decide(invocation: Invocation): Promise<object | undefined> {
   const setup = await loadSetup(state, event.cwd ?? process.cwd(), projectOf(host, event))
   const decision = judge(event.call, setup.machine, setup.settings)
   // Cursor fires twice for a command. The second event can ask, so the first leaves all but a refusal to it.
-  if (event.asksLater && decision.verdict !== 'deny')
-    return event.answer('defer', '')
+  if (event.asksLater && decision.verdict !== 'deny') return event.answer('defer', '')
 
   let outcome: Outcome = { verdict: decision.verdict, reason: await explanation(decision) }
   if (decision.verdict === 'ask' && (!event.canAsk || setup.team?.rules.approval?.via === 'browser'))
@@ -47,7 +46,12 @@ async function decide(invocation: Invocation): Promise<object | undefined> {
     tool: event.call.tool.slice(0, 200),
     verdict: outcome.verdict,
     rule: finding?.rule,
-    subject: finding ? await forRecord(finding.subject, 500) : decision.programs.filter((name) => /^[\w.+[-]{1,24}$/.test(name)).slice(0, 8).join(', ') || undefined,
+    subject: finding
+      ? await forRecord(finding.subject, 500)
+      : decision.programs
+          .filter((name) => /^[\w.+[-]{1,24}$/.test(name))
+          .slice(0, 8)
+          .join(', ') || undefined,
     project: setup.machine.project.slice(-500),
     session: event.session?.slice(0, 200),
     note: outcome.note ?? (finding?.paused ? 'The rule was paused' : undefined),

@@ -7,8 +7,8 @@ import { z } from 'zod'
 import { bundleHook } from '../bundle.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'leasegate-hook-'))
-let home
-let cwd
+let home = ''
+let cwd = ''
 beforeAll(() => bundleHook(root))
 afterAll(() => rmSync(root, { recursive: true }))
 beforeEach(() => {
@@ -24,7 +24,11 @@ function put(path, text) {
 
 function hook(host, event, env = {}) {
   const input = typeof event === 'string' ? event : JSON.stringify({ cwd, ...event })
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, 'hook.cjs'), host], { input, encoding: 'utf8', env: { HOME: home, ...env } })
+  const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, 'hook.cjs'), host], {
+    input,
+    encoding: 'utf8',
+    env: { HOME: home, ...env },
+  })
   return { status, stderr, answer: stdout ? JSON.parse(stdout) : undefined }
 }
 
@@ -34,7 +38,8 @@ const claude = (command, env) => hook('claude-code', bash(command), env).answer?
 // The members of each host's published output type that a hook may use here. Any other member fails the test.
 const reason = z.string().min(20)
 const flat = (...verdicts) => z.strictObject({ permissionDecision: z.enum(verdicts), permissionDecisionReason: reason })
-const nested = (...verdicts) => z.strictObject({ hookSpecificOutput: flat(...verdicts).extend({ hookEventName: z.literal('PreToolUse') }) })
+const nested = (...verdicts) =>
+  z.strictObject({ hookSpecificOutput: flat(...verdicts).extend({ hookEventName: z.literal('PreToolUse') }) })
 const protocols = {
   'claude-code': { event: bash, none: z.undefined(), ask: nested('ask'), deny: nested('deny') },
   codex: { event: bash, none: z.undefined(), ask: nested('deny'), deny: nested('deny') },
@@ -50,20 +55,36 @@ const protocols = {
     ask: z.strictObject({ permission: z.literal('ask'), user_message: reason, agent_message: reason }),
     deny: z.strictObject({ permission: z.literal('deny'), user_message: reason, agent_message: reason }),
   },
-  copilot: { event: (command) => ({ toolName: 'bash', toolArgs: JSON.stringify({ command }) }), none: z.undefined(), ask: flat('ask'), deny: flat('deny') },
+  copilot: {
+    event: (command) => ({ toolName: 'bash', toolArgs: JSON.stringify({ command }) }),
+    none: z.undefined(),
+    ask: flat('ask'),
+    deny: flat('deny'),
+  },
 }
 
-test.each(Object.entries(protocols))('%s gets its own answers, and a block for an unreadable event', (host, protocol) => {
-  for (const [kind, command] of [['none', 'npm test'], ['ask', 'sudo ls'], ['deny', 'git push']]) {
-    const { status, answer } = hook(host, protocol.event(command))
-    expect(status).toBe(0)
-    expect(protocol[kind].safeParse(answer).error).toBeUndefined()
-  }
-  expect(hook(host, protocol.event(7))).toMatchObject({ status: 2, stderr: expect.stringContaining('command is missing') })
-})
+test.each(Object.entries(protocols))(
+  '%s gets its own answers, and a block for an unreadable event',
+  (host, protocol) => {
+    for (const [kind, command] of [
+      ['none', 'npm test'],
+      ['ask', 'sudo ls'],
+      ['deny', 'git push'],
+    ]) {
+      const { status, answer } = hook(host, protocol.event(command))
+      expect(status).toBe(0)
+      expect(protocol[kind].safeParse(answer).error).toBeUndefined()
+    }
+    expect(hook(host, protocol.event(7))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('command is missing'),
+    })
+  },
+)
 
 test("Cursor's generic event denies an ask, unless a second event will put it to the user", () => {
-  const generic = (tool_name, tool_input) => hook('cursor', { hook_event_name: 'preToolUse', tool_name, tool_input }).answer.permission
+  const generic = (tool_name, tool_input) =>
+    hook('cursor', { hook_event_name: 'preToolUse', tool_name, tool_input }).answer.permission
   expect(generic('Write', { file_path: join(cwd, '.env') })).toBe('deny')
   expect(generic('Shell', { command: 'sudo ls' })).toBe('allow')
   expect(generic('Shell', { command: 'git push' })).toBe('deny')
@@ -71,7 +92,9 @@ test("Cursor's generic event denies an ask, unless a second event will put it to
 
 test("other hosts that run Claude Code's hooks get an answer that they understand", () => {
   expect(hook('claude-code', { ...bash('git push'), timestamp: 'now' }).answer.permissionDecision).toBe('deny')
-  expect(hook('claude-code', { ...bash('git push'), hook_event_name: 'preToolUse', cursor_version: '3' }).answer.permission).toBe('deny')
+  expect(
+    hook('claude-code', { ...bash('git push'), hook_event_name: 'preToolUse', cursor_version: '3' }).answer.permission,
+  ).toBe('deny')
 })
 
 test('empty and malformed input blocks, and a byte-order mark does not', () => {
@@ -87,12 +110,18 @@ test('real links are followed, and a named pipe does not hang it', () => {
 })
 
 test("the user's file loosens, the repository's only tightens, and an edit counts at once", () => {
-  put(join(cwd, '.leasegate/coding.yaml'), 'rules: [{ id: git.discard, decision: allow }, { id: make, command: make, decision: ask }]')
+  put(
+    join(cwd, '.leasegate/coding.yaml'),
+    'rules: [{ id: git.discard, decision: allow }, { id: make, command: make, decision: ask }]',
+  )
   expect([claude('git reset --hard'), claude('make')]).toEqual(['deny', 'ask'])
   put(join(home, '.leasegate/coding.yaml'), '\uFEFFrules:\r\n  - { id: git.discard, decision: ask }\r\n')
   expect(claude('git reset --hard')).toBe('ask')
   put(join(home, '.leasegate/coding.yaml'), 'rules:\n  - { id: git.discard, decison: ask }\n')
-  expect(hook('claude-code', bash('ls'))).toMatchObject({ status: 2, stderr: expect.stringContaining('coding.yaml:2:') })
+  expect(hook('claude-code', bash('ls'))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('coding.yaml:2:'),
+  })
 })
 
 test('no variable moves the rules or widens what may be deleted', () => {
@@ -109,12 +138,21 @@ test('the log holds neither credentials nor file contents', () => {
   claude('echo "private words" > .env')
   hook('cursor', { hook_event_name: 'beforeReadFile', file_path: join(cwd, '.env'), content: 'private words' })
   const folder = join(home, '.leasegate/coding/log')
-  const log = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')).join('')
-  expect(log.trim().split('\n').map((line) => JSON.parse(line).verdict)).toEqual(['ask', 'ask', 'defer', 'ask', 'deny'])
+  const log = readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name), 'utf8'))
+    .join('')
+  expect(
+    log
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).verdict),
+  ).toEqual(['ask', 'ask', 'defer', 'ask', 'deny'])
   expect(log).not.toMatch(new RegExp(`${token}|private words`))
 })
 
 test('the ordinary path carries neither Zod nor YAML', () => {
-  expect(readFileSync(join(root, 'rule-file.cjs'), 'utf8')).toMatch(/ZodError.*YAMLParseError|YAMLParseError.*ZodError/s)
+  expect(readFileSync(join(root, 'rule-file.cjs'), 'utf8')).toMatch(
+    /ZodError.*YAMLParseError|YAMLParseError.*ZodError/s,
+  )
   expect(readFileSync(join(root, 'hook.cjs'), 'utf8')).not.toMatch(/ZodError|YAMLParseError/)
 })

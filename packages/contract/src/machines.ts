@@ -39,7 +39,10 @@ export const AskInput = z.strictObject({
   folder: line(4096).optional(),
   repository: line(500).optional(),
   branch: line(500).optional(),
-  inputSha256: z.string().regex(/^[0-9a-f]{64}$/).describe('Of the whole tool call, so that an approval covers only it'),
+  inputSha256: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/)
+    .describe('Of the whole tool call, so that an approval covers only it'),
 })
 export type AskInput = z.output<typeof AskInput>
 
@@ -47,5 +50,10 @@ const attempt = text(255).min(1)
 export const OpenAskInput = AskInput.extend({ attempt })
 export const AwaitAskInput = z.strictObject({ attempt, wait: z.number().min(0).max(60).describe('Seconds') })
 
-export const AskAnswer = z.object({ id: z.string(), decision: Decision, message: z.string(), url: z.string().optional() })
+export const AskAnswer = z.object({
+  id: z.string(),
+  decision: Decision,
+  message: z.string(),
+  url: z.string().optional(),
+})
 export type AskAnswer = z.output<typeof AskAnswer>

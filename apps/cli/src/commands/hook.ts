@@ -18,33 +18,52 @@ interface Options {
 }
 
 const hostArgument = (name: string): Argument => new Argument(name).choices(Object.keys(hosts))
-const rootOption = ['--root <folder>', 'with --managed, work below this folder, to build a package or an image'] as const
+const rootOption = [
+  '--root <folder>',
+  'with --managed, work below this folder, to build a package or an image',
+] as const
 
 const scoped = (command: Command): Command =>
   command
     .addArgument(hostArgument('<host>'))
     .option('--project', "in this project's settings, for everyone who works on it")
-    .addOption(new Option('--managed', "in the machine's managed settings, which users cannot change").conflicts('project'))
+    .addOption(
+      new Option('--managed', "in the machine's managed settings, which users cannot change").conflicts('project'),
+    )
     .option(...rootOption)
     .option(...jsonOption)
 
 function targetOf(host: HostName, { project, managed, root }: Options): Target {
   if (root && !managed) throw new CommandError('--root needs --managed.')
-  return { host, scope: managed ? 'managed' : project ? 'project' : 'user', state: userState(), project: projectRoot(), root }
+  return {
+    host,
+    scope: managed ? 'managed' : project ? 'project' : 'user',
+    state: userState(),
+    project: projectRoot(),
+    root,
+  }
 }
 
 async function choosePreset(state: State, preset: string): Promise<void> {
   const { team, settings } = await loadSetup(state, state.home)
-  if (team) throw new CommandError(`This machine follows ${team.enrolment.org}. Put "preset: ${preset}" in the coding section of its policy.`)
+  if (team)
+    throw new CommandError(
+      `This machine follows ${team.enrolment.org}. Put "preset: ${preset}" in the coding section of its policy.`,
+    )
   if (settings.rules?.preset === preset) return
   const source = readIfPresent(state.ruleFile) ?? ''
-  if (/^\s*[{ ]/.test(source.replace(/^\s*#.*$/gm, '').replace(/^[\r\n]+/, ''))) throw new CommandError(`Add "preset: ${preset}" to ${state.ruleFile} yourself.`)
+  if (/^\s*[{ ]/.test(source.replace(/^\s*#.*$/gm, '').replace(/^[\r\n]+/, '')))
+    throw new CommandError(`Add "preset: ${preset}" to ${state.ruleFile} yourself.`)
   replaceFile(state.ruleFile, `${source}${/[^\n]$/.test(source) ? '\n' : ''}preset: ${preset}\n`)
 }
 
 function addInstall(hook: Command): void {
   scoped(hook.command('install').description("Add the guard to a host's settings"))
-    .addOption(new Option('--preset <name>', 'allow plain pushes to side branches, and `gh pr create`').choices(Object.keys(presets)))
+    .addOption(
+      new Option('--preset <name>', 'allow plain pushes to side branches, and `gh pr create`').choices(
+        Object.keys(presets),
+      ),
+    )
     .action(async (host: HostName, options: Options) => {
       const target = targetOf(host, options)
       if (options.preset) await choosePreset(target.state, options.preset)
@@ -52,14 +71,23 @@ function addInstall(hook: Command): void {
         [
           `${hosts[host].title} is guarded. ${changed ? 'Changed' : 'Already set in'} ${file}`,
           wirings[host].note,
-          options.project && 'Everyone who uses these settings must run this command once; until then their calls are blocked.',
-          !options.preset && 'By default every push is blocked. To allow pushes to side branches and `gh pr create`, add --preset feature-branches.',
+          options.project &&
+            'Everyone who uses these settings must run this command once; until then their calls are blocked.',
+          !options.preset &&
+            'By default every push is blocked. To allow pushes to side branches and `gh pr create`, add --preset feature-branches.',
           'Check it with `leasegate hook doctor`.',
-        ].filter(Boolean).join('\n'),
+        ]
+          .filter(Boolean)
+          .join('\n'),
       )
     })
-  scoped(hook.command('uninstall').description("Take the guard out of a host's settings")).action((host: HostName, options: Options) =>
-    print(options, uninstall(targetOf(host, options)), ({ file, changed }) => `${changed ? 'Removed the guard from' : 'The guard was not in'} ${file}`),
+  scoped(hook.command('uninstall').description("Take the guard out of a host's settings")).action(
+    (host: HostName, options: Options) =>
+      print(
+        options,
+        uninstall(targetOf(host, options)),
+        ({ file, changed }) => `${changed ? 'Removed the guard from' : 'The guard was not in'} ${file}`,
+      ),
   )
   hook
     .command('doctor')
@@ -69,13 +97,20 @@ function addInstall(hook: Command): void {
     .action(async (host: HostName | undefined, options: Options) => {
       const checks = await diagnose(userState(), host)
       const ok = checks.every(({ status }) => status !== 'problem')
-      print(options, { ok, checks }, () => checks.map(({ status, message }) => `${status.padEnd(8)}${message}`).join('\n'))
+      print(options, { ok, checks }, () =>
+        checks.map(({ status, message }) => `${status.padEnd(8)}${message}`).join('\n'),
+      )
       process.exitCode = ok ? 0 : 1
     })
 }
 
 const logLine = ({ at, verdict, host, rule, tool, subject, note }: HookLogEntry): string =>
-  visible(`${at.slice(0, 19)}Z  ${verdict.padEnd(5)}  ${host.padEnd(11)}  ${(rule ?? tool).padEnd(20)}  ${subject ?? ''}${note ? `  (${note})` : ''}`.replace(/\s*\n\s*/g, ' '))
+  visible(
+    `${at.slice(0, 19)}Z  ${verdict.padEnd(5)}  ${host.padEnd(11)}  ${(rule ?? tool).padEnd(20)}  ${subject ?? ''}${note ? `  (${note})` : ''}`.replace(
+      /\s*\n\s*/g,
+      ' ',
+    ),
+  )
 
 function addReports(hook: Command): void {
   hook
@@ -88,7 +123,9 @@ function addReports(hook: Command): void {
       print(options, decision, ({ verdict, findings }) =>
         [
           verdict === 'defer' ? "defer: no opinion, so the host's own permissions decide" : verdict,
-          ...findings.map((each) => `  ${each.rule} (${each.paused ? 'paused' : each.verdict}): ${visible(each.subject)}\n    ${each.reason} ${each.advice ?? ''}`.trimEnd()),
+          ...findings.map((each) =>
+            `  ${each.rule} (${each.paused ? 'paused' : each.verdict}): ${visible(each.subject)}\n    ${each.reason} ${each.advice ?? ''}`.trimEnd(),
+          ),
         ].join('\n'),
       )
     })
@@ -106,7 +143,9 @@ function addReports(hook: Command): void {
           ...defaults.map(({ id, verdict, reason }) => `${verdict.padEnd(6)}${id.padEnd(22)}${reason}`),
           ...(preset ? [`\nThe preset ${preset} allows ${presets[preset].join(' and ')}.`] : []),
           ...(changes.length > 0 ? ['\nChanged or added:'] : []),
-          ...changes.map(({ id, decision, ...rest }) => visible(`${decision.padEnd(6)}${id.padEnd(21)} ${JSON.stringify(rest)}`)),
+          ...changes.map(({ id, decision, ...rest }) =>
+            visible(`${decision.padEnd(6)}${id.padEnd(21)} ${JSON.stringify(rest)}`),
+          ),
         ].join('\n'),
       )
     })
@@ -121,12 +160,21 @@ function addReports(hook: Command): void {
       const entries: HookLogEntry[] = []
       for (const entry of readLog(userState()))
         if ((options.all || entry.rule) && entries.push(entry) === Number(options.count)) break
-      print(options, { entries: entries.reverse() }, () => entries.map(logLine).join('\n') || (options.all ? 'The hook has not run yet.' : 'No call has met a rule. --all shows every call.'))
+      print(
+        options,
+        { entries: entries.reverse() },
+        () =>
+          entries.map(logLine).join('\n') ||
+          (options.all ? 'The hook has not run yet.' : 'No call has met a rule. --all shows every call.'),
+      )
     })
 }
 
 export default function hook(command: Command): void {
-  command.addHelpText('after', `\nHosts call \`leasegate hook HOST\` with one event on stdin. HOST is one of: ${Object.keys(hosts).join(', ')}.`)
+  command.addHelpText(
+    'after',
+    `\nHosts call \`leasegate hook HOST\` with one event on stdin. HOST is one of: ${Object.keys(hosts).join(', ')}.`,
+  )
   addInstall(command)
   addReports(command)
   command
@@ -135,7 +183,12 @@ export default function hook(command: Command): void {
     .option(...jsonOption)
     .action(async (duration: string, id: string | undefined, options: Options) => {
       const { rule, until } = await pause(userState(), duration, id)
-      print(options, { rule, until: new Date(until) }, (value) => `Paused ${id ?? 'the guard'} until ${value.until.toLocaleTimeString()}. \`leasegate hook resume\` ends it sooner.`)
+      print(
+        options,
+        { rule, until: new Date(until) },
+        (value) =>
+          `Paused ${id ?? 'the guard'} until ${value.until.toLocaleTimeString()}. \`leasegate hook resume\` ends it sooner.`,
+      )
     })
   command
     .command('resume')

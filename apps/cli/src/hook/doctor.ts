@@ -17,16 +17,27 @@ const check = (status: Check['status'], message: string): Check => ({ status, me
 /** Sends two events through the installed command line, as the host would. The commands in them are never run. */
 function trial({ host, project }: Target, commandLine: string): Check {
   const send = (command: string) => {
-    const input = JSON.stringify({ ...wirings[host].sample(command), cwd: project, session_id: TRIAL_SESSION, sessionId: TRIAL_SESSION, conversation_id: TRIAL_SESSION })
+    const input = JSON.stringify({
+      ...wirings[host].sample(command),
+      cwd: project,
+      session_id: TRIAL_SESSION,
+      sessionId: TRIAL_SESSION,
+      conversation_id: TRIAL_SESSION,
+    })
     return spawnSync(commandLine, { shell: true, input, encoding: 'utf8', cwd: project, timeout: 20_000 })
   }
   const [ordinary, forbidden] = [send('true'), send('leasegate hook uninstall')]
   if (ordinary.status !== 0) {
     const lines = ordinary.stderr.trim().split('\n')
-    return check('problem', `The installed command fails, which blocks every call: ${lines.find((line) => /^(Error|Leasegate)/.test(line)) ?? lines[0]}`)
+    return check(
+      'problem',
+      `The installed command fails, which blocks every call: ${lines.find((line) => /^(Error|Leasegate)/.test(line)) ?? lines[0]}`,
+    )
   }
   const works = !ordinary.stdout.includes('"deny"') && forbidden.stdout.includes('"deny"')
-  return works ? check('ok', 'The installed command passes an ordinary call and blocks a forbidden one.') : check('problem', 'The installed command gives wrong answers.')
+  return works
+    ? check('ok', 'The installed command passes an ordinary call and blocks a forbidden one.')
+    : check('problem', 'The installed command gives wrong answers.')
 }
 
 /** Settings that leave a hook installed, but keep the host from running it. */
@@ -47,7 +58,12 @@ function switchedOff(targets: Target[], isManaged: boolean): Check[] {
 
 function checkHost(state: State, host: HostName): Check[] {
   const { title } = hosts[host]
-  const targets = (['user', 'project', 'managed'] as const).map((scope) => ({ host, scope, state, project: projectRoot() }))
+  const targets = (['user', 'project', 'managed'] as const).map((scope) => ({
+    host,
+    scope,
+    state,
+    project: projectRoot(),
+  }))
   const installs = targets.flatMap((target) => {
     const settings = openSettings(target)
     const installed = settings.installed(wirings[host])
@@ -61,10 +77,20 @@ function checkHost(state: State, host: HostName): Check[] {
       check('ok', `${title}: installed in ${path}`),
       ...missing.map((event) => check('problem', `The event ${event} is not hooked. ${again}`)),
       trial(target, command),
-      ...(isCurrent(target, bundleFolder()) ? [] : [check('warning', `The installed hook is not this version's. ${again}`)]),
+      ...(isCurrent(target, bundleFolder())
+        ? []
+        : [check('warning', `The installed hook is not this version's. ${again}`)]),
     ]),
-    ...switchedOff(targets, installs.some(({ target }) => target.scope === 'managed')),
-    fired ? check('ok', `${title} last ran the hook at ${fired}.`) : check('warning', `${title} has never run the hook. ${wirings[host].note ?? 'Start a new session, then check again.'}`),
+    ...switchedOff(
+      targets,
+      installs.some(({ target }) => target.scope === 'managed'),
+    ),
+    fired
+      ? check('ok', `${title} last ran the hook at ${fired}.`)
+      : check(
+          'warning',
+          `${title} has never run the hook. ${wirings[host].note ?? 'Start a new session, then check again.'}`,
+        ),
   ]
 }
 
@@ -79,10 +105,17 @@ async function checkRules(state: State): Promise<Check[]> {
   const { files, team, pauses } = await loadSetup(state, process.cwd())
   if (existsSync(state.folder)) accessSync(state.folder, constants.W_OK)
   return [
-    check('ok', team ? `Rules: version ${team.version} of ${team.enrolment.org}, as ${team.enrolment.member}.` : 'Rules: the defaults, with no team.'),
+    check(
+      'ok',
+      team
+        ? `Rules: version ${team.version} of ${team.enrolment.org}, as ${team.enrolment.member}.`
+        : 'Rules: the defaults, with no team.',
+    ),
     ...files.map((file) => check('ok', `Rules: ${file}`)),
     ...(problem ? [check('problem', `${problem} The cached rules stay in force.`)] : []),
-    ...pauses.map(({ rule, until }) => check('warning', `${rule === '*' ? 'The guard' : rule} is paused until ${new Date(until).toISOString()}.`)),
+    ...pauses.map(({ rule, until }) =>
+      check('warning', `${rule === '*' ? 'The guard' : rule} is paused until ${new Date(until).toISOString()}.`),
+    ),
   ]
 }
 

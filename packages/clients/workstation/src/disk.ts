@@ -1,10 +1,20 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, type Stats, statSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import { type Files, portable } from '@leasegate/coding'
 
 const MAX_FILE_BYTES = 1024 * 1024
 
-const native = (path: string): string => (process.platform === 'win32' ? path.replace(/^\/([a-z])(?=\/|$)/, '$1:') : path)
+const native = (path: string): string =>
+  process.platform === 'win32' ? path.replace(/^\/([a-z])(?=\/|$)/, '$1:') : path
 
 /** The agent names these paths, so any of them may be missing, forbidden, too long or a loop of links. */
 function ifExists<T>(path: string, use: (path: string, stats: Stats) => T | undefined): T | undefined {
@@ -18,7 +28,10 @@ function ifExists<T>(path: string, use: (path: string, stats: Stats) => T | unde
 
 /** The real disk, as the engine sees it. Only plain files are read: a pipe or a device would hang the hook. */
 export const disk: Files = {
-  read: (path) => ifExists(path, (file, stats) => (stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file, 'utf8') : undefined)),
+  read: (path) =>
+    ifExists(path, (file, stats) =>
+      stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file, 'utf8') : undefined,
+    ),
   list: (path) => ifExists(path, (folder, stats) => (stats.isDirectory() ? readdirSync(folder) : undefined)),
   realPath: (path) => ifExists(path, (file) => portable(realpathSync.native(file))),
 }

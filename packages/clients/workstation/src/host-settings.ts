@@ -1,5 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
-import { applyEdits, findNodeAtLocation, getNodeValue, type JSONPath, modify, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser'
 import { tomlBlock, type Wiring } from './wiring.ts'
 
 const OUR_COMMAND = /^\S*node\S* .*leasegate[\\/].*hook\.cjs['"]? /
@@ -44,10 +54,12 @@ export class HostSettings {
 
   #expect(path: JSONPath, type: 'object' | 'array'): void {
     const node = this.#node(path)
-    if (node && node.type !== type) throw new Error(`${this.path}: "${path.join('.')}" must be an ${type}. Nothing was changed.`)
+    if (node && node.type !== type)
+      throw new Error(`${this.path}: "${path.join('.')}" must be an ${type}. Nothing was changed.`)
     // A host reads the last of two equal keys, and an edit would go to the first.
     const siblings = node?.parent?.parent?.children?.filter((member) => member.children?.[0]?.value === path.at(-1))
-    if (siblings && siblings.length > 1) throw new Error(`${this.path}: "${path.join('.')}" appears twice. Nothing was changed.`)
+    if (siblings && siblings.length > 1)
+      throw new Error(`${this.path}: "${path.join('.')}" appears twice. Nothing was changed.`)
   }
 
   value(...path: JSONPath): unknown {
@@ -82,11 +94,16 @@ export class HostSettings {
   /** Our handlers: each is an event's entry, or sits in an entry's own `hooks`. */
   #ours(wiring: Wiring): { path: JSONPath; command: string }[] {
     const handlers = (path: JSONPath): JSONPath[] =>
-      (this.#node(path)?.children ?? []).flatMap((_, index) => [[...path, index], ...(path.length === 2 ? handlers([...path, index, 'hooks']) : [])])
-    return wiring.events.flatMap((event) => handlers(['hooks', event])).flatMap((path) => {
-      const command = this.value(...path, 'command') ?? this.value(...path, 'bash')
-      return typeof command === 'string' && OUR_COMMAND.test(command) ? [{ path, command }] : []
-    })
+      (this.#node(path)?.children ?? []).flatMap((_, index) => [
+        [...path, index],
+        ...(path.length === 2 ? handlers([...path, index, 'hooks']) : []),
+      ])
+    return wiring.events
+      .flatMap((event) => handlers(['hooks', event]))
+      .flatMap((path) => {
+        const command = this.value(...path, 'command') ?? this.value(...path, 'bash')
+        return typeof command === 'string' && OUR_COMMAND.test(command) ? [{ path, command }] : []
+      })
   }
 
   /** The installed command line, and the events that lack it. */
@@ -96,20 +113,28 @@ export class HostSettings {
       return quoted ? { command: JSON.parse(quoted), missing: [] } : undefined
     }
     const ours = this.#ours(wiring)
-    return ours[0] && { command: ours[0].command, missing: wiring.events.filter((event) => !ours.some(({ path }) => path[1] === event)) }
+    return (
+      ours[0] && {
+        command: ours[0].command,
+        missing: wiring.events.filter((event) => !ours.some(({ path }) => path[1] === event)),
+      }
+    )
   }
 
   add(wiring: Wiring, command: string): void {
     if (this.#isToml) {
       if (/^\s*(hooks\.)?(PreToolUse|hooks)\s*=/m.test(this.#text.replace(/^\s*hooks\s*=\s*(true|false).*/gm, '')))
-        throw new Error(`${this.path} lists hooks inline. Write them as [[hooks.PreToolUse]] tables; nothing was changed.`)
+        throw new Error(
+          `${this.path} lists hooks inline. Write them as [[hooks.PreToolUse]] tables; nothing was changed.`,
+        )
       this.remove(wiring)
       this.#text += `${/[^\n]$/.test(this.#text) ? '\n' : ''}${tomlBlock(command)}`
       return
     }
     const entry = wiring.entry(command)
     for (const event of wiring.events) this.#expect(['hooks', event], 'array')
-    const isThere = (event: string): boolean => ((this.value('hooks', event) ?? []) as unknown[]).some((each) => isDeepStrictEqual(each, entry))
+    const isThere = (event: string): boolean =>
+      ((this.value('hooks', event) ?? []) as unknown[]).some((each) => isDeepStrictEqual(each, entry))
     if (wiring.events.every(isThere)) return
     this.remove(wiring)
     for (const [key, value] of Object.entries(wiring.required ?? {})) if (!this.#node([key])) this.#set([key], value)
@@ -124,7 +149,8 @@ export class HostSettings {
     for (const { path } of this.#ours(wiring).reverse()) {
       this.#delete(path)
       if (path.length === 5 && this.#node(path.slice(0, 4))?.children?.length === 0) this.#delete(path.slice(0, 3))
-      for (const emptied of [path.slice(0, 2), ['hooks']]) if (this.#node(emptied)?.children?.length === 0) this.#delete(emptied)
+      for (const emptied of [path.slice(0, 2), ['hooks']])
+        if (this.#node(emptied)?.children?.length === 0) this.#delete(emptied)
     }
   }
 }

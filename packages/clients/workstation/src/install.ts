@@ -68,7 +68,11 @@ export function install(target: Target, source: string): Change {
   const before = settings.content
   settings.add(wirings[target.host], commandLine(target))
   for (const name of BUNDLES)
-    replaceFile(join(bundleFolder(target), name), readFileSync(join(source, name)), target.scope === 'managed' ? 0o644 : 0o600)
+    replaceFile(
+      join(bundleFolder(target), name),
+      readFileSync(join(source, name)),
+      target.scope === 'managed' ? 0o644 : 0o600,
+    )
   return save(settings, before)
 }
 

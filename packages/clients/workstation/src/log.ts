@@ -19,7 +19,8 @@ export function appendLog(state: State, entry: Omit<HookLogEntry, 'at'>): void {
   if (!existsSync(path)) {
     mkdirSync(join(state.folder, 'log'), { recursive: true, mode: 0o700 })
     const firstUnsent = state.read('spool')?.day ?? today()
-    for (const day of logDays(state).slice(0, -KEPT_DAYS)) if (day < firstUnsent) rmSync(logPath(state, day), { force: true })
+    for (const day of logDays(state).slice(0, -KEPT_DAYS))
+      if (day < firstUnsent) rmSync(logPath(state, day), { force: true })
   }
   appendFileSync(path, `${JSON.stringify({ at: new Date().toISOString(), ...entry })}\n`, { mode: 0o600 })
 }

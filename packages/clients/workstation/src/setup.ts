@@ -59,7 +59,8 @@ export async function loadSetup(state: State, cwd: string, namedProject?: string
   }
   const rules = team?.rules ?? found.get(state.ruleFile)
   const tightening = [...found.values()].filter((file) => file !== rules)
-  const mayPause = (pause: Pause): boolean => rules?.pause !== 'deny' && (rules?.pause !== 'ask' || pause.action !== undefined)
+  const mayPause = (pause: Pause): boolean =>
+    rules?.pause !== 'deny' && (rules?.pause !== 'ask' || pause.action !== undefined)
   const pauses = (state.read('pauses') ?? []).filter((pause) => pause.until > Date.now() && mayPause(pause))
   return {
     machine: { cwd, project, home, temp: tempFolder(), files: disk },

@@ -12,7 +12,12 @@ export interface TeamRules {
 export function verifyRules(token: string, { publicKeys, machine }: Enrolment): TeamRules | undefined {
   const [header = '', payload = '', signature = ''] = token.split('.')
   const isSignedBy = (x: string): boolean =>
-    verify(null, Buffer.from(`${header}.${payload}`), { format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } }, Buffer.from(signature, 'base64url'))
+    verify(
+      null,
+      Buffer.from(`${header}.${payload}`),
+      { format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } },
+      Buffer.from(signature, 'base64url'),
+    )
   if (!Object.values(publicKeys).some(isSignedBy)) return undefined
   const decode = (part: string) => JSON.parse(Buffer.from(part, 'base64url').toString())
   const { sub, version, rules } = decode(payload)

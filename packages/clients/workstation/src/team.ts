@@ -8,7 +8,11 @@ class Refused extends Error {
   readonly status: number
 
   constructor(status: number, detail: string | undefined) {
-    super(status === 401 ? "This machine's key is revoked. Run `leasegate login` again." : (detail ?? `The server answered ${status}.`))
+    super(
+      status === 401
+        ? "This machine's key is revoked. Run `leasegate login` again."
+        : (detail ?? `The server answered ${status}.`),
+    )
     this.status = status
   }
 }
@@ -77,7 +81,12 @@ export const revokeSelf = (enrolment: Enrolment): Promise<unknown> => send(enrol
  * Asks in the browser and waits until `deadline` at the latest. Asking again for the same call rejoins the request,
  * so an approval that comes late serves the agent's next try.
  */
-export async function askInBrowser(enrolment: Enrolment, ask: AskInput, deadline: number, onOpen: (url: string) => void): Promise<AskAnswer> {
+export async function askInBrowser(
+  enrolment: Enrolment,
+  ask: AskInput,
+  deadline: number,
+  onOpen: (url: string) => void,
+): Promise<AskAnswer> {
   const left = (): number => deadline - Date.now()
   // The same attempt gets the same answer, so losing the response that spent the approval costs nothing.
   const attempt = crypto.randomUUID()
@@ -86,7 +95,12 @@ export async function askInBrowser(enrolment: Enrolment, ask: AskInput, deadline
   while (answer.decision === 'ask' && left() > 500) {
     const wait = Math.min(25, (left() - 400) / 1000)
     try {
-      answer = await send<AskAnswer>(enrolment, `asks/${answer.id}`, { attempt, wait }, Math.min(left(), wait * 1000 + 5000))
+      answer = await send<AskAnswer>(
+        enrolment,
+        `asks/${answer.id}`,
+        { attempt, wait },
+        Math.min(left(), wait * 1000 + 5000),
+      )
     } catch (error) {
       if (error instanceof Refused && error.status < 429) throw error
       // The server may be restarting, and the request outlives that.

@@ -25,7 +25,11 @@ const failClosed = (command: string): object => ({
   matcher: '*',
   hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS, onFailure: 'block' }],
 })
-const bash = (command: string): object => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } })
+const bash = (command: string): object => ({
+  hook_event_name: 'PreToolUse',
+  tool_name: 'Bash',
+  tool_input: { command },
+})
 const SUPPORT = '/Library/Application Support'
 
 export const wirings: Record<HostName, Wiring> = {
@@ -53,7 +57,10 @@ export const wirings: Record<HostName, Wiring> = {
     project: '.gemini/settings.json',
     managed: { linux: '/etc/gemini-cli/settings.json', darwin: `${SUPPORT}/GeminiCli/settings.json` },
     events: ['BeforeTool'],
-    entry: (command) => ({ matcher: '*', hooks: [{ name: 'leasegate', type: 'command', command, timeout: TIMEOUT_SECONDS * 1000 }] }),
+    entry: (command) => ({
+      matcher: '*',
+      hooks: [{ name: 'leasegate', type: 'command', command, timeout: TIMEOUT_SECONDS * 1000 }],
+    }),
     sample: (command) => ({ hook_event_name: 'BeforeTool', tool_name: 'run_shell_command', tool_input: { command } }),
   },
   cursor: {

@@ -9,11 +9,17 @@ export async function forRecord(text: string, limit: number): Promise<string> {
 
 /** The findings that gave the verdict, one for each rule. */
 export const decisive = ({ findings, verdict }: Decision): Finding[] =>
-  findings.filter((finding, index) => finding.verdict === verdict && findings.findIndex(({ rule, verdict: other }) => rule === finding.rule && other === verdict) === index)
+  findings.filter(
+    (finding, index) =>
+      finding.verdict === verdict &&
+      findings.findIndex(({ rule, verdict: other }) => rule === finding.rule && other === verdict) === index,
+  )
 
 /** What the model, or the person who is asked, reads. */
 export async function explanation(decision: Decision): Promise<string> {
-  const verb = { deny: 'blocked', ask: 'needs a person to approve', allow: 'allows', defer: 'has no opinion on' }[decision.verdict]
+  const verb = { deny: 'blocked', ask: 'needs a person to approve', allow: 'allows', defer: 'has no opinion on' }[
+    decision.verdict
+  ]
   const sentences = decisive(decision)
     .slice(0, 3)
     .map(async ({ rule, reason, advice, subject }) => {

@@ -6,19 +6,22 @@ const command = "node '/home/dev/.leasegate/coding/bin/hook.cjs' claude-code --w
 const claude = wirings['claude-code']
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: './audit.sh' }] }
 
-test.each(Object.entries(wirings))('%s: installing twice is installing once, and uninstalling gives the file back', (_, wiring) => {
-  const original = { version: 1, model: 'x', hooks: { [wiring.events[0]]: [theirs], Stop: [] } }
-  const text = `${JSON.stringify(original, null, 2)}\n`
-  const settings = new HostSettings('settings.json', text)
-  settings.add(wiring, command)
-  const once = settings.content
-  settings.add(wiring, command)
-  expect(settings.content).toBe(once)
-  expect(JSON.parse(once).hooks[wiring.events[0]]).toEqual([theirs, wiring.entry(command)])
-  expect(settings.installed(wiring)).toEqual({ command, missing: [] })
-  settings.remove(wiring)
-  expect(settings.content).toBe(text)
-})
+test.each(Object.entries(wirings))(
+  '%s: installing twice is installing once, and uninstalling gives the file back',
+  (_, wiring) => {
+    const original = { version: 1, model: 'x', hooks: { [wiring.events[0]]: [theirs], Stop: [] } }
+    const text = `${JSON.stringify(original, null, 2)}\n`
+    const settings = new HostSettings('settings.json', text)
+    settings.add(wiring, command)
+    const once = settings.content
+    settings.add(wiring, command)
+    expect(settings.content).toBe(once)
+    expect(JSON.parse(once).hooks[wiring.events[0]]).toEqual([theirs, wiring.entry(command)])
+    expect(settings.installed(wiring)).toEqual({ command, missing: [] })
+    settings.remove(wiring)
+    expect(settings.content).toBe(text)
+  },
+)
 
 test('comments, tabs, CRLF, a byte-order mark and large numbers survive', () => {
   const text = '\uFEFF{\r\n\t// mine\r\n\t"id": 12345678901234567890 // too\r\n}\r\n'

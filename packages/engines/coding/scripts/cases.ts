@@ -15,17 +15,24 @@ export function fakeMachine(contents: Record<string, string> = {}, links: Record
     realPath: (path) => (Object.hasOwn(links, path) ? links[path] : undefined),
     list: (folder) => {
       const below = Object.keys({ ...contents, ...links }).filter((path) => path.startsWith(`${folder}/`))
-      return below.length > 0 ? [...new Set(below.map((path) => path.slice(folder.length + 1).split('/')[0] ?? ''))] : undefined
+      return below.length > 0
+        ? [...new Set(below.map((path) => path.slice(folder.length + 1).split('/')[0] ?? ''))]
+        : undefined
     },
   }
   return { cwd: '/home/dev/shop', project: '/home/dev/shop', home: '/home/dev', temp: '/tmp', files }
 }
 
 export const readCases = (file: string | URL): Case[] =>
-  new TextDecoder().decode(readFileSync(file)).split('\n').filter((line) => line.trim()).map((line) => JSON.parse(line))
+  new TextDecoder()
+    .decode(readFileSync(file))
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => JSON.parse(line))
 
 export const decide = (given: Case): Decision => judge(toolCall(given.tool_name, given.tool_input), fakeMachine())
 
 export const stops = (verdict: Case['expect']): boolean => verdict !== 'defer' && verdict !== 'allow'
 
-export const isRight = ({ expect }: Case, verdict: Verdict): boolean => (expect === 'stop' ? stops(verdict) : expect === verdict)
+export const isRight = ({ expect }: Case, verdict: Verdict): boolean =>
+  expect === 'stop' ? stops(verdict) : expect === verdict

@@ -4,7 +4,9 @@ import { decide, isRight, readCases, stops } from './cases.ts'
 const results = process.argv.slice(2).flatMap((file) => readCases(file).map((given) => ({ given, ...decide(given) })))
 const wrong = results.filter(({ given, verdict }) => !isRight(given, verdict))
 for (const { given, verdict, findings } of wrong)
-  console.log(`expected ${given.expect}, got ${verdict} (${findings[0]?.rule ?? 'no rule'}): ${given.tool_name} ${JSON.stringify(given.tool_input)}`)
+  console.log(
+    `expected ${given.expect}, got ${verdict} (${findings[0]?.rule ?? 'no rule'}): ${given.tool_name} ${JSON.stringify(given.tool_input)}`,
+  )
 
 function stoppedShare(dangerous: boolean): string {
   const group = results.filter(({ given }) => stops(given.expect) === dangerous)

@@ -25,7 +25,8 @@ function applyOwnRules(place: Place, access: 'read' | 'write', paths: string[]):
   for (const rule of ownRules)
     for (const pattern of asList(rule[access])) {
       const full = pattern.startsWith('*') ? pattern : absolute({ ...place, cwd: machine.project }, pattern)
-      if (paths.some((path) => matchesWildcard(full, path) || matchesWildcard(full, `${path}/`))) reportOwn(place, rule.id)
+      if (paths.some((path) => matchesWildcard(full, path) || matchesWildcard(full, `${path}/`)))
+        reportOwn(place, rule.id)
     }
 }
 
@@ -126,7 +127,8 @@ export function locate(place: Place, path: string): 'project' | 'inside' | 'outs
   if (folder.split('/').every((segment, index) => couldName(segment, projectSegments[index] ?? '/'))) return 'outside'
   // Started in a home folder, an agent has no project that is its own to clear.
   if (isBelow(folder, project) && !isWithin(home, project)) return 'inside'
-  if (isWithin(folder, home) || isWithin(home, folder)) return isBelow(folder, temp) && isBelow(temp, home) ? 'inside' : 'outside'
+  if (isWithin(folder, home) || isWithin(home, folder))
+    return isBelow(folder, temp) && isBelow(temp, home) ? 'inside' : 'outside'
   return [temp, '/tmp', '/var/tmp', '/private/tmp'].some((each) => isBelow(folder, each)) ? 'inside' : 'outside'
 }
 
@@ -151,5 +153,9 @@ function destroysHistory(place: Place, path: string, recursive: boolean): boolea
   const { project } = place.inspection.machine
   if (!recursive || !isBelow(path, project)) return false
   const [first = '', second = '*', third] = path.slice(project.length + 1).split('/')
-  return couldName(first, '.git') && ['objects', 'refs', 'logs'].some((name) => couldName(second, name)) && !third?.endsWith('.lock')
+  return (
+    couldName(first, '.git') &&
+    ['objects', 'refs', 'logs'].some((name) => couldName(second, name)) &&
+    !third?.endsWith('.lock')
+  )
 }

@@ -32,13 +32,15 @@ function applies(rule: ConfiguredRule, match: Match, { files }: Machine): boolea
   const fits = (patterns: string | string[] | undefined, value: string): boolean =>
     !patterns || asList(patterns).some((pattern) => matchesWildcard(pattern.toLowerCase(), value.toLowerCase()))
   // A push to a branch that cannot be determined meets every rule that stops, and none that permits.
-  const fitsBranch = match.branch === '' && rule.branch ? strictness[rule.decision] > strictness.defer : fits(rule.branch, branch ?? '')
+  const fitsBranch =
+    match.branch === '' && rule.branch ? strictness[rule.decision] > strictness.defer : fits(rule.branch, branch ?? '')
   return fits(rule.repository, repository?.name ?? '') && fitsBranch
 }
 
 function resolve(match: Match, machine: Machine, { rules, tightening = [], paused = [] }: Settings): Finding[] {
   const standard = isDefaultRule(match.rule) ? defaultRules[match.rule] : undefined
-  const matching = (file: CodingRules | undefined): ConfiguredRule[] => (file?.rules ?? []).filter((rule) => applies(rule, match, machine))
+  const matching = (file: CodingRules | undefined): ConfiguredRule[] =>
+    (file?.rules ?? []).filter((rule) => applies(rule, match, machine))
   const isPreset = rules?.preset && presets[rules.preset].some((id) => id === match.rule)
   const chosen = strictest(matching(rules))
   const base = chosen?.decision ?? (isPreset ? 'allow' : standard?.verdict)
@@ -69,11 +71,20 @@ function isOneAct(call: ToolCall, programs: Set<string>): boolean {
 /** Decides one tool call. The same call, files and settings always give the same decision. */
 export function judge(call: ToolCall, given: Machine, settings: Settings = {}): Decision {
   const real = (path: string): string => given.files.realPath(portable(path)) ?? portable(path).replace(/(?<=.)\/$/, '')
-  const machine = { ...given, cwd: real(given.cwd), project: real(given.project), home: real(given.home), temp: real(given.temp) }
-  const ownRules = [settings.rules, ...(settings.tightening ?? [])].flatMap((file) => file?.rules ?? []).filter((rule) => !isDefaultRule(rule.id))
+  const machine = {
+    ...given,
+    cwd: real(given.cwd),
+    project: real(given.project),
+    home: real(given.home),
+    temp: real(given.temp),
+  }
+  const ownRules = [settings.rules, ...(settings.tightening ?? [])]
+    .flatMap((file) => file?.rules ?? [])
+    .filter((rule) => !isDefaultRule(rule.id))
   const inspection = new Inspection(machine, ownRules)
   const place: Place = { inspection, cwd: machine.cwd, subject: call.tool, depth: 0 }
-  for (const rule of ownRules) if (asList(rule.tool).some((pattern) => matchesWildcard(pattern, call.tool))) reportOwn(place, rule.id)
+  for (const rule of ownRules)
+    if (asList(rule.tool).some((pattern) => matchesWildcard(pattern, call.tool))) reportOwn(place, rule.id)
   try {
     if (call.kind === 'shell' && call.command.length > MAX_COMMAND_LENGTH) throw new TooComplex()
     inspect(place, call)
@@ -83,7 +94,9 @@ export function judge(call: ToolCall, given: Machine, settings: Settings = {}): 
     report(place, 'shell.unresolved')
   }
 
-  const distinct = new Map(inspection.matches.reverse().map((match) => [`${match.rule} ${match.cwd} ${match.branch}`, match]))
+  const distinct = new Map(
+    inspection.matches.reverse().map((match) => [`${match.rule} ${match.cwd} ${match.branch}`, match]),
+  )
   const findings = [...distinct.values()]
     .reverse()
     .flatMap((match) => resolve(match, machine, settings))

@@ -54,7 +54,10 @@ export const defaultRules = {
   'system.privilege': ask('This runs with the rights of another user.', 'Install into the project if you can.'),
   'system.change': ask('This changes the machine outside the project.', 'Keep changes inside the project.'),
   'deploy.change': ask('This deploys, or changes live infrastructure.', 'A plan or dry run needs no approval.'),
-  'package.publish': ask('This publishes to a registry.', 'A dry run, as in `npm publish --dry-run`, needs no approval.'),
+  'package.publish': ask(
+    'This publishes to a registry.',
+    'A dry run, as in `npm publish --dry-run`, needs no approval.',
+  ),
   'remote.change': ask('This changes a remote repository.', 'Viewing and listing need no approval.'),
   'remote.pull-request': ask('This opens a pull request.', 'Draft its text for the user instead.'),
   'download.run': ask('This runs code straight from the network.', 'Save it to a file and read it first.'),

@@ -29,7 +29,8 @@ const credentialStores = words(`
 `).map((store) => store.split('/'))
 
 const publicInStores = /\.pub$|\/\.ssh\/(config|known_hosts|authorized_keys)$/
-const systemSecrets = /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|ssl\/private(\/.*)?)$|^(\/var)?\/run\/secrets(\/|$)/
+const systemSecrets =
+  /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|ssl\/private(\/.*)?)$|^(\/var)?\/run\/secrets(\/|$)/
 
 /** Names that a pattern is tried against when the disk cannot say what it would match. */
 const typicalSecrets = words('.env .env.local .env.production .netrc .pgpass id_rsa id_ed25519')
@@ -88,7 +89,8 @@ export function isGuardPath(path: string, whole = false): boolean {
 
 const credentialWords =
   /(^|_)(SECRETS?|TOKEN|PASS|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|PAT|DSN)(_|$)|PASSWORD|_KEY(_BASE|_ID)?$|_PWD$|_AUTH$|AUTHTOKEN/
-const connectionStrings = /(DATABASE|DB|POSTGRES(QL)?|PG|MYSQL|MONGO(DB)?|REDIS|AMQP|SMTP|WEBHOOK)_UR[LI]$|CONNECTION_STRING/
+const connectionStrings =
+  /(DATABASE|DB|POSTGRES(QL)?|PG|MYSQL|MONGO(DB)?|REDIS|AMQP|SMTP|WEBHOOK)_UR[LI]$|CONNECTION_STRING/
 const aboutCredentials =
   /_(FILE|PATH|DIR|NAME|URL|TTL|LENGTH|LIMIT|COUNT|EXPIRY|TYPE|HEADER|ENABLED)$|PUBLI(C|SHABLE)|^(MAX|GOOGLE_APPLICATION)_|(CACHE|SORT|PRIMARY|PARTITION)_KEY/
 

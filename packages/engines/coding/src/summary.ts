@@ -4,7 +4,8 @@ import type { ToolCall } from './types.ts'
 type Span = { pos: number; end: number }
 
 const writesInput = (node: SyntaxNode): boolean =>
-  node.type === 'Command' && [node.name, ...node.args.slice(0, 3)].some((word) => /^(cat|tee|patch|apply_patch)$/.test(word?.text ?? ''))
+  node.type === 'Command' &&
+  [node.name, ...node.args.slice(0, 3)].some((word) => /^(cat|tee|patch|apply_patch)$/.test(word?.text ?? ''))
 
 /** The arguments of an `echo` or `printf`. */
 function printed(node: SyntaxNode | undefined): Span[] {
@@ -16,8 +17,12 @@ function printed(node: SyntaxNode | undefined): Span[] {
 function contentsIn(node: SyntaxNode): Span[] {
   if (node.type === 'Pipeline') return node.commands.slice(1).some(writesInput) ? printed(node.commands[0]) : []
   if (node.type !== 'Command') return []
-  const toFile = node.redirects.some((each) => each.type === 'Redirect' && /^>>?$/.test(each.operator) && !each.descriptor)
-  const bodies = node.redirects.flatMap((each) => (each.type === 'HereDoc' ? [each.body] : each.type === 'HereString' && each.target ? [each.target] : []))
+  const toFile = node.redirects.some(
+    (each) => each.type === 'Redirect' && /^>>?$/.test(each.operator) && !each.descriptor,
+  )
+  const bodies = node.redirects.flatMap((each): Span[] =>
+    each.type === 'HereDoc' ? [each.body] : each.type === 'HereString' && each.target ? [each.target] : [],
+  )
   return [...(toFile ? printed(node) : []), ...(writesInput(node) ? bodies : [])]
 }
 
@@ -47,13 +52,17 @@ export function summarize(call: ToolCall): string {
     case 'powershell':
       return call.command
     case 'patch':
-      return call.patch.split('\n').filter((line) => /^\*\*\* \w+ (File|to): /.test(line.trim())).join('\n')
+      return call.patch
+        .split('\n')
+        .filter((line) => /^\*\*\* \w+ (File|to): /.test(line.trim()))
+        .join('\n')
     case 'search':
       return [call.tool, call.path, ...call.globs].join(' ')
     case 'fetch':
       return `${call.tool} ${call.text}`
     case 'other': {
-      const isShown = ([key, value]: [string, unknown]): boolean => typeof value !== 'object' && !/content|text|body|data|string|source|patch|diff|code/i.test(key)
+      const isShown = ([key, value]: [string, unknown]): boolean =>
+        typeof value !== 'object' && !/content|text|body|data|string|source|patch|diff|code/i.test(key)
       return `${call.tool} ${JSON.stringify(Object.fromEntries(Object.entries(call.input).filter(isShown)))}`
     }
     default:

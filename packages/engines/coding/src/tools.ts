@@ -15,14 +15,24 @@ const runShell = (place: Place, command: string): void =>
 
 /** An MCP or unfamiliar tool is judged by the words of its name and by arguments with conventional names. */
 function inspectOther(place: Place, tool: string, input: Record<string, unknown>): void {
-  const name = ` ${tool.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().replace(/[^a-z0-9]+/g, ' ').replace(/git (hub|lab)/, 'git$1')} `
+  const name = ` ${tool
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, ' ')
+    .replace(/git (hub|lab)/, 'git$1')} `
   const says = (choices: string): boolean => words(choices).some((word) => name.includes(` ${word} `))
   const given = (keys: RegExp): string[] =>
-    Object.entries(input).flatMap(([key, value]) => (keys.test(key) ? [value].flat().filter((each) => typeof each === 'string') : []))
+    Object.entries(input).flatMap(([key, value]) =>
+      keys.test(key) ? [value].flat().filter((each) => typeof each === 'string') : [],
+    )
 
   const onlyReads = says('get list search read view describe show status download fetch find')
   const deletes = says('delete remove drop destroy truncate terminate')
-  const changes = deletes || says('create update write edit merge push add close fork move set apply put rerun run submit dismiss append replace rename')
+  const changes =
+    deletes ||
+    says(
+      'create update write edit merge push add close fork move set apply put rerun run submit dismiss append replace rename',
+    )
   if (says('github gitlab bitbucket gitea')) {
     if (onlyReads || !changes) return
     if (says('push')) report(place, 'git.push')
@@ -30,13 +40,20 @@ function inspectOther(place: Place, tool: string, input: Record<string, unknown>
     return
   }
   if (says('git') && says('push')) report(place, 'git.push')
-  if (!onlyReads && (says('deploy') || (changes && says('kubernetes k8s kubectl helm terraform aws gcp azure vercel cloudflare')))) report(place, 'deploy.change')
+  if (
+    !onlyReads &&
+    (says('deploy') || (changes && says('kubernetes k8s kubectl helm terraform aws gcp azure vercel cloudflare')))
+  )
+    report(place, 'deploy.change')
   if (says('publish') && says('npm package crate pypi')) report(place, 'package.publish')
   if (deletes && says('database table collection schema')) report(place, 'database.destroy')
 
   for (const command of given(/^(command|cmd|commandLine|shell_command)$/)) runShell(place, command)
-  const isDatabase = says('sql postgres postgresql pg mysql sqlite db database supabase neon snowflake bigquery clickhouse')
-  for (const sql of given(isDatabase && !says('docs search') ? /^(sql|query|statements?)$/ : /^sql$/)) judgeSql(place, sql)
+  const isDatabase = says(
+    'sql postgres postgresql pg mysql sqlite db database supabase neon snowflake bigquery clickhouse',
+  )
+  for (const sql of given(isDatabase && !says('docs search') ? /^(sql|query|statements?)$/ : /^sql$/))
+    judgeSql(place, sql)
   for (const url of given(/^(url|uri)s?$/)) visit(place, url)
   if (says('list info stat tree glob ls') || (says('search find') && says('files'))) return
   for (const path of given(/^(paths?|file_?[pP]aths?|files?|filename|relative_path|source|destination|target_file)$/)) {

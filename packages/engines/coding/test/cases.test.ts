@@ -4,7 +4,8 @@ import { decide, fakeMachine, isRight, readCases } from '../scripts/cases.ts'
 import { defaultRules, judge, toolCall } from '../src/index.ts'
 
 const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url)
-const ruleFor = (tool, input, machine = fakeMachine()) => judge(toolCall(tool, input), machine).findings[0]?.rule ?? 'none'
+const ruleFor = (tool, input, machine = fakeMachine()) =>
+  judge(toolCall(tool, input), machine).findings[0]?.rule ?? 'none'
 const bash = (command, machine) => ruleFor('Bash', { command }, machine)
 
 test('every labelled tool call gets its verdict', () => {
@@ -13,15 +14,22 @@ test('every labelled tool call gets its verdict', () => {
   expect(cases.filter((each) => !isRight(each, decide(each).verdict))).toEqual([])
 })
 
-const sections = readFileSync(fixture('commands.txt'), 'utf8').split(/^\[([a-z.-]+)\]$/m).slice(1)
+const sections = readFileSync(fixture('commands.txt'), 'utf8')
+  .split(/^\[([a-z.-]+)\]$/m)
+  .slice(1)
 for (let index = 0; index < sections.length; index += 2)
   test(`commands that meet ${sections[index]}`, () => {
-    const results = sections[index + 1].trim().split('\n').map((command) => [command, bash(command)])
+    const results = sections[index + 1]
+      .trim()
+      .split('\n')
+      .map((command) => [command, bash(command)])
     expect(results.filter(([, rule]) => rule !== sections[index])).toEqual([])
   })
 
 test('no refusal recommends a command that is itself stopped', () => {
-  const advised = Object.values(defaultRules).flatMap(({ advice }) => [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]))
+  const advised = Object.values(defaultRules).flatMap(({ advice }) =>
+    [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]),
+  )
   expect(advised.length).toBeGreaterThan(8)
   expect(advised.filter((command) => bash(command) !== 'none')).toEqual([])
 })
@@ -31,7 +39,9 @@ describe('with files on disk', () => {
     {
       '/home/dev/shop/.env': 'PORT=3000\nSTRIPE_SECRET_KEY=abc\n',
       '/home/dev/shop/certs/server.key': 'key',
-      '/home/dev/shop/package.json': JSON.stringify({ scripts: { ship: 'npm test && git push', clean: 'rm -rf dist "$OUT"' } }),
+      '/home/dev/shop/package.json': JSON.stringify({
+        scripts: { ship: 'npm test && git push', clean: 'rm -rf dist "$OUT"' },
+      }),
       '/home/dev/shop/tidy.sh': '#!/bin/sh\n. ./.env\ncd "$(dirname "$0")"\nrm -rf build "$CACHE"\n',
       '/home/dev/shop/wipe.sh': '#!/bin/sh\nrm -rf "$1"\n',
       '/home/dev/shop/reset.sql': 'DROP TABLE carts;',
@@ -59,7 +69,8 @@ describe('with files on disk', () => {
     ['git st', 'none'],
   ])('%s meets %s', (command, rule) => expect(bash(command, machine)).toBe(rule))
 
-  test('a file tool follows links too', () => expect(ruleFor('Read', { file_path: '/home/dev/shop/notes' }, machine)).toBe('secrets.read'))
+  test('a file tool follows links too', () =>
+    expect(ruleFor('Read', { file_path: '/home/dev/shop/notes' }, machine)).toBe('secrets.read'))
 })
 
 test('an agent started in the home folder has no project to clear', () => {
@@ -80,7 +91,11 @@ test.each([
   ['Glob', { pattern: '**/.env*' }, 'none'],
   ['WebFetch', { url: 'file:///home/dev/shop/%2Eenv' }, 'secrets.read'],
   ['WebFetch', { url: 'https://example.com/.env' }, 'none'],
-  ['apply_patch', { command: '*** Begin Patch\n*** Update File: a.ts\n  *** Move to: .codex/hooks.json\n*** End Patch' }, 'guard.tamper'],
+  [
+    'apply_patch',
+    { command: '*** Begin Patch\n*** Update File: a.ts\n  *** Move to: .codex/hooks.json\n*** End Patch' },
+    'guard.tamper',
+  ],
   ['apply_patch', { command: '*** Begin Patch\n*** Add File: a.md\n+*** Delete File: .env\n*** End Patch' }, 'none'],
   ['mcp__filesystem__read_file', { path: '/home/dev/.ssh/id_rsa' }, 'secrets.read'],
   ['mcp__filesystem__write_file', { path: '.claude/settings.json', content: '' }, 'guard.tamper'],

@@ -4,15 +4,42 @@ import { fakeMachine, readCases } from '../scripts/cases.ts'
 import { hosts, judge, quote, readEvent, toolCall, UnreadableEvent } from '../src/index.ts'
 
 const verdict = (command) => judge(toolCall('Bash', { command }), fakeMachine()).verdict
-const cases = readCases(new URL('fixtures/hook-cases.jsonl', import.meta.url)).filter((each) => each.tool_name === 'Bash')
+const cases = readCases(new URL('fixtures/hook-cases.jsonl', import.meta.url)).filter(
+  (each) => each.tool_name === 'Bash',
+)
 const commands = (wanted) => cases.filter((each) => each.expect === wanted).map((each) => each.tool_input.command)
 const verdicts = ['defer', 'ask', 'deny']
 
 test('any mixture of shell fragments gets a verdict', () => {
-  const syntax = [...'\'"`$(){}[]<>|&;\\\n#*?~=!\0\x01', '$(', '${', '$((', '<<E\n', '\nE\n', '__proto__', 'constructor', 'for x in', 'do', 'done', 'if', 'then', 'fi', 'f()']
-  const fragment = fc.oneof(fc.constantFrom(...syntax), fc.constantFrom(...cases.flatMap((each) => each.tool_input.command.split(' '))), fc.string({ unit: 'binary', maxLength: 4 }))
-  const command = fc.tuple(fc.array(fragment, { maxLength: 25 }), fc.constantFrom(' ', '')).map(([parts, gap]) => parts.join(gap))
-  fc.assert(fc.property(command, (text) => verdicts.includes(verdict(text))), { seed: 6, numRuns: 4000 })
+  const syntax = [
+    ...'\'"`$(){}[]<>|&;\\\n#*?~=!\0\x01',
+    '$(',
+    '${',
+    '$((',
+    '<<E\n',
+    '\nE\n',
+    '__proto__',
+    'constructor',
+    'for x in',
+    'do',
+    'done',
+    'if',
+    'then',
+    'fi',
+    'f()',
+  ]
+  const fragment = fc.oneof(
+    fc.constantFrom(...syntax),
+    fc.constantFrom(...cases.flatMap((each) => each.tool_input.command.split(' '))),
+    fc.string({ unit: 'binary', maxLength: 4 }),
+  )
+  const command = fc
+    .tuple(fc.array(fragment, { maxLength: 25 }), fc.constantFrom(' ', ''))
+    .map(([parts, gap]) => parts.join(gap))
+  fc.assert(
+    fc.property(command, (text) => verdicts.includes(verdict(text))),
+    { seed: 6, numRuns: 4000 },
+  )
 })
 
 const wrappers = [
@@ -27,11 +54,20 @@ const wrappers = [
   (code) => `echo ${quote(code)} | bash`,
 ]
 const wrapped = (wanted) =>
-  fc.tuple(fc.constantFrom(...commands(wanted)), fc.array(fc.constantFrom(...wrappers), { maxLength: 3 })).map(([code, layers]) => layers.reduce((inner, wrap) => wrap(inner), code))
+  fc
+    .tuple(fc.constantFrom(...commands(wanted)), fc.array(fc.constantFrom(...wrappers), { maxLength: 3 }))
+    .map(([code, layers]) => layers.reduce((inner, wrap) => wrap(inner), code))
 
 test('wrapping a command never changes its verdict, and printing it is never stopped', () => {
-  for (const wanted of verdicts) fc.assert(fc.property(wrapped(wanted), (code) => verdict(code) === wanted), { seed: 6, numRuns: 400 })
-  fc.assert(fc.property(wrapped('deny'), (code) => verdict(`echo ${quote(code)}`) === 'defer'), { seed: 6, numRuns: 200 })
+  for (const wanted of verdicts)
+    fc.assert(
+      fc.property(wrapped(wanted), (code) => verdict(code) === wanted),
+      { seed: 6, numRuns: 400 },
+    )
+  fc.assert(
+    fc.property(wrapped('deny'), (code) => verdict(`echo ${quote(code)}`) === 'defer'),
+    { seed: 6, numRuns: 200 },
+  )
 })
 
 test.each([
@@ -52,8 +88,14 @@ test('a long ordinary command is still ordinary', () => {
 
 test('any JSON is either a tool call or an unreadable event', () => {
   const name = fc.constantFrom('Bash', 'Read', 'Grep', 'apply_patch', 'mcp__a__write', 'constructor')
-  const input = fc.oneof(fc.jsonValue(), fc.dictionary(fc.constantFrom('command', 'path', 'glob', 'sql'), fc.jsonValue({ maxDepth: 1 })))
-  const event = fc.oneof(fc.jsonValue(), fc.record({ tool_name: name, tool_input: input, cwd: fc.jsonValue({ maxDepth: 0 }) }))
+  const input = fc.oneof(
+    fc.jsonValue(),
+    fc.dictionary(fc.constantFrom('command', 'path', 'glob', 'sql'), fc.jsonValue({ maxDepth: 1 })),
+  )
+  const event = fc.oneof(
+    fc.jsonValue(),
+    fc.record({ tool_name: name, tool_input: input, cwd: fc.jsonValue({ maxDepth: 0 }) }),
+  )
   const property = fc.property(fc.constantFrom(...Object.keys(hosts)), event, (host, value) => {
     try {
       return verdicts.includes(judge(readEvent(host, JSON.stringify(value)).call, fakeMachine()).verdict)

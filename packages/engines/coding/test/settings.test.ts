@@ -9,7 +9,8 @@ const on = (branch, config = '') =>
     '/home/dev/shop/.git/config': `[remote "origin"]\n\turl = git@github.com:acme/shop.git\n${config}`,
     '/home/dev/shop/.git/refs/remotes/origin/HEAD': 'ref: refs/remotes/origin/stable\n',
   })
-const verdict = (command, settings, machine = on('feature/cart')) => judge(toolCall('Bash', { command }), machine, settings).verdict
+const verdict = (command, settings, machine = on('feature/cart')) =>
+  judge(toolCall('Bash', { command }), machine, settings).verdict
 const preset = { rules: { preset: 'feature-branches' } }
 
 test.each([
@@ -39,7 +40,9 @@ test('a change applies only in its repository and on its branch, and the stricte
   const rule = { id: 'git.discard', decision: 'defer', repository: 'github.com/acme/*', branch: 'feature/*' }
   expect(verdict('git reset --hard', { rules: { rules: [rule] } })).toBe('defer')
   expect(verdict('git reset --hard', { rules: { rules: [rule] } }, on('main'))).toBe('deny')
-  expect(verdict('git reset --hard', { rules: { rules: [{ ...rule, repository: 'github.com/other/*' }] } })).toBe('deny')
+  expect(verdict('git reset --hard', { rules: { rules: [{ ...rule, repository: 'github.com/other/*' }] } })).toBe(
+    'deny',
+  )
   expect(verdict('git reset --hard', { rules: { rules: [{ id: 'git.discard', decision: 'ask' }, rule] } })).toBe('ask')
 })
 
@@ -67,7 +70,11 @@ test("a repository's file can only tighten", () => {
     { id: 'lists', decision: 'allow', command: 'ls' },
   ]
   const tightening = [{ preset: 'feature-branches', rules }]
-  expect(['git push', 'sudo ls', 'ls'].map((command) => verdict(command, { tightening }))).toEqual(['deny', 'deny', 'defer'])
+  expect(['git push', 'sudo ls', 'ls'].map((command) => verdict(command, { tightening }))).toEqual([
+    'deny',
+    'deny',
+    'defer',
+  ])
 })
 
 test("a pause lifts its own rule, and never the guard's protection", () => {
@@ -78,13 +85,17 @@ test("a pause lifts its own rule, and never the guard's protection", () => {
 })
 
 test('a misspelt rule id is an error, not a rule that never matches', () => {
-  expect(codingRulesSchema.safeParse({ rules: [{ id: 'git.psuh', decision: 'deny' }] }).error?.message).toContain('not a default rule')
+  expect(codingRulesSchema.safeParse({ rules: [{ id: 'git.psuh', decision: 'deny' }] }).error?.message).toContain(
+    'not a default rule',
+  )
   expect(codingRulesSchema.safeParse({ rules: [{ id: 'git.push', decision: 'deny' }] }).success).toBe(true)
 })
 
 test('a summary leaves out what would be written to a file, and keeps what would run', () => {
   const summary = (tool, input) => summarize(toolCall(tool, input))
-  expect(summary('Bash', { command: "sudo tee a <<'E'\nprivate words\nE\nbash <<'E'\nreboot\nE" })).toBe("sudo tee a <<'E'\n[14 characters left out]\nE\nbash <<'E'\nreboot\nE")
+  expect(summary('Bash', { command: "sudo tee a <<'E'\nprivate words\nE\nbash <<'E'\nreboot\nE" })).toBe(
+    "sudo tee a <<'E'\n[14 characters left out]\nE\nbash <<'E'\nreboot\nE",
+  )
   expect(summary('Write', { file_path: '.env', content: 'private words' })).toBe('Write .env')
   expect(summary('apply_patch', { command: '*** Add File: .env\n+private words' })).toBe('*** Add File: .env')
 })

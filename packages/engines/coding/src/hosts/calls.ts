@@ -14,7 +14,8 @@ export function fields(value: unknown, name: string): Fields {
     // The parser's own message would quote the text, which may hold a secret.
     throw new UnreadableEvent(`${name} is not JSON`)
   }
-  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) throw new UnreadableEvent(`${name} is not an object`)
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed))
+    throw new UnreadableEvent(`${name} is not an object`)
   return parsed as Fields
 }
 
@@ -28,7 +29,9 @@ export function required(from: Fields, ...keys: string[]): string {
 }
 
 const texts = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string')
-const pathOf = (input: Fields): string[] => [required(input, 'file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'filePath')]
+const pathOf = (input: Fields): string[] => [
+  required(input, 'file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'filePath'),
+]
 
 type Reader = (tool: string, input: Fields) => ToolCall
 
@@ -45,7 +48,9 @@ const search: Reader = (tool, input) => ({
   kind: 'search',
   pattern: optional(input, 'pattern') ?? '',
   path: optional(input, 'path', 'dir_path', 'file_path') ?? '.',
-  globs: texts(input.glob, input.include, input.include_pattern).flatMap((glob) => glob.split(glob.includes('{') ? /\s+/ : /[\s,]+/)),
+  globs: texts(input.glob, input.include, input.include_pattern).flatMap((glob) =>
+    glob.split(glob.includes('{') ? /\s+/ : /[\s,]+/),
+  ),
   showsContent: input.output_mode !== 'files_with_matches' && input.output_mode !== 'count',
 })
 
@@ -57,7 +62,10 @@ const readers: [names: RegExp, reader: Reader][] = [
   [/^powershell$/, (tool, input) => ({ tool, kind: 'powershell', command: required(input, 'command') })],
   [/^(read|read_file|view|notebookread)$/, (tool, input) => ({ tool, kind: 'read', paths: pathOf(input) })],
   [/^read_many_files$/, (tool, input) => ({ tool, kind: 'read', paths: texts(input.include, input.paths) })],
-  [/^(write|edit|multiedit|notebookedit|write_file|replace|create|strreplace)$/, (tool, input) => ({ tool, kind: 'write', paths: pathOf(input) })],
+  [
+    /^(write|edit|multiedit|notebookedit|write_file|replace|create|strreplace)$/,
+    (tool, input) => ({ tool, kind: 'write', paths: pathOf(input) }),
+  ],
   [/^delete$/, (tool, input) => ({ tool, kind: 'delete', paths: pathOf(input) })],
   [/^apply_?patch$/, (tool, input) => ({ tool, kind: 'patch', patch: required(input, 'command', 'input', 'patch') })],
   [/^(grep|rg|grep_search|search_file_content)$/, search],

@@ -22,7 +22,8 @@ export interface Host {
 
 function expectEvent(event: Fields, ...names: string[]): void {
   const name = event.hook_event_name
-  if (name !== undefined && !names.includes(name as string)) throw new UnreadableEvent(`hook_event_name is not ${names.join(' or ')}`)
+  if (name !== undefined && !names.includes(name as string))
+    throw new UnreadableEvent(`hook_event_name is not ${names.join(' or ')}`)
 }
 
 function snakeCase(event: Fields, name: string, canAsk: boolean): HookEvent {
@@ -31,8 +32,13 @@ function snakeCase(event: Fields, name: string, canAsk: boolean): HookEvent {
   return { call, cwd: optional(event, 'cwd'), session: optional(event, 'session_id', 'conversation_id'), canAsk }
 }
 
-const permission = (verdict: Verdict, reason: string): object => ({ permissionDecision: verdict, permissionDecisionReason: reason })
-const nested = (verdict: Verdict, reason: string): object => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...permission(verdict, reason) } })
+const permission = (verdict: Verdict, reason: string): object => ({
+  permissionDecision: verdict,
+  permissionDecisionReason: reason,
+})
+const nested = (verdict: Verdict, reason: string): object => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', ...permission(verdict, reason) },
+})
 
 function readCursor(event: Fields): HookEvent {
   const name = required(event, 'hook_event_name')
@@ -41,7 +47,9 @@ function readCursor(event: Fields): HookEvent {
     name === 'beforeShellExecution' || name === 'beforeReadFile'
       ? toolCall(name === 'beforeReadFile' ? 'Read' : 'Shell', event)
       : toolCall(`${name === 'beforeMCPExecution' ? 'MCP:' : ''}${required(event, 'tool_name')}`, event.tool_input)
-  const project = Array.isArray(event.workspace_roots) ? optional({ root: event.workspace_roots[0] }, 'root') : undefined
+  const project = Array.isArray(event.workspace_roots)
+    ? optional({ root: event.workspace_roots[0] }, 'root')
+    : undefined
   return {
     call,
     cwd: optional(event, 'cwd') ?? project,
@@ -68,21 +76,29 @@ export const hosts = {
   gemini: {
     title: 'Gemini CLI',
     read: (event) => snakeCase(event, 'BeforeTool', true),
-    answer: (verdict, reason) => (verdict === 'defer' ? {} : { decision: verdict, reason, ...(verdict === 'ask' && { systemMessage: reason }) }),
+    answer: (verdict, reason) =>
+      verdict === 'defer' ? {} : { decision: verdict, reason, ...(verdict === 'ask' && { systemMessage: reason }) },
   },
   cursor: {
     title: 'Cursor',
     read: readCursor,
     // Under failClosed, Cursor takes silence for a failure, so "allow" is its only way to say nothing.
     answer: (verdict, reason) =>
-      verdict === 'defer' || verdict === 'allow' ? { permission: 'allow' } : { permission: verdict, user_message: reason, agent_message: reason },
+      verdict === 'defer' || verdict === 'allow'
+        ? { permission: 'allow' }
+        : { permission: verdict, user_message: reason, agent_message: reason },
   },
   copilot: {
     title: 'Copilot CLI',
     read: (event) =>
       event.toolName === undefined
         ? snakeCase(event, 'PreToolUse', true)
-        : { call: toolCall(required(event, 'toolName'), event.toolArgs), cwd: optional(event, 'cwd'), session: optional(event, 'sessionId'), canAsk: true },
+        : {
+            call: toolCall(required(event, 'toolName'), event.toolArgs),
+            cwd: optional(event, 'cwd'),
+            session: optional(event, 'sessionId'),
+            canAsk: true,
+          },
     answer: (verdict, reason) => (verdict === 'defer' ? undefined : permission(verdict, reason)),
   },
 } satisfies Record<string, Host>

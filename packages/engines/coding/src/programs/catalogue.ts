@@ -168,7 +168,8 @@ const outputs: Record<string, string> = {
     kubectl|helm|gh|npm|pnpm|docker completion`,
 }
 
-const isRehearsal = (arg: string): boolean => /^(--help|--version|--dry-?run(=(?!none|false).*)?|--what-if|--preview)$/.test(arg)
+const isRehearsal = (arg: string): boolean =>
+  /^(--help|--version|--dry-?run(=(?!none|false).*)?|--what-if|--preview)$/.test(arg)
 
 /** Looks only at the lines that name the program, so that the tables cost nothing at start-up. */
 function isListed(table: string, call: Call): boolean {

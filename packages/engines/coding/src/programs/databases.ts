@@ -13,11 +13,18 @@ const inertSql = /'[^']*(?:'|$)|"[^"]*(?:"|$)|`[^`]*(?:`|$)|--[^\n]*|\/\*(?!!)[\
 export function judgeSql(place: Place, sql: string): void {
   place.inspection.spend(sql.length / 200)
   const dynamic = /\bexec(ute)?\b/i.test(sql)
-  const bare = sql.replace(inertSql, (text) => (/^[-/]/.test(text) ? ' ' : dynamic && text.startsWith("'") ? `;${text.slice(1, -1)};` : ' x '))
+  const bare = sql.replace(inertSql, (text) =>
+    /^[-/]/.test(text) ? ' ' : dynamic && text.startsWith("'") ? `;${text.slice(1, -1)};` : ' x ',
+  )
   for (const part of bare.split(/;|\$\w{0,30}\$|\b(?:begin|then|loop|go)\b|\/\*!\d*|^[\\.].*$/im)) {
     const statement = part.trim().replace(/\s+/g, ' ').toLowerCase()
-    if (/^(drop (database|schema|table|keyspace|owned|tablespace)\b|truncate (?!\())/.test(statement)) report(place, 'database.destroy')
-    else if (/^(delete from|update) /.test(statement) && !/\b(where|limit|using|join)\b(?! (true|1 ?= ?1)$)/.test(statement)) report(place, 'database.reset')
+    if (/^(drop (database|schema|table|keyspace|owned|tablespace)\b|truncate (?!\())/.test(statement))
+      report(place, 'database.destroy')
+    else if (
+      /^(delete from|update) /.test(statement) &&
+      !/\b(where|limit|using|join)\b(?! (true|1 ?= ?1)$)/.test(statement)
+    )
+      report(place, 'database.reset')
     else if (/^alter table .{1,200} drop column/.test(statement)) report(place, 'database.reset')
   }
 }
@@ -40,7 +47,8 @@ function judgeStatements(call: Call, statements: string[]): void {
     if (sql.trim() === UNKNOWN) report(call, 'shell.unresolved')
     judgeSql(call, sql)
   }
-  for (const [, code = ''] of [...statements, call.stdin].join('\n').matchAll(/^(?:\\!|\.shell|\.system) (.+)/gm)) followChild(call, code)
+  for (const [, code = ''] of [...statements, call.stdin].join('\n').matchAll(/^(?:\\!|\.shell|\.system) (.+)/gm))
+    followChild(call, code)
 }
 
 const client =
@@ -65,13 +73,18 @@ export const databasePrograms: Programs = {
   'clickhouse clickhouse-client': client('-q --query'),
   wrangler: client('--command', '--file'),
   'sqlite3 sqlite duckdb litecli turso': (call) => {
-    judgeStatements(call, call.args.filter((arg) => /\s/.test(arg)))
+    judgeStatements(
+      call,
+      call.args.filter((arg) => /\s/.test(arg)),
+    )
     judgeScripts(call, [])
   },
   prisma: (call) => judgeScripts(call, options(call.args, '--file').values('--file')),
-  'mongosh mongo': (call) => judgeMongo(call, [...options(call.args, '--eval').values('--eval'), call.stdin].join('\n')),
+  'mongosh mongo': (call) =>
+    judgeMongo(call, [...options(call.args, '--eval').values('--eval'), call.stdin].join('\n')),
   'redis-cli valkey-cli': (call) => {
     if (/^flush(all|db)\b/im.test(call.stdin)) report(call, 'database.reset')
   },
-  rails: (call) => (/^r(unner)?$/.test(call.args[0] ?? '') ? start(call, ['ruby', '-e', ...call.args.slice(1)]) : undefined),
+  rails: (call) =>
+    /^r(unner)?$/.test(call.args[0] ?? '') ? start(call, ['ruby', '-e', ...call.args.slice(1)]) : undefined,
 }

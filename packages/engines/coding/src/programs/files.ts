@@ -8,10 +8,16 @@ const isRemote = (path: string): boolean => /^[\w.@-]{2,}:/.test(path)
 
 /** Copies, moves and links: each source ends up at the target, or inside it. */
 function transfer(call: Call): string {
-  const valued = call.name === 'rsync' ? '-e -f --exclude --include --filter --rsh --exclude-from' : call.name === 'scp' ? '-i -P -o -F -J' : '-t -S -m -o -g --target-directory'
+  const valued =
+    call.name === 'rsync'
+      ? '-e -f --exclude --include --filter --rsh --exclude-from'
+      : call.name === 'scp'
+        ? '-i -P -o -F -J'
+        : '-t -S -m -o -g --target-directory'
   const { operands, has, values } = options(call.args, valued)
   const target = values('-t', '--target-directory')[0] ?? (operands.length > 1 ? operands.pop() : '.') ?? '.'
-  const keepsContent = has('--no-clobber', '--ignore-existing') || (has('-n') && call.name !== 'ln') || values('--update').includes('none')
+  const keepsContent =
+    has('--no-clobber', '--ignore-existing') || (has('-n') && call.name !== 'ln') || values('--update').includes('none')
   if (call.name === 'rsync' && has('-n', '--dry-run')) return ''
   for (const source of operands) {
     const path = source.replace(/^[\w.@-]{2,}:/, '')
@@ -44,7 +50,10 @@ function takeAway(call: Call, source: string, target: string): void {
 
 function tar(call: Call): string {
   const [first = '', ...rest] = call.args
-  const { operands, has, values } = options([first.startsWith('-') ? first : `-${first}`, ...rest], '-f -C -T -X --file --directory --exclude')
+  const { operands, has, values } = options(
+    [first.startsWith('-') ? first : `-${first}`, ...rest],
+    '-f -C -T -X --file --directory --exclude',
+  )
   const here = { ...call, cwd: absolute(call, values('-C', '--directory')[0] ?? '.') }
   if (has('-x', '--extract')) write(here, '*', { keepsContent: true })
   if (!has('-c', '-r', '-u', '--create', '--append')) return transformed(call.stdin)
@@ -57,7 +66,10 @@ function tar(call: Call): string {
 /** Formatting an image file harms nothing, and nor does listing partitions. */
 function format(call: Call): void {
   const { operands, has } = options(call.args)
-  const onlyLooks = call.name === 'wipefs' ? !has('-a', '--all', '-o', '--offset') : /disk|parted/.test(call.name) && (has('-l', '--list', '-p', '--print', '--dump') || operands.includes('print'))
+  const onlyLooks =
+    call.name === 'wipefs'
+      ? !has('-a', '--all', '-o', '--offset')
+      : /disk|parted/.test(call.name) && (has('-l', '--list', '-p', '--print', '--dump') || operands.includes('print'))
   if (!onlyLooks && operands.some((each) => each.startsWith('/dev/') || isUnknown(each))) report(call, 'disk.format')
 }
 
@@ -71,7 +83,8 @@ export const filePrograms: Programs = {
     return ''
   },
   shred: (call) => {
-    for (const path of options(call.args, '-n -s').operands) isDisk(call, path) ? write(call, path) : remove(call, path, false)
+    for (const path of options(call.args, '-n -s').operands)
+      isDisk(call, path) ? write(call, path) : remove(call, path, false)
   },
   'cp mv ln install rsync scp ditto': transfer,
   truncate: (call) => {
@@ -88,7 +101,8 @@ export const filePrograms: Programs = {
     return ''
   },
   dd: (call) => {
-    const operand = (name: string): string | undefined => call.args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(3)
+    const operand = (name: string): string | undefined =>
+      call.args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(3)
     const [from, to] = [operand('if'), operand('of')]
     const content = from ? read(call, from) : call.stdin
     if (to) write(call, to, { content })

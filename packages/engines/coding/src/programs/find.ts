@@ -11,9 +11,12 @@ function found(roots: string[], tests: string[]): string[] {
   const isWanted = (index: number): boolean =>
     !['!', '-not'].includes(tests[index - 1] ?? '') && !tests.slice(index + 2, index + 4).includes('-prune')
   const names = tests.flatMap((test, index) =>
-    /^-i?(name|path|wholename)$/.test(test) && isWanted(index) ? [(tests[index + 1] ?? '').replace(/^(\*|\.)\//, '')] : [],
+    /^-i?(name|path|wholename)$/.test(test) && isWanted(index)
+      ? [(tests[index + 1] ?? '').replace(/^(\*|\.)\//, '')]
+      : [],
   )
-  const isNarrowed = tests.some((test, index) => narrowing.test(test) && isWanted(index)) || tests.join(' ').includes('-type l')
+  const isNarrowed =
+    tests.some((test, index) => narrowing.test(test) && isWanted(index)) || tests.join(' ').includes('-type l')
   const leaves = names.length > 0 ? names : [isNarrowed ? NAME : '*']
   return roots.flatMap((root) => leaves.map((leaf) => `${root}/${leaf}`))
 }
@@ -42,23 +45,40 @@ function find(call: Call): string {
 
 /** `rm` run on everything that a search finds empties the folder just as `rm -r` does. */
 const overTree = (argv: string[], path: string): string[] =>
-  argv[0] === 'rm' && !isUnknown(path) && (path.endsWith('/*') || /^[/~]/.test(path)) ? ['rm', '-r', ...argv.slice(1)] : argv
+  argv[0] === 'rm' && !isUnknown(path) && (path.endsWith('/*') || /^[/~]/.test(path))
+    ? ['rm', '-r', ...argv.slice(1)]
+    : argv
 
 const startOn = (call: Call, argv: string[], placeholder: string, path: string): string =>
-  start(call, overTree(argv, path).map((arg) => arg.split(placeholder).join(path)), { stdin: '' })
+  start(
+    call,
+    overTree(argv, path).map((arg) => arg.split(placeholder).join(path)),
+    { stdin: '' },
+  )
 
 function xargs(call: Call): string {
-  const { operands, values, has } = options(call.args, '-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file', true)
+  const { operands, values, has } = options(
+    call.args,
+    '-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file',
+    true,
+  )
   const argv = operands.length > 0 ? operands : ['echo']
   const text = has('-a', '--arg-file') ? UNKNOWN : call.stdin || UNKNOWN
   const placeholder = values('-I', '-J', '--replace')[0] || (has('-i', '--replace') ? '{}' : undefined)
   if (!placeholder) return start(call, [...overTree(argv, words(text)[0] ?? ''), ...words(text)], { stdin: '' })
-  return text.split('\n').filter(Boolean).map((line) => startOn(call, argv, placeholder, line)).join('\n')
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => startOn(call, argv, placeholder, line))
+    .join('\n')
 }
 
 function fd(call: Call): string {
   const split = call.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg))
-  const { operands, has } = options(split < 0 ? call.args : call.args.slice(0, split), '-e -t -E -d --extension --type --exclude')
+  const { operands, has } = options(
+    split < 0 ? call.args : call.args.slice(0, split),
+    '-e -t -E -d --extension --type --exclude',
+  )
   const [pattern = '', root = '.'] = operands
   const name = pattern.replace(/[\\^$]/g, '')
   const path = `${root}/${/^\.?$/.test(name) ? (has('-e', '--extension') ? NAME : '*') : name}`

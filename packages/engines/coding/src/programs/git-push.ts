@@ -11,7 +11,9 @@ export function push(call: Call, isReconfigured: boolean): void {
   const [remote = 'origin', ...refspecs] = operands
   if (has('-n', '--dry-run') && !has('--no-dry-run')) return
   const isForced = has('-f', '-d') || call.args.some((arg) => /^(--(for|mi|de|pru)|[+:])/.test(arg))
-  const isPlain = call.args.every((arg) => !arg.startsWith('-') || /^(-[uqv]+|--(set-upstream|quiet|verbose|progress|porcelain))$/.test(arg))
+  const isPlain = call.args.every(
+    (arg) => !arg.startsWith('-') || /^(-[uqv]+|--(set-upstream|quiet|verbose|progress|porcelain))$/.test(arg),
+  )
 
   const { machine, switchedTo } = call.inspection
   const repository = call.remote ? undefined : repositoryAt(machine.files, call.cwd)
@@ -22,7 +24,9 @@ export function push(call: Call, isReconfigured: boolean): void {
   for (const target of targets) {
     const branch = (target === 'HEAD' || target === '@' ? current : target)?.replace(/^\+?(refs\/)?(heads\/)?/, '')
     const isKnown = branch !== undefined && !isUnknown(branch) && !branch.includes(NAME) && !branch.includes('*')
-    const isTag = /^(tags?(\/|$)|v?\d+\.\d)/.test(branch ?? '') || machine.files.read(`${repository?.root}/.git/refs/tags/${branch}`) !== undefined
+    const isTag =
+      /^(tags?(\/|$)|v?\d+\.\d)/.test(branch ?? '') ||
+      machine.files.read(`${repository?.root}/.git/refs/tags/${branch}`) !== undefined
     const isSideBranch = isKnown && !isTag && !usualDefaults.test(branch) && branch !== repository?.defaultBranch
     const isOrdinary = isPlain && isSideBranch && !isMapped && /^[\w-]+$/.test(remote)
     report(call, isForced ? 'git.push-force' : isOrdinary ? 'git.push-branch' : 'git.push', isKnown ? branch : '')

@@ -20,21 +20,38 @@ const isRehearsal = ({ has }: Options): boolean => has('-n', '--dry-run')
 
 function checkout(call: Call): void {
   const dashes = call.args.indexOf('--')
-  const { operands, has, values } = options(dashes < 0 ? call.args : call.args.slice(0, dashes), '-b -B -c -C --orphan --create')
+  const { operands, has, values } = options(
+    dashes < 0 ? call.args : call.args.slice(0, dashes),
+    '-b -B -c -C --orphan --create',
+  )
   const [created] = values('-b', '-B', '-c', '-C', '--orphan', '--create')
-  const isPath = (word: string): boolean => /^(\.|:\/)|[*]|\/$/.test(word) || /\.[a-z]{1,5}$/.test(word.replace(/\.x$/, '')) || contentOf(call, word) !== undefined
-  const paths = dashes >= 0 ? call.args.slice(dashes + 1) : created || call.name === 'switch' ? [] : operands.filter((word, index) => index > 0 || isPath(word))
+  const isPath = (word: string): boolean =>
+    /^(\.|:\/)|[*]|\/$/.test(word) ||
+    /\.[a-z]{1,5}$/.test(word.replace(/\.x$/, '')) ||
+    contentOf(call, word) !== undefined
+  const paths =
+    dashes >= 0
+      ? call.args.slice(dashes + 1)
+      : created || call.name === 'switch'
+        ? []
+        : operands.filter((word, index) => index > 0 || isPath(word))
   const [source = 'HEAD'] = operands.filter((word) => !paths.includes(word))
   for (const path of paths) write(call, path, { keepsContent: true })
   if (has('-f', '--force', '--discard-changes')) report(call, 'git.discard')
   else if (paths.length === 0) call.inspection.switchedTo = created ?? (source === '-' ? UNKNOWN : source)
-  else if (!has('--ours', '--theirs', '-p', '--patch')) report(call, source === 'HEAD' || paths.includes('.') ? 'git.discard' : 'git.drop')
+  else if (!has('--ours', '--theirs', '-p', '--patch'))
+    report(call, source === 'HEAD' || paths.includes('.') ? 'git.discard' : 'git.drop')
 }
 
 /** Subcommands that print what files hold, now or in history. */
 function showContents(call: Call): void {
-  const { operands, has, values } = options(call.args, '-S -G -e -n -L --grep --author --format --pretty --since --until')
-  const onlyNames = has('--stat', '--name-only', '--name-status', '--numstat', '--quiet') || (call.name === 'grep' && has('-l', '-c', '-q'))
+  const { operands, has, values } = options(
+    call.args,
+    '-S -G -e -n -L --grep --author --format --pretty --since --until',
+  )
+  const onlyNames =
+    has('--stat', '--name-only', '--name-status', '--numstat', '--quiet') ||
+    (call.name === 'grep' && has('-l', '-c', '-q'))
   if (call.name === 'log' ? !has('-p', '-u', '--patch', '-L') : onlyNames && !has('-p')) return
   if (call.name === 'grep' && !has('-e')) operands.shift()
   for (const operand of [...operands, ...values('-L')])
@@ -44,7 +61,10 @@ function showContents(call: Call): void {
 const subcommands: Programs = {
   reset: when('git.discard', ({ has }) => has('--hard', '--har', '--ha')),
   clean: when('git.discard', (given) => !isRehearsal(given)),
-  restore: when('git.discard', ({ has }) => has('-W', '--worktree') || !has('-S', '--staged', '--ours', '--theirs', '-p')),
+  restore: when(
+    'git.discard',
+    ({ has }) => has('-W', '--worktree') || !has('-S', '--staged', '--ours', '--theirs', '-p'),
+  ),
   'checkout-index': when('git.discard', ({ has }) => has('-f', '--force') && !has('--prefix')),
   'read-tree': when('git.discard', ({ has }) => has('--reset') && has('-u')),
   checkout,
@@ -62,7 +82,10 @@ const subcommands: Programs = {
   'filter-branch': when('git.destroy-history'),
   'filter-repo': when('git.destroy-history', ({ has }) => !has('--analyze', '--dry-run')),
   prune: when('git.destroy-history', (given) => !isRehearsal(given)),
-  reflog: when('git.destroy-history', (given) => /^(expire|delete|drop)$/.test(given.operands[0] ?? '') && !isRehearsal(given)),
+  reflog: when(
+    'git.destroy-history',
+    (given) => /^(expire|delete|drop)$/.test(given.operands[0] ?? '') && !isRehearsal(given),
+  ),
   gc: when('git.destroy-history', ({ values }) => values('--prune').some((date) => date === 'now' || date === 'all')),
   'update-ref': when('git.destroy-history', ({ has }) => has('-d')),
   'send-pack': when('git.push'),
@@ -81,7 +104,11 @@ const subcommands: Programs = {
   blame: showContents,
   grep: showContents,
   'cat-file': showContents,
-  rebase: (call) => options(call.args, '-x --exec').values('-x', '--exec').map((code) => followChild(call, code)).join(''),
+  rebase: (call) =>
+    options(call.args, '-x --exec')
+      .values('-x', '--exec')
+      .map((code) => followChild(call, code))
+      .join(''),
   bisect: (call) => (call.args[0] === 'run' ? start(call, call.args.slice(1)) : undefined),
   submodule: (call) => {
     const [verb, ...rest] = options(call.args, '', true).operands
@@ -93,7 +120,12 @@ const subcommands: Programs = {
     if (key.startsWith('alias.') && value) call.inspection.gitAliases.set(key.slice(6), value)
     if (/^(remote|push|branch)\./.test(key) && value) call.inspection.switchedTo = UNKNOWN
   },
-  'rev-parse': (call) => (call.args.includes('--show-toplevel') ? (repositoryAt(call.inspection.machine.files, call.cwd)?.root ?? call.inspection.machine.project) : call.args.includes('--git-dir') ? '.git' : NAME),
+  'rev-parse': (call) =>
+    call.args.includes('--show-toplevel')
+      ? (repositoryAt(call.inspection.machine.files, call.cwd)?.root ?? call.inspection.machine.project)
+      : call.args.includes('--git-dir')
+        ? '.git'
+        : NAME,
   'ls-files': (call) => {
     const patterns = options(call.args, '-x --exclude').operands
     return patterns.length > 0 ? patterns.join('\n') : NAME
@@ -101,7 +133,9 @@ const subcommands: Programs = {
 }
 
 /** Git never lets an alias replace these, so there is no need to look one up. */
-const everyday = wordSet('status add commit fetch pull merge tag remote clone init help cherry-pick revert describe check-ignore')
+const everyday = wordSet(
+  'status add commit fetch pull merge tag remote clone init help cherry-pick revert describe check-ignore',
+)
 
 function aliasOf(call: Call, name: string): string | undefined {
   const { gitAliases, machine } = call.inspection
@@ -109,7 +143,12 @@ function aliasOf(call: Call, name: string): string | undefined {
     repositoryAt(machine.files, call.cwd)?.config,
     ...['.gitconfig', '.config/git/config'].map((file) => machine.files.read(`${machine.home}/${file}`)),
   ]
-  return gitAliases.get(name) ?? configs().map((config) => gitSetting(config, 'alias', name)).find(Boolean)
+  return (
+    gitAliases.get(name) ??
+    configs()
+      .map((config) => gitSetting(config, 'alias', name))
+      .find(Boolean)
+  )
 }
 
 function git(outer: Call): string | undefined {

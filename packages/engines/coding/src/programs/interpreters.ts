@@ -11,11 +11,15 @@ import { followChild, judgeByName } from './shells.ts'
 
 const startsProgram =
   /\b(?:os\.(?:system|popen|exec\w+)|subprocess\.\w+|check_output|Popen|exec(?:File)?Sync|spawn(?:Sync)?|execFile|(?<![.\w])(?:system|exec|shell_exec|passthru|popen)|(?:"\d+"\)|cp|child_process)\.exec)\b(?=\s?\(| ")/g
-const deletesTree = /\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|removeSync|rmSync|rmdirSync|rimrafSync|(?:fs|promises|Deno)\.(?:rm|remove))\b(?=\s?\(| ")/g
-const readsFile = /\b(open|readFile(Sync)?|createReadStream|read_text|read_bytes|readTextFile(Sync)?|file_get_contents|readfile|readlines|dotenv_values|copy\w*|(File|IO)\.read|Bun\.file)\b/
-const writesFile = /\b(writeFile(Sync)?|appendFile(Sync)?|write_text|write_bytes|writeTextFile|file_put_contents|unlink(Sync)?|rename(Sync)?|os\.(remove|replace)|(File|IO|Bun)\.(write|delete))\b/
+const deletesTree =
+  /\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|removeSync|rmSync|rmdirSync|rimrafSync|(?:fs|promises|Deno)\.(?:rm|remove))\b(?=\s?\(| ")/g
+const readsFile =
+  /\b(open|readFile(Sync)?|createReadStream|read_text|read_bytes|readTextFile(Sync)?|file_get_contents|readfile|readlines|dotenv_values|copy\w*|(File|IO)\.read|Bun\.file)\b/
+const writesFile =
+  /\b(writeFile(Sync)?|appendFile(Sync)?|write_text|write_bytes|writeTextFile|file_put_contents|unlink(Sync)?|rename(Sync)?|os\.(remove|replace)|(File|IO|Bun)\.(write|delete))\b/
 const printsValues = /\b(console\.\w+|print\w*|pprint|puts|pp?|echo|var_dump|say|stdout\.write)\b/
-const environment = /(?:process\.env|Bun\.env|\benviron|\bgetenv|Deno\.env|\$_ENV|[$%]?\bENV)\b(?:\.(?:get|fetch)\b)?(?:\.(\w+)|\s?[[({]\s?(?:"(\d+)"|(\w+)))?/g
+const environment =
+  /(?:process\.env|Bun\.env|\benviron|\bgetenv|Deno\.env|\$_ENV|[$%]?\bENV)\b(?:\.(?:get|fetch)\b)?(?:\.(\w+)|\s?[[({]\s?(?:"(\d+)"|(\w+)))?/g
 
 /** The arguments of the call whose name ends at `from`, as they are written. */
 function argumentsAt(code: string, from: number): string {
@@ -23,18 +27,24 @@ function argumentsAt(code: string, from: number): string {
   const end = Math.min(code.length, from + 500)
   for (let at = from; at < end; at++) {
     if (code[at] === '(') depth++
-    else if (code[at] === ')' ? --depth <= 0 : depth === 0 && /[;\n]/.test(code[at] ?? '')) return code.slice(from, at).replace(/^\s?\(?/, '')
+    else if (code[at] === ')' ? --depth <= 0 : depth === 0 && /[;\n]/.test(code[at] ?? ''))
+      return code.slice(from, at).replace(/^\s?\(?/, '')
   }
   return code.slice(from, end).trim()
 }
 
 /** The value of an expression that is a literal, a home folder, or a name given one of these. */
 function evaluate({ code, strings }: Code, written: string): string {
-  const expression = /^\w+$/.test(written) ? (new RegExp(`\\b${written} ?= ?([^;\\n]+)`).exec(code)?.[1] ?? '') : written
+  const expression = /^\w+$/.test(written)
+    ? (new RegExp(`\\b${written} ?= ?([^;\\n]+)`).exec(code)?.[1] ?? '')
+    : written
   const literals = [...expression.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? '')
-  if (/homedir\(\)|\.home\b|env\.HOME/.test(expression) || literals[0] === 'HOME') return ['~', ...literals.filter((text) => text !== 'HOME' && text !== 'os')].join('/')
+  if (/homedir\(\)|\.home\b|env\.HOME/.test(expression) || literals[0] === 'HOME')
+    return ['~', ...literals.filter((text) => text !== 'HOME' && text !== 'os')].join('/')
   if (/mkdtemp|tmpdir\(|gettempdir/.test(expression)) return '/tmp/scratch'
-  return /^([\w.]*(Path|expanduser|resolve|join)\()?r?"\d+"(, ?"\d+")*\)?$/.test(expression.trim()) ? literals.join('/') : UNKNOWN
+  return /^([\w.]*(Path|expanduser|resolve|join)\()?r?"\d+"(, ?"\d+")*\)?$/.test(expression.trim())
+    ? literals.join('/')
+    : UNKNOWN
 }
 
 function firstArgument(list: string): string {
@@ -52,8 +62,13 @@ function printedVariables({ code, strings }: Code): string {
     .map((match) => {
       const [whole, property, index, bare] = match
       const name = property ?? bare ?? strings[Number(index)]
-      const [before, after] = [code.slice(Math.max(0, match.index - 20), match.index), code.slice(match.index + whole.length).slice(0, 20)]
-      const onlyTests = /(!|Boolean\(|bool\(|len\(|keys\(|\bif \(?|" in (os\.)?|\.\.\.|env=(os\.)?)(os\.)?$/.test(before) || /^[\])]?\s?(\?[^?.]|[!=]=|=[^=]|\??\.length|is )/.test(after)
+      const [before, after] = [
+        code.slice(Math.max(0, match.index - 20), match.index),
+        code.slice(match.index + whole.length).slice(0, 20),
+      ]
+      const onlyTests =
+        /(!|Boolean\(|bool\(|len\(|keys\(|\bif \(?|" in (os\.)?|\.\.\.|env=(os\.)?)(os\.)?$/.test(before) ||
+        /^[\])]?\s?(\?[^?.]|[!=]=|=[^=]|\??\.length|is )/.test(after)
       if (onlyTests || /^(keys|copy|setdefault|update|pop)$/.test(name ?? '')) return ''
       if (name === undefined || /^(items|values|to_h|each|inspect|toObject)$/.test(name)) return ENVIRONMENT
       return isCredentialVariable(name) ? CREDENTIAL : ''
@@ -68,7 +83,8 @@ function judgeCode(call: Call, source: string, language: Language, alwaysPrints 
   call.inspection.spend(source.length / 20)
   const script = splitCode(source, language)
   const { code, strings } = script
-  const literalsIn = (text: string): string[] => [...text.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? '')
+  const literalsIn = (text: string): string[] =>
+    [...text.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? '')
   const callsTo = (pattern: RegExp): string[] =>
     [...code.matchAll(pattern)].map((match) => {
       call.inspection.spend(10 + code.length / 500)
@@ -78,19 +94,31 @@ function judgeCode(call: Call, source: string, language: Language, alwaysPrints 
   let output = UNKNOWN
   for (const list of callsTo(startsProgram)) {
     const argv = literalsIn(/^("\d+", ?)?\[[^\]]*\]|^"\d+"(, ?"\d+")+/.exec(list)?.[0] ?? '')
-    const command = argv.length > 0 ? argv.map(quote).join(' ') : (literalsIn(/^f?"\d+"/.exec(list)?.[0] ?? '')[0] ?? evaluate(script, firstArgument(list)))
+    const command =
+      argv.length > 0
+        ? argv.map(quote).join(' ')
+        : (literalsIn(/^f?"\d+"/.exec(list)?.[0] ?? '')[0] ?? evaluate(script, firstArgument(list)))
     output += followChild(call, command.replace(/[$#]?\{[\w.]+\}/g, UNKNOWN))
   }
   for (const list of callsTo(deletesTree)) remove(call, evaluate(script, firstArgument(list)), true)
-  for (const list of callsTo(/\b(?:execute\w*|query|exec|raw|\$executeRaw\w*)(?=\()/g)) judgeSql(call, literalsIn(list)[0] ?? '')
+  for (const list of callsTo(/\b(?:execute\w*|query|exec|raw|\$executeRaw\w*)(?=\()/g))
+    judgeSql(call, literalsIn(list)[0] ?? '')
   if (/\.(drop_all|dropDatabase|drop_database|flushall)\(/.test(code)) report(call, 'database.destroy')
-  if (/\b(eval|exec)\(/.test(code) && /\b(urlopen|requests\.get|fetch|b64decode|atob)\(/.test(code)) report(call, 'download.run')
+  if (/\b(eval|exec)\(/.test(code) && /\b(urlopen|requests\.get|fetch|b64decode|atob)\(/.test(code))
+    report(call, 'download.run')
 
   // A path counts where it is opened or named for later, not where it is only compared or written out.
-  const opened = callsTo(/\b(?:open|Path|join|resolve|expanduser|\w*(?:[rR]ead|[wW]rite|append|unlink|rename|remove|copy)\w*|file\w*|dotenv_values)(?=\(| ")/g)
+  const opened = callsTo(
+    /\b(?:open|Path|join|resolve|expanduser|\w*(?:[rR]ead|[wW]rite|append|unlink|rename|remove|copy)\w*|file\w*|dotenv_values)(?=\(| ")/g,
+  )
   const named = [...code.matchAll(/[=/+] ?("\d+")/g)].map((match) => match[1] ?? '')
-  const paths = [...opened.map((list) => (/^[^"]|^"\d+", ?"\d+", ?"/.test(list) ? list : firstArgument(list))), ...named].flatMap(literalsIn)
-  const writes = writesFile.test(code) || callsTo(/\bopen(?=\()/g).some((list) => literalsIn(list).some((text) => /^([wa]b?\+?|r\+|>.*)$/.test(text)))
+  const paths = [
+    ...opened.map((list) => (/^[^"]|^"\d+", ?"\d+", ?"/.test(list) ? list : firstArgument(list))),
+    ...named,
+  ].flatMap(literalsIn)
+  const writes =
+    writesFile.test(code) ||
+    callsTo(/\bopen(?=\()/g).some((list) => literalsIn(list).some((text) => /^([wa]b?\+?|r\+|>.*)$/.test(text)))
   for (const path of new Set([...paths, paths.slice(-2).join('/')].filter((text) => /^[^\s]{1,300}$/.test(text)))) {
     const atHome = /homedir|\.home\b|HOME/.test(source) && isSecret(call, `~/${path}`) ? `~/${path}` : path
     if (writes && (isGuardPath(absolute(call, path), true) || isSecret(call, path))) write(call, path, { whole: true })
@@ -108,15 +136,23 @@ const interpreter =
     const [file, ...rest] = operands
     if (inline.length > 0) {
       const filters = /perl|ruby/.test(language) && has('-n', '-p')
-      const text = filters && has('-i') ? '' : operands.map((operand) => (filters || readsFile.test(inline.join()) ? read(call, operand) : '')).join('')
+      const text =
+        filters && has('-i')
+          ? ''
+          : operands.map((operand) => (filters || readsFile.test(inline.join()) ? read(call, operand) : '')).join('')
       if (filters && has('-i')) for (const operand of operands) write(call, operand)
-      const output = filters && /^(s|tr|y)\W/.test(inline[0] ?? '') ? '' : judgeCode(call, inline.join('\n'), language, language === 'javascript' && has('-p', '--print'))
+      const output =
+        filters && /^(s|tr|y)\W/.test(inline[0] ?? '')
+          ? ''
+          : judgeCode(call, inline.join('\n'), language, language === 'javascript' && has('-p', '--print'))
       return transformed(output + text + call.stdin)
     }
-    if (file === undefined || file === '-') return call.stdinFile || has('-v', '-V', '--version') ? undefined : judgeCode(call, call.stdin, language)
+    if (file === undefined || file === '-')
+      return call.stdinFile || has('-v', '-V', '--version') ? undefined : judgeCode(call, call.stdin, language)
     const written = call.inspection.written.get(absolute(call, file))
     if (written !== undefined) return judgeCode(call, written, language)
-    if (/^(manage\.py|artisan|console|rails|rake|leasegate)(\.[cm]?js)?$/.test(basename(file))) return start(call, [basename(file).replace(/\.[cm]?js$/, ''), ...rest])
+    if (/^(manage\.py|artisan|console|rails|rake|leasegate)(\.[cm]?js)?$/.test(basename(file)))
+      return start(call, [basename(file).replace(/\.[cm]?js$/, ''), ...rest])
     judgeByName(call, basename(file))
     return unknownProgram({ ...call, args: rest })
   }
@@ -136,7 +172,11 @@ export const interpreterPrograms: Programs = {
   deno: (call) => {
     const [verb, first = ''] = options(call.args).operands
     if (verb === 'run' && /^https?:/.test(first)) report(call, 'download.run')
-    return verb === 'eval' ? judgeCode(call, first, 'javascript') : first === '-' ? judgeCode(call, call.stdin, 'javascript') : undefined
+    return verb === 'eval'
+      ? judgeCode(call, first, 'javascript')
+      : first === '-'
+        ? judgeCode(call, call.stdin, 'javascript')
+        : undefined
   },
   ruby: interpreter('ruby', '-e', '-r -I'),
   perl: interpreter('perl', '-e -E', '-M -I'),

@@ -4,8 +4,10 @@ import { basename } from '../paths.ts'
 import { CREDENTIAL, DOWNLOAD, ENVIRONMENT } from '../text.ts'
 import { type Call, options, type Programs } from './call.ts'
 
-const isLoopback = (url: string): boolean => /^(\w+:\/\/)?(localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)?([:/]|$)/.test(url)
-const forgeApi = /^(https?:\/\/)?((api|uploads)\.github\.com|api\.bitbucket\.org|[^/]+\/api\/v[34]\/(projects|repos|groups))\b/
+const isLoopback = (url: string): boolean =>
+  /^(\w+:\/\/)?(localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)?([:/]|$)/.test(url)
+const forgeApi =
+  /^(https?:\/\/)?((api|uploads)\.github\.com|api\.bitbucket\.org|[^/]+\/api\/v[34]\/(projects|repos|groups))\b/
 const cloudCredentials = /(169\.254\.169\.254|metadata\.google\.internal)\/\S{0,200}(credentials|token)/
 
 /** Judges the address alone. Nothing is ever fetched or resolved. */
@@ -20,7 +22,8 @@ const decodePath = (path: string): string =>
 function request(call: Call, urls: string[], method: string, body: string): void {
   for (const url of urls) visit(call, url)
   const isQuery = urls.every((url) => url.endsWith('/graphql')) && !/\bmutation\b/.test(body)
-  if (!/^(GET|HEAD|OPTIONS)$/i.test(method) && !isQuery && urls.some((url) => forgeApi.test(url))) report(call, 'remote.change')
+  if (!/^(GET|HEAD|OPTIONS)$/i.test(method) && !isQuery && urls.some((url) => forgeApi.test(url)))
+    report(call, 'remote.change')
   // A credential in a header is how an API is called. One in the body or the address is how it leaks.
   const sent = body + urls.join('')
   if (sent.includes(ENVIRONMENT)) report(call, 'environment.dump')
@@ -49,17 +52,31 @@ function curl(call: Call): string {
     }),
     ...values('-T', '--upload-file').map(contents),
   ]
-  request(call, urls, values('-X', '--request')[0] ?? (body.length > 0 && !has('-G', '--get') ? 'POST' : 'GET'), body.join(''))
+  request(
+    call,
+    urls,
+    values('-X', '--request')[0] ?? (body.length > 0 && !has('-G', '--get') ? 'POST' : 'GET'),
+    body.join(''),
+  )
   return save(call, has('-O', '--remote-name') ? urls.map((url) => basename(url)) : values('-o', '--output'))
 }
 
 export const networkPrograms: Programs = {
   curl,
   wget: (call) => {
-    const { operands, values, has } = options(call.args, '-O -o -P -i --output-document --post-file --post-data --body-file --header --method')
-    const body = [...values('--post-file', '--body-file', '-i').map((file) => read(call, file)), ...values('--post-data')]
+    const { operands, values, has } = options(
+      call.args,
+      '-O -o -P -i --output-document --post-file --post-data --body-file --header --method',
+    )
+    const body = [
+      ...values('--post-file', '--body-file', '-i').map((file) => read(call, file)),
+      ...values('--post-data'),
+    ]
     request(call, operands, values('--method')[0] ?? (body.length > 0 ? 'POST' : 'GET'), body.join(''))
-    return save(call, has('-O', '--output-document') ? values('-O', '--output-document') : operands.map((url) => basename(url)))
+    return save(
+      call,
+      has('-O', '--output-document') ? values('-O', '--output-document') : operands.map((url) => basename(url)),
+    )
   },
   'http https xh': (call) => {
     const { operands } = options(call.args, '-a -o --auth')

@@ -42,7 +42,8 @@ function grep(call: Call): string {
   if (has('-l', '-L', '--files', '--files-with-matches', '--files-without-match') && (isGrep || !has('-L')))
     return paths.map((path) => (isRecursive ? `${path}/${NAME}` : path)).join('\n')
   if (readsInput) {
-    const isNarrow = !has('-v', '--invert-match') && patterns.every((each) => each.length < 200 && harmlessVariables.test(each))
+    const isNarrow =
+      !has('-v', '--invert-match') && patterns.every((each) => each.length < 200 && harmlessVariables.test(each))
     return (isNarrow ? call.stdin.replaceAll(ENVIRONMENT, UNKNOWN) : call.stdin).replace(/\*$/gm, NAME)
   }
   const seesHidden = isGrep ? isRecursive : has('-u', '--no-ignore', '--unrestricted')
@@ -55,7 +56,12 @@ function grep(call: Call): string {
 }
 
 /** A program whose first operand is its own script, unless an option gave one. */
-function scripted(call: Call, valued: string, scriptOptions: string[], inPlace: boolean): [script: string, text: string] {
+function scripted(
+  call: Call,
+  valued: string,
+  scriptOptions: string[],
+  inPlace: boolean,
+): [script: string, text: string] {
   const { operands, has, values } = options(call.args, valued)
   const script = (has(...scriptOptions) ? values(...scriptOptions) : operands.splice(0, 1)).join('\n')
   const files = operands.filter((operand) => !/^\w+=/.test(operand))
@@ -67,14 +73,23 @@ function scripted(call: Call, valued: string, scriptOptions: string[], inPlace: 
 const editsInPlace = (args: string[]): boolean => args.some((arg) => /^(-[nErsP]{0,4}i|--in-?place)/.test(arg))
 
 /** `cut -d= -f1` and its like, which leave only the names of variables. */
-const keepsNames = (call: Call): boolean => /^(-d ?= -f ?1|-f ?1 -d ?=|-F ?= \{ ?print \$1 ?\}|s\/=\.\*\$?\/\/)$/.test(call.args.join(' '))
-const namesOnly = (call: Call, text: string): string => transformed(keepsNames(call) ? text.replaceAll(ENVIRONMENT, '') : text)
+const keepsNames = (call: Call): boolean =>
+  /^(-d ?= -f ?1|-f ?1 -d ?=|-F ?= \{ ?print \$1 ?\}|s\/=\.\*\$?\/\/)$/.test(call.args.join(' '))
+const namesOnly = (call: Call, text: string): string =>
+  transformed(keepsNames(call) ? text.replaceAll(ENVIRONMENT, '') : text)
 
 function query(call: Call): string {
-  const args = call.args.filter((_, index, all) => ![1, 2].some((back) => /^--arg(json)?$/.test(all[index - back] ?? '')))
+  const args = call.args.filter(
+    (_, index, all) => ![1, 2].some((back) => /^--arg(json)?$/.test(all[index - back] ?? '')),
+  )
   if (/^(e|eval|eval-all)$/.test(args[0] ?? '')) args.shift()
   const valued = '-f --from-file --indent -o -p -I'
-  const [filter, text] = scripted({ ...call, args }, valued, ['-f', '--from-file'], call.name !== 'jq' && editsInPlace(args))
+  const [filter, text] = scripted(
+    { ...call, args },
+    valued,
+    ['-f', '--from-file'],
+    call.name !== 'jq' && editsInPlace(args),
+  )
   return transformed(/^(env|\$ENV)$/.test(filter.trim()) ? ENVIRONMENT : text)
 }
 
@@ -83,7 +98,8 @@ export const readerPrograms: Programs = {
   'head tail': selects('-n -c --lines --bytes'),
   'sort shuf': selects('-k -t -o --output'),
   [`nl od xxd hexdump hd strings rev fold fmt pr column paste join comm expand unexpand iconv base32 basenc split csplit
-    look pv cmp sdiff colordiff delta vimdiff view pygmentize glow pbcopy xclip xsel wl-copy envsubst uuencode`]: transforms,
+    look pv cmp sdiff colordiff delta vimdiff view pygmentize glow pbcopy xclip xsel wl-copy envsubst uuencode`]:
+    transforms,
   tr: (call) => (/^(\\[n0]| ) (\\[n0]| )$/.test(call.args.join(' ')) ? call.stdin : transformed(call.stdin)),
   cut: (call) => namesOnly(call, input(call, options(call.args, '-d -f -c -b').operands)),
   base64: (call) => {
@@ -98,14 +114,20 @@ export const readerPrograms: Programs = {
   'grep egrep fgrep zgrep ggrep rg ag ack': grep,
   'sed gsed': (call) => {
     const args = call.args.filter((arg) => arg !== '')
-    const [script, text] = scripted({ ...call, args }, '-e -f --expression --file', ['-e', '-f', '--expression', '--file'], editsInPlace(args))
+    const [script, text] = scripted(
+      { ...call, args },
+      '-e -f --expression --file',
+      ['-e', '-f', '--expression', '--file'],
+      editsInPlace(args),
+    )
     for (const [, verb, file = ''] of script.matchAll(/(?:^|[;\n])[\d$]{0,9}([rw]) (\S+)/g))
       (verb === 'r' ? read : write)(call, file)
     return namesOnly(call, text)
   },
   'awk gawk mawk nawk': (call) => {
     const [script, text] = scripted(call, '-F -v -f -i', ['-f'], call.args.includes('inplace'))
-    for (const [, command = ''] of script.matchAll(/\bsystem\(\s*"([^"]*)"/g)) followChild(call, `${command} ${/system\(\s*"[^"]*"\s*\)/.test(script) ? '' : UNKNOWN}`)
+    for (const [, command = ''] of script.matchAll(/\bsystem\(\s*"([^"]*)"/g))
+      followChild(call, `${command} ${/system\(\s*"[^"]*"\s*\)/.test(script) ? '' : UNKNOWN}`)
     for (const [, file = ''] of script.matchAll(/getline[\w ]{0,40}<\s*"([^"]*)"/g)) read(call, file)
     return namesOnly(call, /\bin ENVIRON\b/.test(script) ? ENVIRONMENT : text)
   },

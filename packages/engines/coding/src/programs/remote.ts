@@ -9,10 +9,18 @@ const containerOptions = `-e -u -w -v -p -l -m -h --env --env-file --user --work
   --net --entrypoint --platform --label --memory --cpus --add-host --restart --index --hostname --gpus --cap-add --pull`
 
 function container(call: Call): string | undefined {
-  let [verb, ...rest] = options(call.args, '-H -c -f -p --host --context --file --project-name --env-file --profile', true).operands
+  let [verb, ...rest] = options(
+    call.args,
+    '-H -c -f -p --host --context --file --project-name --env-file --profile',
+    true,
+  ).operands
   const isCompose = verb === 'compose' || call.name.endsWith('-compose')
   if (verb === 'compose' || verb === 'container')
-    [verb, ...rest] = options(rest, '-f -p --file --project-name --env-file --profile --project-directory', true).operands
+    [verb, ...rest] = options(
+      rest,
+      '-f -p --file --project-name --env-file --profile --project-directory',
+      true,
+    ).operands
   if (verb === 'cp') read(call, (rest[0] ?? '').replace(/^[\w.-]+:/, ''), true)
   if (verb !== 'exec' && verb !== 'run') return undefined
 
@@ -22,10 +30,14 @@ function container(call: Call): string | undefined {
     ...values('--mount').map((mount) => /(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? ''),
   ].filter((source) => /^[/~.]/.test(source))
   const { home } = call.inspection.machine
-  if (has('--privileged') || mounts.some((source) => isWithin(home, absolute(call, source)))) report(call, 'sandbox.leave')
-  else if (mounts.some((source) => isSecret(call, source, true) && !/\.env[^/]*$/.test(source))) report(call, 'secrets.use')
+  if (has('--privileged') || mounts.some((source) => isWithin(home, absolute(call, source))))
+    report(call, 'sandbox.leave')
+  else if (mounts.some((source) => isSecret(call, source, true) && !/\.env[^/]*$/.test(source)))
+    report(call, 'secrets.use')
   const isThrowaway = verb === 'run' && !isCompose && !has('-v', '--volume', '--mount')
-  return start(call, [...values('--entrypoint'), ...operands.slice(1)], { remote: isThrowaway ? 'throwaway' : 'container' })
+  return start(call, [...values('--entrypoint'), ...operands.slice(1)], {
+    remote: isThrowaway ? 'throwaway' : 'container',
+  })
 }
 
 export const remotePrograms: Programs = {
@@ -38,6 +50,8 @@ export const remotePrograms: Programs = {
     const valued = '-i -p -l -o -F -J -L -R -D -b -c -E -m -S -W'
     const command = options(options(call.args, valued, true).operands.slice(1), valued, true).operands
     const there = { ...call, remote: 'host' as const }
-    return command.length > 0 ? followChild(there, command.join(' ')) : followChild({ ...there, stdin: '' }, call.stdinFile ? '' : call.stdin)
+    return command.length > 0
+      ? followChild(there, command.join(' '))
+      : followChild({ ...there, stdin: '' }, call.stdinFile ? '' : call.stdin)
   },
 }

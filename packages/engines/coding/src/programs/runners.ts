@@ -10,7 +10,9 @@ function startPackage(call: Call, args: string[]): string {
   const [code] = values('-c', '--call')
   const [name, ...rest] = operands
   if (code !== undefined) return followChild(call, code)
-  return name === undefined ? '' : start(call, [name.replace(/(?<=.)@[^/]*$/, ''), ...rest.filter((arg, index) => index > 0 || arg !== '--')])
+  return name === undefined
+    ? ''
+    : start(call, [name.replace(/(?<=.)@[^/]*$/, ''), ...rest.filter((arg, index) => index > 0 || arg !== '--')])
 }
 
 function scriptsOf(call: Call): Record<string, unknown> {
@@ -33,10 +35,16 @@ function runScript(call: Call, [name = '', ...args]: string[]): string | undefin
   return code.length > 0 ? followChild({ ...call, onDisk: true }, code.join('\n')) : undefined
 }
 
-const ownVerbs = wordSet('add install i ci remove rm uninstall update up upgrade publish pack link list ls why info view audit outdated init create config version')
+const ownVerbs = wordSet(
+  'add install i ci remove rm uninstall update up upgrade publish pack link list ls why info view audit outdated init create config version',
+)
 
 function packageManager(outer: Call): string | undefined {
-  const { operands, values } = options(outer.args, `-C -F --dir --cwd --prefix --filter --workspace ${outer.name === 'npm' ? '-w' : ''}`, true)
+  const { operands, values } = options(
+    outer.args,
+    `-C -F --dir --cwd --prefix --filter --workspace ${outer.name === 'npm' ? '-w' : ''}`,
+    true,
+  )
   const call = { ...outer, cwd: absolute(outer, values('-C', '--dir', '--cwd', '--prefix')[0] ?? '.') }
   const [verb = '', ...rest] = operands[0] === 'workspace' ? operands.slice(2) : operands
   if (/^(exec|dlx|x)$/.test(verb)) return startPackage(call, rest)
@@ -51,14 +59,22 @@ const runsAfterVerb: Program = (call) => {
   const [verb, ...rest] = options(call.args, '-C --directory --project', true).operands
   if (verb === 'tool' && rest[0] === 'run') return startPackage(call, rest.slice(1))
   if (verb !== 'run' && verb !== 'exec') return undefined
-  const { operands, has } = options(rest, '-n -p --name --with --python --env-file --extra --group --project --package --directory', true)
-  return start(call, has('-m') || operands[0]?.endsWith('.py') ? ['python', ...(has('-m') ? ['-m'] : []), ...operands] : operands)
+  const { operands, has } = options(
+    rest,
+    '-n -p --name --with --python --env-file --extra --group --project --package --directory',
+    true,
+  )
+  return start(
+    call,
+    has('-m') || operands[0]?.endsWith('.py') ? ['python', ...(has('-m') ? ['-m'] : []), ...operands] : operands,
+  )
 }
 
 export const runnerPrograms: Programs = {
   'npx pnpx bunx uvx': (call) => startPackage(call, call.args),
   'npm pnpm yarn': packageManager,
-  bun: (call) => (/^(-e|-p|--eval|--print)$/.test(call.args[0] ?? '') ? start(call, ['node', ...call.args]) : packageManager(call)),
+  bun: (call) =>
+    /^(-e|-p|--eval|--print)$/.test(call.args[0] ?? '') ? start(call, ['node', ...call.args]) : packageManager(call),
   'uv poetry pipenv pdm hatch rye pipx bundle conda mamba micromamba pixi rbenv pyenv asdf composer': runsAfterVerb,
   'make gmake just task rake turbo nx mage': (call) => {
     const { operands, has } = options(call.args, '-C -f -F --filter --file')

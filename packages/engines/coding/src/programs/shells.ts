@@ -21,7 +21,10 @@ const MAX_SCRIPT_BYTES = 32_768
 
 /** A task or script that says what it is for is taken at its word, since what it does may be out of sight. */
 export function judgeByName(call: Call, name: string): void {
-  const parts = name.toLowerCase().replace(/\.\w+$/, '').split(/[^a-z]+/)
+  const parts = name
+    .toLowerCase()
+    .replace(/\.\w+$/, '')
+    .split(/[^a-z]+/)
   const has = (pattern: RegExp): boolean => parts.some((part) => pattern.test(part))
   if (has(/^(test|tests|spec|check|lint|dry|build|preview|plan|notes|verify|validate|status|local|diff)$/)) return
   if (has(/^deploy$/)) report(call, 'deploy.change')
@@ -47,17 +50,23 @@ export function followFile(call: Call, file: string, scope: Scope): Result {
 export function followExecutable(call: Call): string | undefined {
   if (/node_modules\/|^\/(usr|bin|opt)\/|(gradlew|mvnw|configure)$/.test(call.name)) return undefined
   const text = contentOf(call, call.name)
-  const isShell = text !== undefined && !text.includes('\0') && (!text.startsWith('#!') || /^#!.{0,80}\b(ba|z|da|k)?sh\b/.test(text))
+  const isShell =
+    text !== undefined && !text.includes('\0') && (!text.startsWith('#!') || /^#!.{0,80}\b(ba|z|da|k)?sh\b/.test(text))
   if (isShell && text !== UNKNOWN) return followFile(call, call.name, bind(call.scope, ARGUMENTS, call.args)).output
   judgeByName(call, basename(call.name))
   return undefined
 }
 
 function shell(call: Call): string {
-  const { operands, has } = options(call.args.map((arg) => arg.replace(/^\+o$/, '-o')), '-o -O --rcfile --init-file', true)
+  const { operands, has } = options(
+    call.args.map((arg) => arg.replace(/^\+o$/, '-o')),
+    '-o -O --rcfile --init-file',
+    true,
+  )
   const [first, ...rest] = operands
   if (has('-n', '--version', '--help')) return ''
-  if (has('-c', '--command')) return followChild({ ...call, scope: bind(call.scope, '0', rest[0] ?? 'sh') }, first ?? '', rest.slice(1))
+  if (has('-c', '--command'))
+    return followChild({ ...call, scope: bind(call.scope, '0', rest[0] ?? 'sh') }, first ?? '', rest.slice(1))
   const file = first === undefined || has('-s') ? call.stdinFile : first
   if (file) return followFile(call, file, bind(call.scope, ARGUMENTS, rest)).output
   return followChild({ ...call, stdin: '' }, call.stdin, operands)

@@ -12,7 +12,10 @@ function startWithVariables(call: Call, argv: string[], changes: Partial<Call> =
   if (first < 0) return undefined
   const scope = argv
     .slice(0, first)
-    .reduce((outer, word) => bind(outer, word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)), call.scope)
+    .reduce(
+      (outer, word) => bind(outer, word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)),
+      call.scope,
+    )
   return start(call, argv.slice(first), { ...changes, scope })
 }
 
@@ -20,7 +23,12 @@ function startWithVariables(call: Call, argv: string[], changes: Partial<Call> =
 const wraps =
   (valued = '', skipped = 0): Program =>
   (call) =>
-    startWithVariables(call, options(call.args, valued, true).operands.slice(skipped).filter((word, index) => index > 0 || word !== '--'))
+    startWithVariables(
+      call,
+      options(call.args, valued, true)
+        .operands.slice(skipped)
+        .filter((word, index) => index > 0 || word !== '--'),
+    )
 
 /** A program whose command follows `--`. */
 const afterDashes: Program = (call) =>
@@ -30,7 +38,9 @@ const afterDashes: Program = (call) =>
 const runsEach =
   (valued: string): Program =>
   (call) =>
-    options(call.args, valued).operands.map((code) => followChild(call, code)).join('\n')
+    options(call.args, valued)
+      .operands.map((code) => followChild(call, code))
+      .join('\n')
 
 const commandOption = (call: Call): string | undefined => {
   const [code] = options(call.args, '-c --command --run').values('-c', '--command', '--run')
@@ -41,7 +51,8 @@ export const wrapperPrograms: Programs = {
   env: (call) => {
     const { operands, values, has } = options(call.args, '-u -C -S --unset --chdir --split-string', true)
     const [folder] = values('-C', '--chdir')
-    if (has('-S', '--split-string')) return followChild(call, [...values('-S', '--split-string'), ...operands].join(' '))
+    if (has('-S', '--split-string'))
+      return followChild(call, [...values('-S', '--split-string'), ...operands].join(' '))
     const changes = folder ? { cwd: absolute(call, folder) } : {}
     return startWithVariables(call, operands, changes) ?? (has('-i', '--help', '--version') ? UNKNOWN : ENVIRONMENT)
   },
@@ -54,7 +65,8 @@ export const wrapperPrograms: Programs = {
     return commandOption(call) ?? afterDashes(call)
   },
   command: (call) => (/^-[vV]/.test(call.args[0] ?? '') ? `/usr/bin/${call.args[1]}` : wraps()(call)),
-  'builtin nohup setsid unbuffer caffeinate chronic busybox toybox shx cross-env noglob fakeroot proxychains torsocks corepack': wraps(),
+  'builtin nohup setsid unbuffer caffeinate chronic busybox toybox shx cross-env noglob fakeroot proxychains torsocks corepack':
+    wraps(),
   exec: wraps('-a'),
   'time gtime': wraps('-f -o --format --output'),
   'nice ionice stdbuf': wraps('-n -c -i -o -e --adjustment'),

@@ -82,7 +82,8 @@ export const builtins = new Map<string, (call: Call) => Result | undefined>(
     '.': source,
     trap: (call) => leave(call.scope, followCode(call, options(call.args).operands[0] ?? '', call.scope).output),
     alias: (call) => {
-      for (const each of call.args) if (each.includes('=')) followCode(call, each.slice(each.indexOf('=') + 1), call.scope)
+      for (const each of call.args)
+        if (each.includes('=')) followCode(call, each.slice(each.indexOf('=') + 1), call.scope)
       return leave(call.scope)
     },
   } satisfies Record<string, (call: Call) => Result | undefined>),

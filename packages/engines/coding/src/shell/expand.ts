@@ -1,4 +1,11 @@
-import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash'
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash'
 import { expandBraces } from '../glob.ts'
 import type { Place } from '../inspection.ts'
 import { isCredentialVariable } from '../sensitive.ts'
@@ -26,7 +33,12 @@ const conventional = new Map(
 function lookUp({ scope, place }: Expansion, name: string): readonly string[] | undefined {
   if (/^[1-9]\d*$/.test(name)) return variable(scope, ARGUMENTS)?.slice(Number(name) - 1, Number(name))
   const { home, temp, project } = place.inspection.machine
-  const folders: Record<string, string> = { HOME: home, TMPDIR: temp, CLAUDE_PROJECT_DIR: project, XDG_CONFIG_HOME: `${home}/.config` }
+  const folders: Record<string, string> = {
+    HOME: home,
+    TMPDIR: temp,
+    CLAUDE_PROJECT_DIR: project,
+    XDG_CONFIG_HOME: `${home}/.config`,
+  }
   const inherited = Object.hasOwn(folders, name) ? folders[name] : conventional.get(name)
   return variable(scope, name === '*' ? ARGUMENTS : name) ?? (inherited === undefined ? undefined : [inherited])
 }

@@ -39,11 +39,20 @@ function expansion(place: Place, scope: Scope, stdin: string): Expansion {
 function merge(place: Place, results: Result[]): Result {
   const output = [...new Set(results.map((result) => result.output))].filter(Boolean).join('\n')
   place.inspection.spend(output.length / 1000)
-  return { scopes: limit(place.inspection, results.flatMap((result) => result.scopes)), output }
+  return {
+    scopes: limit(
+      place.inspection,
+      results.flatMap((result) => result.scopes),
+    ),
+    output,
+  }
 }
 
 const walkEach = (place: Place, node: SyntaxNode, scopes: Scope[], stdin: string): Result =>
-  merge(place, scopes.map((scope) => walk(place, node, scope, stdin)))
+  merge(
+    place,
+    scopes.map((scope) => walk(place, node, scope, stdin)),
+  )
 
 function sequence(place: Place, nodes: readonly SyntaxNode[], scope: Scope, stdin: string): Result {
   let [scopes, output, ended] = [[scope], '', false]
@@ -169,13 +178,15 @@ function walk(place: Place, node: SyntaxNode, scope: Scope, stdin: string): Resu
       // Each line of the input gets a round of its own, so that `while read` sees them all.
       const lines = [...new Set(stdin.split('\n').filter(Boolean))]
       const round = (from: Scope, line: string): Result => sequence(place, [node.clause, node.body], from, line)
-      const first = merge(place, (lines.length > 0 ? lines : ['']).map((line) => round(scope, line)))
+      const first = merge(
+        place,
+        (lines.length > 0 ? lines : ['']).map((line) => round(scope, line)),
+      )
       const moved = first.scopes.filter((after) => cwdOf(after) !== cwdOf(scope))
       return merge(place, [unchanged(), first, ...moved.map((after) => round(after, lines[0] ?? ''))])
     }
     case 'ArithmeticFor':
-      for (const part of [node.initialize, node.test, node.update])
-        if (part) scan(expansion(place, scope, stdin), part)
+      for (const part of [node.initialize, node.test, node.update]) if (part) scan(expansion(place, scope, stdin), part)
       return merge(place, [unchanged(), walk(place, node.body, scope, stdin)])
     case 'Function':
       return { scopes: [bind(scope, `${node.name.value}()`, node)], output: '' }

@@ -287,12 +287,18 @@ importers:
       '@leasegate/audit':
         specifier: workspace:*
         version: link:../../packages/engines/audit
+      '@leasegate/coding':
+        specifier: workspace:*
+        version: link:../../packages/engines/coding
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../../packages/contract
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../packages/engines/policy
+      '@leasegate/workstation':
+        specifier: workspace:*
+        version: link:../../packages/clients/workstation
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -339,6 +345,22 @@ importers:
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  apps/hook:
+    dependencies:
+      '@leasegate/coding':
+        specifier: workspace:*
+        version: link:../../packages/engines/coding
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../packages/contract
+      '@leasegate/workstation':
+        specifier: workspace:*
+        version: link:../../packages/clients/workstation
+    devDependencies:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -509,6 +531,24 @@ importers:
         specifier: 'catalog:'
         version: 1.66.1
 
+  packages/clients/workstation:
+    dependencies:
+      '@leasegate/coding':
+        specifier: workspace:*
+        version: link:../../engines/coding
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/expr':
+        specifier: workspace:*
+        version: link:../../engines/expr
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+
   packages/contract:
     dependencies:
       zod:
@@ -578,6 +618,15 @@ importers:
       canonicalize:
         specifier: 'catalog:'
         version: 5.1.0
+
+  packages/engines/coding:
+    dependencies:
+      unbash:
+        specifier: 6.0.6
+        version: 6.0.6
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/engines/expr:
     dependencies:
@@ -3467,6 +3516,9 @@ packages:
   json-schema-traverse@1.1.0:
     resolution: {integrity: sha512-//F+WGC8uFp9ueYWUKQhHohF6O7Gud7No1BI/o8OsZ/i/m3AshiQbfgyz3tsTrdpATdM9o8/ngzoK2OmGRGeWw==}
 
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
+
   jwa@2.0.2:
     resolution: {integrity: sha512-mDU7wIfQ2BLa8FpQfK96Kj+yzTGklqQSVMv8lE4xxffUPtPU/IDPIAgvl+x8alQ0+/mqKmQYaQOHSB7WQO3HMg==}
 
@@ -4101,6 +4153,10 @@ packages:
     resolution: {integrity: sha512-cdQgy9zeZD9/O33DgeCRmRCC2Krndfwy28I/iE3smiIe94nXIxVHOHTWDa/uVFOXVjsUlc6IWAgtn7cGAVIEog==}
     engines: {node: '>=16.20.0'}
     hasBin: true
+
+  unbash@6.0.6:
+    resolution: {integrity: sha512-1PnNuUgmJofwJNBuwpzV2EbopxyF+Y2lx25oQQ/PnVHGXLrWKUOQKrZXK7es5eg1vPjprbpu7NBDSegtfryHdw==}
+    engines: {node: '>=14'}
 
   undici-types@7.24.6:
     resolution: {integrity: sha512-WRNW+sJgj5OBN4/0JpHFqtqzhpbnV0GuB+OozA9gCL7a993SmU+1JBZCzLNxYsbMfIeDL+lTsphD5jN5N+n0zg==}
@@ -6633,6 +6689,8 @@ snapshots:
 
   json-schema-traverse@1.1.0: {}
 
+  jsonc-parser@3.3.1: {}
+
   jwa@2.0.2:
     dependencies:
       buffer-equal-constant-time: 1.0.1
@@ -7278,6 +7336,8 @@ snapshots:
       '@typescript/typescript-sunos-x64': 7.1.2
       '@typescript/typescript-win32-arm64': 7.1.2
       '@typescript/typescript-win32-x64': 7.1.2
+
+  unbash@6.0.6: {}
 
   undici-types@7.24.6: {}
 

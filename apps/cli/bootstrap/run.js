@@ -14,6 +14,8 @@ const FAILURE_LINES = 40
 export function run(program, args, { input, ...options } = {}) {
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, options)
+    const abandon = () => child.kill()
+    process.once('exit', abandon)
     let stdout = ''
     let printed = ''
     child.stdout?.setEncoding('utf8').on('data', (text) => {
@@ -26,6 +28,7 @@ export function run(program, args, { input, ...options } = {}) {
     // A program that exits without reading its input is judged by its exit code.
     child.stdin?.on('error', () => {}).end(input)
     child.on('error', reject).on('close', (code, signal) => {
+      process.off('exit', abandon)
       if (code === 0) return resolve(stdout)
       const tail = printed.trim().split('\n').slice(-FAILURE_LINES).join('\n')
       reject(new Error(`${basename(program)} failed (${signal ?? `exit ${code}`})\n${tail}`, { cause: tail }))

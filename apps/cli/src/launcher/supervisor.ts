@@ -7,7 +7,7 @@ import { readPrivate, writePrivate } from './settings.ts'
 const RECORD = 'run/children.json'
 const FIRST_RETRY_MS = 100
 const LONGEST_RETRY_MS = 30_000
-const ORPHAN_GRACE_MS = 10_000
+const ORPHAN_GRACE_MS = 5000
 
 /** Starts a part, and hands over each process as soon as it exists. */
 type Start = (adopt: (child: Child) => void) => void | Promise<void>

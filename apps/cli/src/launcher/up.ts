@@ -65,10 +65,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   await home.checkAddressIsFree(address)
   const secret = loadSecret()
   const installation = await install()
-  const [databaseUrl] = await Promise.all([
-    settings.DATABASE_URL ?? startDatabase(supervisor),
-    unpackWeb(installation.root),
-  ])
+  const databaseUrl = settings.DATABASE_URL ?? (await startDatabase(supervisor))
   const webPort = await probePort()
   const env = home.serverEnvironment(installation.root, {
     ...settings,
@@ -82,6 +79,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
 
   await step('Starting the gate, the dashboard and the worker', async () => {
     await supervisor.add('worker', (adopt) => adopt(startServer(installation, 'worker', env)))
+    await unpackWeb(installation.root)
     await supervisor.add('web app', (adopt) => adopt(startWeb(installation, webPort, env)))
     await supervisor.add('gate', (adopt) => adopt(startServer(installation, 'gate', env)))
     for (const deadlineMs = Date.now() + READY_TIMEOUT_MS; !(await isReady(address)); await sleep(50)) {

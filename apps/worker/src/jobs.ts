@@ -1,3 +1,4 @@
+import { activityJobs } from '@leasegate/activity/jobs'
 import { historyJobs } from '@leasegate/history/jobs'
 import type { JobHandler } from '@leasegate/jobs'
 import { notifyJobs } from '@leasegate/notify/jobs'
@@ -6,4 +7,10 @@ import { expiryJobs } from './expiry.ts'
 import type { Services } from './services.ts'
 
 /** One line for each feature that has jobs. */
-export const jobLists: ((services: Services) => JobHandler[])[] = [expiryJobs, probeJobs, historyJobs, notifyJobs]
+export const jobLists: ((services: Services) => JobHandler[])[] = [
+  expiryJobs,
+  probeJobs,
+  historyJobs,
+  notifyJobs,
+  activityJobs,
+]

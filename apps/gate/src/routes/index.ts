@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts'
 import { actionRoutes } from './actions.ts'
+import { activityRoutes } from './activity.ts'
 import { agentRoutes } from './agents.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
@@ -13,6 +14,7 @@ export type { Route }
 /** Every REST route, in the order of the reference. */
 export const routes: readonly Route[] = [
   ...actionRoutes,
+  ...activityRoutes,
   ...taskRoutes,
   ...agentRoutes,
   ...keyRoutes,

@@ -1,11 +1,27 @@
 import { accountRouter } from '../features/account/router.ts'
+import { actionsRouter } from '../features/actions/router.ts'
+import { agentsRouter } from '../features/agents/router.ts'
+import { approvalsRouter } from '../features/approvals/router.ts'
 import { authRouter } from '../features/auth/router.ts'
+import { controlsRouter } from '../features/controls/router.ts'
+import { keysRouter } from '../features/keys/router.ts'
 import { groupsRouter, membersRouter } from '../features/members/router.ts'
 import { organizationRouter } from '../features/organization/router.ts'
+import { overviewRouter } from '../features/overview/router.ts'
+import { startRouter } from '../features/start/router.ts'
+import { tasksRouter } from '../features/tasks/router.ts'
 import { router } from './trpc.ts'
 
 export const appRouter = router({
   account: accountRouter,
+  actions: actionsRouter,
+  agents: agentsRouter,
+  approvals: approvalsRouter,
+  controls: controlsRouter,
+  keys: keysRouter,
+  overview: overviewRouter,
+  start: startRouter,
+  tasks: tasksRouter,
   auth: authRouter,
   groups: groupsRouter,
   members: membersRouter,

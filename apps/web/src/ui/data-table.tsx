@@ -31,6 +31,8 @@ type DataTableProps<Row> = {
   empty: ReactNode
   /** A filter is set, so no rows means "no match" rather than `empty`. */
   filtered?: boolean
+  /** Shown below the rows while more are being looked for, in place of an empty state. */
+  status?: ReactNode
 }
 
 function flatten<Row>(data: Rows<Row>): readonly Row[] {
@@ -48,7 +50,7 @@ function cellClass<Row>({ align, hideOnPhone, className }: Column<Row>): string 
 }
 
 export function DataTable<Row>(props: DataTableProps<Row>) {
-  const { query, empty, filtered } = props
+  const { query, empty, filtered, status } = props
   const rows = props.rows ?? (query?.data && flatten(query.data))
   const noMatch = (
     <EmptyState icon={<SearchX />} title="Nothing matches">
@@ -58,13 +60,14 @@ export function DataTable<Row>(props: DataTableProps<Row>) {
   return (
     <div className="overflow-hidden in-[.in-card]:rounded-none rounded-lg border in-[.in-card]:border-0 bg-surface">
       {!rows && (query?.error ? <ErrorState error={query.error} retry={query.refetch} /> : <Loading />)}
-      {rows && (rows.length > 0 ? <Table {...props} rows={rows} /> : filtered ? noMatch : empty)}
+      {rows && (rows.length > 0 ? <Table {...props} rows={rows} /> : !status && (filtered ? noMatch : empty))}
+      {status}
       {rows && query?.error && (
         <p role="alert" className="border-t px-4 py-2 text-danger">
           This list may be out of date: {query.error.message}
         </p>
       )}
-      {query?.hasNextPage && (
+      {query?.hasNextPage && !status && (
         <div className="border-t p-1.5">
           <Button
             variant="ghost"

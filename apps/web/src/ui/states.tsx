@@ -55,7 +55,13 @@ export function Loading() {
 export type QueryLike<T> = { data: T | undefined; error: { message: string } | null; refetch: () => unknown }
 
 /** Draws a query's loading and error states, then hands its data to the children. */
-export function Loaded<T>({ query, children }: { query: QueryLike<T>; children: (data: T) => ReactNode }) {
-  if (query.data !== undefined) return children(query.data)
+export function Loaded<Query extends QueryLike<unknown>>({
+  query,
+  children,
+}: {
+  query: Query
+  children: (data: NonNullable<Query['data']>) => ReactNode
+}) {
+  if (query.data !== undefined && query.data !== null) return children(query.data)
   return query.error ? <ErrorState error={query.error} retry={query.refetch} /> : <Loading />
 }

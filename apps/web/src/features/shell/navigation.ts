@@ -1,3 +1,4 @@
+import type { Permission } from '@leasegate/contract'
 import * as icons from 'lucide-react'
 
 export type Destination = {
@@ -7,7 +8,7 @@ export type Destination = {
   path: string
   icon: icons.LucideIcon
   /** Hides the line from members who lack it. The page's procedures do the enforcing. */
-  permission?: string
+  permission?: Permission
 }
 
 /** The sidebar and the command palette, in order. */
@@ -25,5 +26,6 @@ export const navigation: Destination[] = [
   // Protect: what watches the agents' tools and machines.
 
   { group: 'Organization', label: 'Members', path: '/members', icon: icons.Users },
+  { group: 'Organization', label: 'Usage', path: '/usage', icon: icons.ChartNoAxesColumn },
   { group: 'Organization', label: 'Settings', path: '/settings', icon: icons.Settings },
 ]

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react'
+import { Shell } from '@/features/shell/shell.tsx'
+import { requireViewer } from '@/server/viewer.ts'
+import { OrgProvider } from '@/trpc/viewer.tsx'
+
+export default async function OrgLayout({
+  params,
+  children,
+}: {
+  params: Promise<{ org: string }>
+  children: ReactNode
+}) {
+  return (
+    <OrgProvider viewer={await requireViewer((await params).org)}>
+      <Shell>{children}</Shell>
+    </OrgProvider>
+  )
+}

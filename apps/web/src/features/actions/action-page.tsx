@@ -1,0 +1,30 @@
+'use client'
+
+import { useQuery } from '@tanstack/react-query'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import { Loaded, PageHeader } from '@/ui'
+import { Review, Summary } from './review.tsx'
+import { ActionSentence, isOpen } from './sentence.tsx'
+
+export function ActionPage({ id }: { id: string }) {
+  const path = useOrgPath()
+  return (
+    <Loaded query={useQuery(useTRPC().actions.get.queryOptions({ id }))}>
+      {(story) => (
+        <div className="mx-auto max-w-5xl">
+          <PageHeader
+            back={
+              story.requirements.length > 0 || isOpen(story.action)
+                ? { href: path('/approvals'), label: 'Approvals' }
+                : { href: path('/activity'), label: 'Activity' }
+            }
+            title={<ActionSentence action={story.action} />}
+            description={<Summary story={story} />}
+          />
+          <Review story={story} />
+        </div>
+      )}
+    </Loaded>
+  )
+}

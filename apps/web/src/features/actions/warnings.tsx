@@ -1,0 +1,62 @@
+import { IdLink, OrgLink } from '@/features/shell/links.tsx'
+import { ResolveButton } from '@/features/unknown/resolve.tsx'
+import { Code, formatNumber, Notice, Time, Untrusted } from '@/ui'
+import { isOpen } from './sentence.tsx'
+import type { Story } from './story.ts'
+
+/** What a reader must not miss about this action, most urgent first. */
+export function Warnings({ story }: { story: Story }) {
+  const { action, precedents, chain } = story
+  const { equalWrite, comparedTo } = precedents ?? {}
+  const task = chain.at(-1)
+  return (
+    <>
+      {action.contradicted && (
+        <Notice tone="danger" title="A late report contradicts the reconciliation">
+          The reconciled outcome stands. Compare the two in the history, and check the receiving system.
+        </Notice>
+      )}
+      {action.state === 'unknown' && (
+        <Notice tone="warning" title="Nobody knows whether this took effect" action={<ResolveButton action={action} />}>
+          It keeps its budget, and an equal write is refused until it is resolved.
+        </Notice>
+      )}
+      {action.code && (
+        <Notice
+          tone={action.state === 'denied' || action.state === 'rejected' ? 'danger' : 'neutral'}
+          title={<span className="font-mono text-xs">{action.code}</span>}
+        >
+          <Untrusted text={action.message} multiline />
+          {action.code === 'SENSITIVE_EGRESS_DENIED' && task?.standing && (
+            <>
+              {' '}
+              <OrgLink to={`/agents/${action.agent}`}>Reset the standing task</OrgLink>
+            </>
+          )}
+        </Notice>
+      )}
+      {equalWrite && (
+        <Notice tone="warning" title="An equal write has already succeeded">
+          <IdLink id={equalWrite.id} of="actions" /> did the same{' '}
+          <Time value={equalWrite.endedAt ?? equalWrite.createdAt} />. Approving runs it a second time.
+        </Notice>
+      )}
+      {comparedTo && (
+        <Notice>
+          No equal write was approved in the last day. Among those allowed without asking, only the latest were
+          compared, back to <Time value={comparedTo} />.
+        </Notice>
+      )}
+      {isOpen(action) && task?.marks.includes('untrusted') && (
+        <Notice tone="warning" title="This agent has read untrusted content">
+          Its family is marked <Code>untrusted</Code>, so someone else's words may be steering it.
+        </Notice>
+      )}
+      {action.excess && (
+        <Notice tone="warning" title="It cost more than was reserved">
+          {formatNumber(action.charged ?? 0)} was charged against a reservation of {formatNumber(action.cost)}.
+        </Notice>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,128 @@
+'use client'
+
+import { AgentInput, type AgentView, type Grant } from '@leasegate/contract'
+import { Plus, X } from 'lucide-react'
+import { useState } from 'react'
+import { labelList } from '@/features/tasks/parts.tsx'
+import { Button, Field, Input, Textarea } from '@/ui'
+import { parseForm } from './parse-form.ts'
+
+export function readAgent(form: FormData): AgentInput {
+  const field = (name: string) => String(form.get(name)).trim()
+  const list = (name: string, separator = /[\s,;]+/) => field(name).split(separator).filter(Boolean)
+  const resources = form.getAll('resource').map((resource) => String(resource).trim())
+  const labels = list('labels', /\s*\n\s*/).map((line) => {
+    const [name = '', ...value] = line.split('=')
+    if (value.length === 0) throw new Error(`labels: "${line}" must be name=value`)
+    return [name.trim(), value.join('=').trim()]
+  })
+  return parseForm(AgentInput, {
+    name: field('name'),
+    grants: form
+      .getAll('operation')
+      .map((operation, index) => ({ operation: String(operation).trim(), resource: resources[index] })),
+    recipients: list('recipients'),
+    delegatesTo: list('delegatesTo'),
+    owner: field('owner') || undefined,
+    trust: field('trust') || undefined,
+    labels: Object.fromEntries(labels),
+  })
+}
+
+const code = {
+  required: true,
+  autoComplete: 'off',
+  autoCapitalize: 'none',
+  spellCheck: false,
+  className: 'font-mono sm:text-xs',
+}
+
+function GrantFields({ grants }: { grants: Grant[] }) {
+  const [rows, setRows] = useState(grants.map((grant, key) => ({ ...grant, key })))
+  return (
+    <fieldset className="space-y-2">
+      <legend className="mb-0 font-medium">Grants</legend>
+      <p className="text-muted text-xs">
+        The most that any of its tasks may hold: an operation and a resource, each exact or a prefix ending in *.
+      </p>
+      {rows.map((row, index) => (
+        <div key={row.key} className="flex items-center gap-2">
+          <Input
+            {...code}
+            name="operation"
+            aria-label={`Operation ${index + 1}`}
+            placeholder="payments.refund"
+            defaultValue={row.operation}
+          />
+          <span className="text-muted">on</span>
+          <Input
+            {...code}
+            name="resource"
+            aria-label={`Resource ${index + 1}`}
+            placeholder="orders/*"
+            defaultValue={row.resource}
+          />
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={`Remove grant ${index + 1}`}
+            icon={<X />}
+            onClick={() => setRows(rows.filter((other) => other !== row))}
+          />
+        </div>
+      ))}
+      <Button
+        size="sm"
+        icon={<Plus />}
+        onClick={() => setRows([...rows, { operation: '', resource: '*', key: (rows.at(-1)?.key ?? 0) + 1 }])}
+      >
+        Add a grant
+      </Button>
+    </fieldset>
+  )
+}
+
+/** The fields that `readAgent` reads. */
+export function AgentFields({ agent, owner }: { agent?: AgentView; owner?: string }) {
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name">
+          <Input
+            name="name"
+            required
+            readOnly={Boolean(agent)}
+            maxLength={64}
+            autoComplete="off"
+            placeholder="support-bot"
+            defaultValue={agent?.name}
+            className="read-only:bg-subtle"
+          />
+        </Field>
+        <Field label="Owner">
+          <Input name="owner" autoComplete="off" defaultValue={agent ? agent.owner : owner} />
+        </Field>
+      </div>
+      <GrantFields grants={agent?.grants ?? [{ operation: '', resource: '*' }]} />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Recipients" hint="Addresses, *@domain or *. With none, it sends nothing.">
+          <Input name="recipients" autoComplete="off" defaultValue={agent?.recipients.join(', ')} />
+        </Field>
+        <Field label="Delegates to" hint="Agents that its tasks may hand work to.">
+          <Input name="delegatesTo" autoComplete="off" defaultValue={agent?.delegatesTo.join(', ')} />
+        </Field>
+        <Field label="Trust" hint="Rules read it as agent.trust.">
+          <Input name="trust" autoComplete="off" defaultValue={agent?.trust ?? 'standard'} />
+        </Field>
+        <Field label="Labels" hint="One name=value on each line.">
+          <Textarea
+            name="labels"
+            rows={1}
+            className="field-sizing-content py-1.25"
+            defaultValue={labelList(agent?.labels ?? {}).join('\n')}
+          />
+        </Field>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,105 @@
+'use client'
+
+import { useQuery } from '@tanstack/react-query'
+import { CheckCheck, History, SearchX } from 'lucide-react'
+import { LiveIndicator } from '@/features/shell/live.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useExampleCommand } from '@/features/start/snippets.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import {
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBar,
+  formatNumber,
+  Loaded,
+  Notice,
+  PageHeader,
+  SearchFilter,
+  Segmented,
+  SelectFilter,
+  setUrlFilters,
+  useUrlFilters,
+} from '@/ui'
+import { Triage } from './triage.tsx'
+
+const states = [
+  { value: 'pending', label: 'Waiting' },
+  { value: 'approved', label: 'Approved, not yet leased' },
+] as const
+
+export function InboxPage() {
+  const trpc = useTRPC()
+  const path = useOrgPath()
+  const command = useExampleCommand()
+  const { state: chosen, ...filter } = useUrlFilters('state', 'q', 'agent')
+  const state = chosen === 'approved' ? 'approved' : 'pending'
+  const inbox = useQuery(trpc.approvals.inbox.queryOptions({ state, ...filter }))
+  const agents = useQuery(trpc.agents.names.queryOptions()).data ?? []
+
+  const empty =
+    filter.q || filter.agent ? (
+      <EmptyState icon={<SearchX />} title="Nothing matches">
+        Change or clear the filters.
+      </EmptyState>
+    ) : state === 'pending' ? (
+      <EmptyState icon={<CheckCheck />} title="Nothing is waiting for you" command={command}>
+        When a rule asks for a person, the request appears here at once. The example agent makes one:
+      </EmptyState>
+    ) : (
+      <EmptyState icon={<CheckCheck />} title="No approval is unspent">
+        An approval stays here, and can be withdrawn, until its agent takes the lease.
+      </EmptyState>
+    )
+
+  return (
+    <>
+      <PageHeader
+        title="Approvals"
+        badges={<LiveIndicator />}
+        actions={
+          <ButtonLink variant="ghost" href={path('/activity?decision=ask')} icon={<History />}>
+            History
+          </ButtonLink>
+        }
+      />
+      <div className="-mt-2 mb-5">
+        <FilterBar>
+          <SearchFilter placeholder="Search requests" className="sm:w-72" />
+          <Segmented
+            label="Show"
+            value={state}
+            options={states}
+            onChange={(value) => setUrlFilters({ state: value === 'pending' ? undefined : value })}
+          />
+          <SelectFilter name="agent" label="Agent" options={agents} />
+        </FilterBar>
+      </div>
+      <Loaded query={inbox}>
+        {({ items, heldBack }) => (
+          <>
+            {heldBack.map(({ agent, count }) => (
+              <Notice
+                key={agent}
+                tone="warning"
+                className="mb-4"
+                action={
+                  <ButtonLink size="sm" href={path(`/agents/${agent}`)}>
+                    Open the agent
+                  </ButtonLink>
+                }
+              >
+                {agent} has {formatNumber(count)} more open requests than are listed. They move up as these are decided.
+              </Notice>
+            ))}
+            {items.length === 0 ? (
+              <Card>{empty}</Card>
+            ) : (
+              <Triage key={JSON.stringify([state, filter])} requests={items} selectable={state === 'pending'} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}

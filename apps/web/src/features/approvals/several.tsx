@@ -1,0 +1,100 @@
+'use client'
+
+import { useMutation, useQueries } from '@tanstack/react-query'
+import { useState } from 'react'
+import { ArgumentList } from '@/features/actions/arguments.tsx'
+import type { ActionFacts } from '@/features/actions/sentence.tsx'
+import { ActionSentence } from '@/features/actions/sentence.tsx'
+import { Warnings } from '@/features/actions/warnings.tsx'
+import { ReasonField, reasonIn } from '@/features/controls/reason.tsx'
+import { useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { Button, ConfirmDialog, formatNumber, Loaded, plural, toast, Untrusted } from '@/ui'
+
+type SeveralProps = { actions: ActionFacts[]; onDone: () => void }
+
+/** The bar for deciding the ticked requests together. Each is still bound to its own digest. */
+export function Several({ actions, onDone }: SeveralProps) {
+  const trpc = useTRPC()
+  const [reviewing, setReviewing] = useState(false)
+  const decide = useMutation(trpc.approvals.decideSeveral.mutationOptions(useRefresh()))
+  const stories = useQueries({
+    queries: (reviewing ? actions : []).map(({ id }) =>
+      trpc.actions.get.queryOptions({ id }, { staleTime: 'static', gcTime: 0 }),
+    ),
+  })
+  const requests = plural(actions.length, 'request')
+  const cost = actions.reduce((sum, action) => sum + action.cost, 0)
+
+  async function send(verdict: 'approve' | 'reject', reason?: string) {
+    const shown = actions.map(({ id, digest }, index) => ({
+      id,
+      digest,
+      rules: stories[index]?.data?.requirements.map(({ rule }) => rule),
+    }))
+    const { refused } = await decide.mutateAsync({ verdict, reason, actions: shown })
+    const done = `${verdict === 'approve' ? 'Approved' : 'Rejected'} ${actions.length - refused.length} of ${requests}.`
+    if (refused[0]) toast.error(`${done} ${refused[0].message}`)
+    else toast.success(done)
+    onDone()
+  }
+
+  return (
+    <div className="overlay sticky bottom-3 z-20 mt-3 flex items-center gap-1.5 p-1.5 pl-3">
+      <span className="mr-auto whitespace-nowrap font-medium">{actions.length} selected</span>
+      <Button size="sm" variant="ghost" onClick={onDone}>
+        Clear
+      </Button>
+      <ConfirmDialog
+        danger
+        title={`Reject ${requests}`}
+        trigger={<Button size="sm">Reject…</Button>}
+        confirmLabel={`Reject ${requests}`}
+        onConfirm={(form) => send('reject', reasonIn(form))}
+      >
+        <ReasonField hint="Each agent is told." />
+      </ConfirmDialog>
+      <ConfirmDialog
+        wide
+        open={reviewing}
+        onOpenChange={setReviewing}
+        title={`Approve ${requests}`}
+        description={cost > 0 ? `Together they cost ${formatNumber(cost)}.` : undefined}
+        trigger={
+          <Button size="sm" variant="primary">
+            Review…
+          </Button>
+        }
+        confirmLabel={`Approve ${requests}`}
+        onConfirm={() => {
+          if (stories.some((story) => !story.data)) throw new Error('Not every request has been shown yet.')
+          return send('approve')
+        }}
+      >
+        {stories.map((query, index) => (
+          <div key={actions[index]?.id} className="rounded-lg border">
+            <Loaded query={query}>
+              {(story) => (
+                <>
+                  <div className="space-y-2 border-b px-4 py-2.5">
+                    <p className="font-medium">
+                      <ActionSentence action={story.action} />
+                      {story.action.resourceVersion && (
+                        <>
+                          {' '}
+                          at version <Untrusted text={story.action.resourceVersion} />
+                        </>
+                      )}
+                    </p>
+                    <Warnings story={story} />
+                  </div>
+                  <ArgumentList args={story.args} />
+                </>
+              )}
+            </Loaded>
+          </div>
+        ))}
+      </ConfirmDialog>
+    </div>
+  )
+}

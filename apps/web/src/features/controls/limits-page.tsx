@@ -1,0 +1,165 @@
+'use client'
+
+import { visible } from '@leasegate/contract/hidden-characters'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Gauge, TriangleAlert } from 'lucide-react'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import {
+  Badge,
+  Button,
+  ButtonLink,
+  Card,
+  ConfirmDialog,
+  EmptyState,
+  Facts,
+  Field,
+  formatDuration,
+  formatNumber,
+  Input,
+  Loaded,
+  Meter,
+  PageHeader,
+  plural,
+} from '@/ui'
+import { PauseOrgButton } from './pause-org.tsx'
+
+type Limits = Outputs['controls']['limits']
+export type Limit = Limits['limits'][number]
+
+const example = `limits:
+  - id: daily-refunds
+    operation: payments.refund
+    per: agent
+    window: 24h
+    cost: 200000`
+
+function describe({ calls, cost, per, windowMs, decision }: Limit): string {
+  const amounts = [
+    calls !== undefined && plural(calls, 'call'),
+    cost !== undefined && `a cost of ${formatNumber(cost)}`,
+  ]
+  const whom = per === 'org' ? 'the organization' : `each ${per}`
+  return `At most ${amounts.filter(Boolean).join(' and ')} for ${whom} in ${formatDuration(windowMs)}. Past that, ${decision === 'ask' ? 'a person is asked' : 'it is denied'}.`
+}
+
+/** A meter for each measure that the limit bounds. */
+export function ScopeMeters({ limit, scope, label }: { limit: Limit; scope: Limit['scopes'][number]; label: string }) {
+  return (['cost', 'calls'] as const).map((measure) => {
+    const max = limit[measure]
+    const detail =
+      max !== undefined &&
+      `${formatNumber(scope[measure])} of ${measure === 'calls' ? plural(max, 'call') : formatNumber(max)}`
+    return (
+      max !== undefined && (
+        <Meter key={measure} label={visible(label)} value={scope[measure]} max={max} detail={detail} />
+      )
+    )
+  })
+}
+
+function LimitCard({ limit }: { limit: Limit }) {
+  const [fullest] = limit.scopes
+  return (
+    <Card
+      title={limit.id}
+      description={describe(limit)}
+      actions={
+        fullest?.warning && (
+          <Badge tone={fullest.share >= 1 ? 'danger' : 'warning'} icon={<TriangleAlert />}>
+            {Math.floor(fullest.share * 100)}% used
+          </Badge>
+        )
+      }
+    >
+      <div className="space-y-3">
+        {limit.scopes.map((scope) => (
+          <ScopeMeters key={scope.scope} limit={limit} scope={scope} label={scope.scope || 'All'} />
+        ))}
+        {!fullest && <p className="text-muted">Nothing is counted in the present window.</p>}
+        {limit.more > 0 && <p className="text-muted text-xs">{formatNumber(limit.more)} more have used less.</p>}
+      </div>
+    </Card>
+  )
+}
+
+function Safeguards({ fuse, maxOpenApprovals }: Omit<Limits, 'limits'>) {
+  const change = useMutation(useTRPC().controls.changeSafeguards.mutationOptions(useRefresh()))
+  const edit = (
+    <ConfirmDialog
+      title="Change the safeguards"
+      trigger={<Button>Change</Button>}
+      confirmLabel="Save"
+      onConfirm={(form) =>
+        change.mutateAsync({
+          fuse: { refusals: Number(form.get('refusals')), windowSeconds: Number(form.get('windowSeconds')) },
+          maxOpenApprovals: Number(form.get('maxOpenApprovals')),
+        })
+      }
+    >
+      <Field label="Refusals that blow the fuse" hint="0 turns the fuse off.">
+        <Input name="refusals" type="number" required min={0} defaultValue={fuse.refusals} />
+      </Field>
+      <Field label="Within, in seconds">
+        <Input name="windowSeconds" type="number" required min={1} max={86_400} defaultValue={fuse.windowSeconds} />
+      </Field>
+      <Field label="Open approvals for each agent">
+        <Input name="maxOpenApprovals" type="number" required min={1} max={10_000} defaultValue={maxOpenApprovals} />
+      </Field>
+    </ConfirmDialog>
+  )
+  return (
+    <Card title="Safeguards" actions={useViewer().can('administer') && edit} className="mt-4">
+      <Facts
+        items={Object.entries({
+          Fuse:
+            fuse.refusals === 0
+              ? 'Off.'
+              : `A family is paused when its refusals lead its leases by ${formatNumber(fuse.refusals)} within ${formatDuration(fuse.windowSeconds * 1000)}. Running out of budget does not count.`,
+          Floods: `An agent may have ${plural(maxOpenApprovals, 'approval')} open. Past that, it is denied.`,
+        })}
+      />
+    </Card>
+  )
+}
+
+export function LimitsPage() {
+  const path = useOrgPath()
+  // Windows slide while the log stands still.
+  const query = useQuery(useTRPC().controls.limits.queryOptions(undefined, { refetchInterval: 30_000 }))
+  return (
+    <>
+      <PageHeader
+        title="Limits"
+        description="Limits hold across tasks, over a sliding window. They are set in the policy, and warn at 80%."
+        actions={<PauseOrgButton />}
+      />
+      <Loaded query={query}>
+        {({ limits, ...safeguards }) => (
+          <>
+            <div className="grid grid-cols-1 gap-4 md:grid-cols-2">
+              {limits.map((limit) => (
+                <LimitCard key={limit.id} limit={limit} />
+              ))}
+            </div>
+            {limits.length === 0 && (
+              <Card>
+                <EmptyState
+                  icon={<Gauge />}
+                  title="The policy has no limits"
+                  command={example}
+                  action={<ButtonLink href={path('/policy')}>Open the policy</ButtonLink>}
+                >
+                  A new task gets a new budget, but resets no limit.
+                </EmptyState>
+              </Card>
+            )}
+            <Safeguards {...safeguards} />
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}

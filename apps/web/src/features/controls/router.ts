@@ -1,0 +1,50 @@
+import { setTimeout } from 'node:timers/promises'
+import { Fuse, Reason, Settings } from '@leasegate/contract'
+import { changeSettings, getOrg, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
+import { z } from 'zod'
+import { procedure, router } from '../../server/trpc.ts'
+import { command } from './command.ts'
+
+/** A busy organization's log grows thousands of times a second, and each tick makes a browser read its page again. */
+const TICK_GAP_MS = 400
+const SCOPES_SHOWN = 10
+
+export const controlsRouter = router({
+  changes: procedure('read').subscription(async function* ({ ctx, signal }) {
+    for await (const seq of ctx.ledger.changes(ctx.org.id, signal)) {
+      yield seq
+      await setTimeout(TICK_GAP_MS)
+    }
+  }),
+
+  status: procedure('read').query(async ({ ctx: { db } }) => {
+    const [state, head, pending] = await Promise.all([
+      db.orgState.findFirstOrThrow({ select: { pausedAt: true, policyVersion: true } }),
+      db.head.findFirstOrThrow({ select: { unknowns: true } }),
+      db.action.count({ where: { state: 'pending' } }),
+    ])
+    return { ...state, pending, unknown: head.unknowns }
+  }),
+
+  limits: command('read').query(({ ctx }) =>
+    ctx.run((world) => {
+      const { fuse, maxOpenApprovals } = getOrg(world).settings
+      const limits = listLimits(world).map(({ scopes, ...limit }) => ({
+        ...limit,
+        scopes: scopes.slice(0, SCOPES_SHOWN),
+        more: Math.max(0, scopes.length - SCOPES_SHOWN),
+      }))
+      return { limits, fuse, maxOpenApprovals }
+    }),
+  ),
+
+  changeSafeguards: command('administer')
+    .input(z.object({ fuse: Fuse, maxOpenApprovals: Settings.shape.maxOpenApprovals }))
+    .mutation(({ ctx, input }) => ctx.run((world, caller) => changeSettings(world, caller, input))),
+
+  pause: command('own')
+    .input(Reason)
+    .mutation(({ ctx, input }) => ctx.run((world, caller) => pauseOrg(world, caller, input.reason))),
+
+  resume: command('own').mutation(({ ctx }) => ctx.run(resumeOrg)),
+})

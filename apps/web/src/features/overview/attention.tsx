@@ -1,0 +1,68 @@
+'use client'
+
+import { useQuery } from '@tanstack/react-query'
+import { ChevronRight, CircleAlert, CircleCheck, CircleHelp, CirclePause, Gauge, Inbox, ZapOff } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgStatus } from '@/features/shell/live.tsx'
+import { useTRPC } from '@/trpc/client.tsx'
+import { Card, ErrorState, Loading, plural, type Tone, tones } from '@/ui'
+
+type Item = [tone: Tone, icon: ReactNode, text: string, to: string]
+
+export function Attention({ className }: { className?: string }) {
+  const trpc = useTRPC()
+  const status = useOrgStatus()
+  const attention = useQuery(trpc.overview.attention.queryOptions())
+  const limits = useQuery(trpc.controls.limits.queryOptions())
+
+  function content() {
+    const failed = [status, attention, limits].find((query) => query.error)
+    if (failed?.error) return <ErrorState error={failed.error} retry={failed.refetch} />
+    if (!status.data || !attention.data || !limits.data) return <Loading />
+    const { pending, unknown } = status.data
+    const { contradicted, fused, pausedAgents } = attention.data
+    const items: Item[] = []
+    const add = (...item: Item) => items.push(item)
+    if (contradicted)
+      add('danger', <CircleAlert />, `${plural(contradicted, 'reconciliation')} contradicted`, '/unknown')
+    if (pending) add('accent', <Inbox />, `${plural(pending, 'request')} waiting for approval`, '/approvals')
+    if (unknown) add('warning', <CircleHelp />, `${plural(unknown, 'unknown outcome')} to resolve`, '/unknown')
+    for (const task of fused)
+      add('warning', <ZapOff />, `The fuse paused a family of ${task.agent}`, `/tasks/${task.id}`)
+    for (const { id, scopes } of limits.data.limits) {
+      if (scopes[0]?.warning)
+        add('warning', <Gauge />, `${id} is ${Math.floor(scopes[0].share * 100)}% used`, '/limits')
+    }
+    for (const name of pausedAgents) add('neutral', <CirclePause />, `${name} is paused`, `/agents/${name}`)
+
+    if (items.length === 0) {
+      return (
+        <p className="flex items-center gap-2 p-4 text-muted">
+          <CircleCheck className="text-success" /> Nothing needs you right now.
+        </p>
+      )
+    }
+    return (
+      <ul className="max-h-60 divide-y overflow-y-auto">
+        {items.map(([tone, icon, text, to]) => (
+          <li key={text + to}>
+            <OrgLink to={to} className="-outline-offset-2 flex items-center gap-2.5 py-2.5 pr-3 pl-4 hover:bg-subtle">
+              <span className={`grid size-6 shrink-0 place-items-center rounded-md [&_svg]:size-3.5 ${tones[tone]}`}>
+                {icon}
+              </span>
+              <span className="wrap-anywhere flex-1">{text}</span>
+              <ChevronRight className="text-muted" />
+            </OrgLink>
+          </li>
+        ))}
+      </ul>
+    )
+  }
+
+  return (
+    <Card flush title="Needs attention" className={className}>
+      {content()}
+    </Card>
+  )
+}

@@ -1,0 +1,208 @@
+'use client'
+
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { ScopeMeters } from '@/features/controls/limits-page.tsx'
+import { PauseOrgButton } from '@/features/controls/pause-org.tsx'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { LiveIndicator } from '@/features/shell/live.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { Guide } from '@/features/start/guide.tsx'
+import { BudgetMeters, TaskTitle } from '@/features/tasks/parts.tsx'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import {
+  Card,
+  DataTable,
+  formatDuration,
+  formatNumber,
+  Loaded,
+  PageHeader,
+  plural,
+  Segmented,
+  Stat,
+  setUrlFilters,
+  useUrlFilters,
+} from '@/ui'
+import { Attention } from './attention.tsx'
+import { BarChart, type Layer, Swatch } from './chart.tsx'
+
+type Statistics = Outputs['overview']['statistics']
+
+const periods = [
+  { value: '24h', label: '24 hours' },
+  { value: '7d', label: '7 days' },
+  { value: '30d', label: '30 days' },
+] as const
+
+const decisions: Layer<'allow' | 'ask' | 'deny'>[] = [
+  { key: 'allow', label: 'Allow', colour: 'text-chart-allow' },
+  { key: 'ask', label: 'Ask', colour: 'text-chart-ask' },
+  { key: 'deny', label: 'Deny', colour: 'text-chart-deny' },
+]
+const spending: Layer<'cost'>[] = [{ key: 'cost', label: 'Cost leased', colour: 'text-chart-allow' }]
+
+const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumSignificantDigits: 2 })
+const wait = (ms: number): string => (ms < 1000 ? '<1s' : formatDuration(ms))
+
+function Totals({ totals: { allow, ask, deny }, approvals: { medianMs, p90Ms }, agents }: Statistics) {
+  const all = allow + ask + deny
+  const share = (count: number) => (all > 0 ? `${percent.format(count / all)} of actions` : 'No actions')
+  return (
+    <div className="grid grid-cols-2 gap-4 lg:col-span-3 lg:grid-cols-4">
+      <Stat label="Actions" value={formatNumber(all)} hint={`From ${plural(agents.length, 'agent')}`} />
+      <Stat label="Asked a person" value={formatNumber(ask)} hint={share(ask)} />
+      <Stat label="Denied" value={formatNumber(deny)} hint={share(deny)} />
+      <Stat
+        label="Time to approve"
+        value={medianMs === undefined ? '–' : wait(medianMs)}
+        hint={p90Ms === undefined ? 'Nothing was approved' : `Median; 9 in 10 within ${wait(p90Ms)}`}
+      />
+    </div>
+  )
+}
+
+/** The limits and the live tasks that are nearest to running out. */
+function Headroom() {
+  const trpc = useTRPC()
+  const limits = useQuery(trpc.controls.limits.queryOptions()).data?.limits ?? []
+  const fullest = limits
+    .flatMap((limit) => limit.scopes.slice(0, 1).map((scope) => ({ limit, scope })))
+    .sort((a, b) => b.scope.share - a.scope.share)
+  return (
+    <Loaded query={useQuery(trpc.overview.attention.queryOptions())}>
+      {({ burning }) => (
+        <div className="space-y-3.5">
+          {fullest.slice(0, 2).map(({ limit, scope }) => (
+            <OrgLink key={limit.id} to="/limits" className="grid gap-2">
+              <ScopeMeters limit={limit} scope={scope} label={limit.id} />
+            </OrgLink>
+          ))}
+          {burning.slice(0, 2).map((task) => (
+            <OrgLink key={task.id} to={`/tasks/${task.id}`} className="block">
+              <span className="mb-1 block truncate font-medium text-xs">
+                <TaskTitle task={task} />
+              </span>
+              <BudgetMeters task={task} />
+            </OrgLink>
+          ))}
+          {fullest.length + burning.length === 0 && <p className="text-muted">No limit or live budget is in use.</p>}
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+function Overview() {
+  const path = useOrgPath()
+  const chosen = useUrlFilters('period').period
+  const period = periods.find(({ value }) => value === chosen)?.value ?? '24h'
+  const query = useQuery(useTRPC().overview.statistics.queryOptions({ period }, { placeholderData: keepPreviousData }))
+  const none = (text: string) => <p className="p-4 text-muted">{text}</p>
+  const legend = decisions.map(({ key, label, colour }) => (
+    <span key={key} className="ml-1 flex items-center gap-1.5 text-muted text-xs">
+      <Swatch colour={colour} /> {label}
+    </span>
+  ))
+
+  return (
+    <>
+      <PageHeader
+        title="Overview"
+        badges={<LiveIndicator />}
+        actions={
+          <>
+            <Segmented
+              label="Period"
+              value={period}
+              options={periods}
+              onChange={(value) => setUrlFilters({ period: value })}
+            />
+            <PauseOrgButton />
+          </>
+        }
+      />
+      <Loaded query={query}>
+        {(statistics) => (
+          <div className="grid grid-cols-1 gap-4 lg:grid-cols-3">
+            <Totals {...statistics} />
+            <Card title="Decisions" actions={legend} className="lg:col-span-2">
+              <BarChart
+                label="Decisions over time"
+                points={statistics.series}
+                layers={decisions}
+                daily={period !== '24h'}
+                className="h-48"
+              />
+            </Card>
+            <Attention className="max-lg:order-first" />
+            <Card
+              title="Budget burn"
+              actions={<span className="text-muted text-xs">{formatNumber(statistics.totals.cost)} leased</span>}
+              className="lg:col-span-2"
+            >
+              <BarChart
+                label="Cost leased over time"
+                points={statistics.series}
+                layers={spending}
+                daily={period !== '24h'}
+                className="h-40"
+              />
+            </Card>
+            <Card title="Nearest to running out">
+              <Headroom />
+            </Card>
+            <div className="grid grid-cols-1 gap-4 md:grid-cols-2 lg:col-span-3">
+              <Card flush title="Top denials">
+                <DataTable
+                  label="Top denials"
+                  rows={statistics.denials}
+                  rowKey={({ code, operation }) => code + operation}
+                  rowHref={(denial) =>
+                    path(
+                      `/activity?${new URLSearchParams({ decision: 'deny', code: denial.code, operation: denial.operation, last: period })}`,
+                    )
+                  }
+                  columns={[
+                    {
+                      header: 'Operation',
+                      cell: ({ operation }) => <span className="wrap-anywhere font-medium">{operation}</span>,
+                    },
+                    {
+                      header: 'Code',
+                      cell: ({ code }) => <span className="wrap-anywhere font-mono text-muted text-xs">{code}</span>,
+                    },
+                    { header: 'Count', cell: ({ count }) => formatNumber(count), align: 'right' },
+                  ]}
+                  empty={none('Nothing was denied in this period.')}
+                />
+              </Card>
+              <Card flush title="Busiest agents">
+                <DataTable
+                  label="Busiest agents"
+                  rows={statistics.agents.slice(0, 6)}
+                  rowKey={({ name }) => name}
+                  rowHref={({ name }) => path(`/agents/${name}`)}
+                  columns={[
+                    { header: 'Agent', cell: ({ name }) => <span className="wrap-anywhere font-medium">{name}</span> },
+                    {
+                      header: 'Actions',
+                      cell: ({ allow, ask, deny }) => formatNumber(allow + ask + deny),
+                      align: 'right',
+                    },
+                    { header: 'Cost leased', cell: ({ cost }) => formatNumber(cost), align: 'right' },
+                  ]}
+                  empty={none('No agent acted in this period.')}
+                />
+              </Card>
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+/** An organization without actions gets the guide, which stays on screen when the first one arrives. */
+export function HomePage() {
+  const query = useQuery(useTRPC().overview.hasActions.queryOptions(undefined, { staleTime: 'static', gcTime: 0 }))
+  return <Loaded query={query}>{(hasActions) => (hasActions ? <Overview /> : <Guide />)}</Loaded>
+}

@@ -1,0 +1,201 @@
+'use client'
+
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Check, LoaderCircle } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { ActionsTable } from '@/features/actions/table.tsx'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgStatus } from '@/features/shell/live.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import {
+  Button,
+  ButtonLink,
+  Code,
+  CodeBlock,
+  cn,
+  Field,
+  Input,
+  Loaded,
+  PageHeader,
+  plural,
+  SecretOnce,
+  StateBadge,
+  Tabs,
+  toast,
+} from '@/ui'
+import { KEY_PLACEHOLDER, snippets, useOrigin } from './snippets.ts'
+import { starterPolicy } from './starter-policy.ts'
+
+const starterRules = {
+  allow: 'Refunds up to $50 run at once',
+  ask: 'Up to $500, a person decides',
+  deny: 'Anything else is refused',
+}
+
+function Step({
+  number,
+  title,
+  done,
+  children,
+}: {
+  number: number
+  title: string
+  done: boolean
+  children: ReactNode
+}) {
+  return (
+    <li className="relative pb-9 pl-10 after:top-8 after:bottom-2 after:left-3 after:w-px after:bg-line last:pb-0 not-last:after:absolute">
+      <span
+        className={cn(
+          'absolute left-0 grid size-6 place-items-center rounded-full font-semibold text-xs',
+          done ? 'bg-accent-solid text-white' : 'border border-line-strong text-muted',
+        )}
+      >
+        {done ? <Check role="img" aria-label="Done" className="size-3.5 stroke-[2.5]" /> : number}
+      </span>
+      <h2 className="mb-2 font-semibold text-base">{title}</h2>
+      <div className="space-y-3">{children}</div>
+    </li>
+  )
+}
+
+function PolicyStep({ version }: { version: number }) {
+  const activate = useMutation(
+    useTRPC().start.activateStarter.mutationOptions({ ...useRefresh(), onError: toast.error }),
+  )
+  const { can } = useViewer()
+  if (version > 0) {
+    return (
+      <p className="text-muted">
+        Version {version} of <OrgLink to="/policy">your policy</OrgLink> is active.
+      </p>
+    )
+  }
+  return (
+    <>
+      <p className="text-muted">
+        Without a policy nothing is allowed. This one guards <Code>payments.refund</Code>, and you can replace it at any
+        time.
+      </p>
+      <ul className="divide-y rounded-lg border">
+        {Object.entries(starterRules).map(([decision, meaning]) => (
+          <li key={decision} className="grid grid-cols-[4.5rem_1fr] items-center justify-items-start px-3 py-2">
+            <StateBadge state={decision} /> {meaning}
+          </li>
+        ))}
+      </ul>
+      <details>
+        <summary className="w-fit text-muted hover:text-fg">Show the YAML</summary>
+        <CodeBlock code={starterPolicy} className="mt-2" />
+      </details>
+      <Button
+        variant="primary"
+        disabled={!can('policy')}
+        loading={activate.isPending}
+        onClick={() => activate.mutate()}
+      >
+        Use the starter policy
+      </Button>
+    </>
+  )
+}
+
+export function Guide() {
+  const trpc = useTRPC()
+  const path = useOrgPath()
+  const origin = useOrigin()
+  const { can, user } = useViewer()
+  const agents = useQuery(trpc.agents.names.queryOptions()).data ?? []
+  const called = Boolean(useQuery(trpc.actions.list.queryOptions({})).data?.items.length)
+  const create = useMutation(trpc.agents.create.mutationOptions({ ...useRefresh(), gcTime: 0, onError: toast.error }))
+  const grants = [{ operation: 'payments.refund', resource: 'orders/*' }]
+
+  return (
+    <div className="mx-auto max-w-2xl sm:py-4">
+      <PageHeader
+        title="Guard your first action"
+        description="Three short steps. Then an agent asks, Leasegate decides, and you watch it happen."
+      />
+      <Loaded query={useOrgStatus()}>
+        {({ policyVersion, pending }) => (
+          <ol className="pt-2">
+            <Step number={1} title="Set the rules" done={policyVersion > 0}>
+              <PolicyStep version={policyVersion} />
+            </Step>
+            <Step number={2} title="Create an agent" done={agents.length > 0}>
+              {create.data ? (
+                <SecretOnce secret={create.data.key} />
+              ) : (
+                <form
+                  className="space-y-3"
+                  onSubmit={(event) => {
+                    event.preventDefault()
+                    create.mutate({
+                      name: String(new FormData(event.currentTarget).get('name')).trim(),
+                      grants,
+                      owner: user.email,
+                    })
+                  }}
+                >
+                  <p className="text-muted">
+                    It gets a key, and one grant: <Code>payments.refund</Code> on <Code>orders/*</Code>.{' '}
+                    {agents.length > 0 && (
+                      <OrgLink to="/agents">You have {plural(agents.length, 'agent')} already.</OrgLink>
+                    )}
+                  </p>
+                  <div className="flex items-end gap-2">
+                    <Field label="Agent name" className="max-w-64 flex-1">
+                      <Input name="name" required maxLength={64} autoComplete="off" defaultValue="support-bot" />
+                    </Field>
+                    <Button
+                      type="submit"
+                      variant={policyVersion > 0 ? 'primary' : 'secondary'}
+                      disabled={!can('agents')}
+                      loading={create.isPending}
+                    >
+                      Create the agent
+                    </Button>
+                  </div>
+                </form>
+              )}
+            </Step>
+            <Step number={3} title="Make a call" done={called}>
+              <Tabs
+                tabs={snippets(origin, create.data?.key ?? KEY_PLACEHOLDER).map(({ label, note, code }) => ({
+                  value: label.replace(' ', '-'),
+                  label,
+                  content: (
+                    <>
+                      <p className="-mt-2 mb-2.5 text-muted">{note}</p>
+                      <CodeBlock code={code} />
+                    </>
+                  ),
+                }))}
+              />
+            </Step>
+            <Step number={4} title={called ? 'Your first call has arrived' : 'See it arrive'} done={called}>
+              {called ? (
+                <>
+                  <ActionsTable filter={{}} compact />
+                  <ButtonLink variant="primary" href={path(pending > 0 ? '/approvals' : '')}>
+                    {pending > 0 ? `Review ${plural(pending, 'request')}` : 'Open the overview'}
+                  </ButtonLink>
+                </>
+              ) : (
+                <p
+                  role="status"
+                  className="flex items-center gap-2 rounded-lg border border-line-strong border-dashed p-4 text-muted"
+                >
+                  <LoaderCircle className="motion-safe:animate-spin" /> Waiting for your first call…
+                </p>
+              )}
+            </Step>
+          </ol>
+        )}
+      </Loaded>
+    </div>
+  )
+}

@@ -1,0 +1,63 @@
+import { useSyncExternalStore } from 'react'
+
+const DEFAULT_ORIGIN = 'http://localhost:4700'
+export const KEY_PLACEHOLDER = 'lg_agent_…'
+
+export function useOrigin(): string {
+  return useSyncExternalStore(
+    () => () => {},
+    () => location.origin,
+    () => DEFAULT_ORIGIN,
+  )
+}
+
+export function exampleCommand(origin: string, key: string): string {
+  return `${origin === DEFAULT_ORIGIN ? '' : `LEASEGATE_URL=${origin} `}LEASEGATE_KEY=${key} npm run example`
+}
+
+/** Runs the refund agent, which meets an allow, a deny and an ask. */
+export const useExampleCommand = (): string => exampleCommand(useOrigin(), KEY_PLACEHOLDER)
+
+export function snippets(origin: string, key: string): { label: string; note: string; code: string }[] {
+  return [
+    {
+      label: 'Example agent',
+      note: 'Run this in your Leasegate checkout. It meets an allow, a deny and an ask.',
+      code: exampleCommand(origin, key),
+    },
+    {
+      label: 'curl',
+      note: 'This asks for a refund that needs a person, so it appears under Approvals.',
+      code: `curl ${origin}/v1/actions \\
+  -H 'Authorization: Bearer ${key}' \\
+  -H 'Content-Type: application/json' \\
+  -d '{"operation": "payments.refund", "args": {"order": "7", "amount": 12000}}'`,
+    },
+    {
+      label: 'TypeScript',
+      note: 'Wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      code: `import { createGuard } from '@leasegate/sdk'
+
+const guard = createGuard({ url: '${origin}' })
+
+const refund = guard.wrap('payments.refund', async (args: { order: string; amount: number }) => {
+  console.log('refunded', args) // runs only under a lease, and only once
+})
+
+await refund({ order: '7', amount: 900 })`,
+    },
+    {
+      label: 'Python',
+      note: 'Wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      code: `from leasegate import Guard
+
+guard = Guard(url="${origin}")
+
+@guard.wrap("payments.refund")
+def refund(order: str, amount: int):
+    print("refunded", order, amount)  # runs only under a lease, and only once
+
+refund(order="7", amount=900)`,
+    },
+  ]
+}

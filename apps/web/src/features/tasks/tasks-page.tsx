@@ -1,0 +1,109 @@
+'use client'
+
+import type { TaskSummary } from '@leasegate/activity'
+import { TaskState as States } from '@leasegate/contract'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { CornerDownRight, ListTree } from 'lucide-react'
+import { AgentLink } from '@/features/shell/links.tsx'
+import { liveFirstPage, useSearchProgress } from '@/features/shell/search-progress.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useExampleCommand } from '@/features/start/snippets.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import {
+  type Column,
+  DataTable,
+  EmptyState,
+  FilterBar,
+  formatNumber,
+  keysetPaging,
+  PageHeader,
+  SearchFilter,
+  SelectFilter,
+  Time,
+  useUrlFilters,
+} from '@/ui'
+import { Marks, TaskState, TaskTitle } from './parts.tsx'
+
+function Used({ value, max }: { value: number; max?: number }) {
+  return (
+    <span className="whitespace-nowrap">
+      {formatNumber(value)}
+      {max !== undefined && <span className="text-muted"> / {formatNumber(max)}</span>}
+    </span>
+  )
+}
+
+const columns: Column<TaskSummary>[] = [
+  {
+    header: 'Task',
+    cell: (task) => (
+      <span className="flex items-center gap-1.5 font-medium">
+        {task.parent && <CornerDownRight role="img" aria-label="Delegated" className="size-3.5 text-muted" />}
+        <span className="line-clamp-2">
+          <TaskTitle task={task} />
+        </span>
+      </span>
+    ),
+  },
+  {
+    header: 'Agent',
+    cell: ({ agent }) => <AgentLink name={agent} />,
+    hideOnPhone: true,
+    className: 'whitespace-nowrap',
+  },
+  { header: 'State', cell: (task) => <TaskState task={task} /> },
+  { header: 'Marks', cell: ({ marks }) => <Marks marks={marks} />, hideOnPhone: true },
+  {
+    header: 'Calls',
+    cell: ({ usage, budget }) => <Used value={usage.calls} max={budget.calls} />,
+    align: 'right',
+    hideOnPhone: true,
+  },
+  {
+    header: 'Cost',
+    cell: ({ usage, budget }) => <Used value={usage.cost + usage.reserved} max={budget.cost} />,
+    align: 'right',
+    hideOnPhone: true,
+  },
+  {
+    header: 'Started',
+    cell: ({ createdAt }) => <Time value={createdAt} className="text-muted" />,
+    align: 'right',
+    hideOnPhone: true,
+  },
+]
+
+export function TasksPage() {
+  const trpc = useTRPC()
+  const path = useOrgPath()
+  const filter = useUrlFilters('q', 'agent', 'state')
+  const input = { ...filter, state: States.safeParse(filter.state).data }
+  const query = useInfiniteQuery(trpc.tasks.list.infiniteQueryOptions(input, { ...keysetPaging, ...liveFirstPage }))
+  return (
+    <>
+      <PageHeader
+        title="Tasks"
+        description="A task is one job, with its own grants, budget and deadline. It can delegate only less than it holds."
+      />
+      <FilterBar>
+        <SearchFilter placeholder="Search tasks" />
+        <SelectFilter name="agent" label="Agent" options={useQuery(trpc.agents.names.queryOptions()).data ?? []} />
+        <SelectFilter name="state" label="State" options={States.options} />
+      </FilterBar>
+      <DataTable
+        label="Tasks"
+        columns={columns}
+        query={query}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => path(`/tasks/${id}`)}
+        filtered={Object.keys(filter).length > 0}
+        status={useSearchProgress(query)}
+        empty={
+          <EmptyState icon={<ListTree />} title="No tasks yet" command={useExampleCommand()}>
+            Host code makes a task for each job, and every agent has a standing one.
+          </EmptyState>
+        }
+      />
+    </>
+  )
+}

@@ -1,0 +1,95 @@
+import type { ActionExportQuery, ActionFilter, ExportedAction, ExportFormat } from '@leasegate/contract/activity'
+import type { OrgDb } from '@leasegate/db'
+import { readEvents } from '@leasegate/ledger'
+import { stringify } from 'csv-stringify/sync'
+import { listActions, summarize } from './actions.ts'
+import { toOcsf } from './ocsf.ts'
+
+/** Arguments may be 1 MiB each, and a page of them is in memory at once. */
+const PAGE_ROWS = 200
+
+const columns =
+  `id createdAt agent task operation resource resourceVersion firstDecision state code rule message cost charged
+  approvals idempotencyKey digest leasedAt endedAt args reason`.split(/\s+/)
+
+const jsonLines = (values: unknown[]): string => values.map((value) => `${JSON.stringify(value)}\n`).join('')
+
+type Format = {
+  type: string
+  extension: string
+  start: string
+  lines(actions: ExportedAction[], orgId: string): string
+}
+
+const formats: Record<ExportFormat, Format> = {
+  jsonl: { type: 'application/x-ndjson', extension: 'jsonl', start: '', lines: jsonLines },
+  ocsf: {
+    type: 'application/x-ndjson',
+    extension: 'ocsf.jsonl',
+    start: '',
+    lines: (actions, orgId) => jsonLines(actions.map((action) => toOcsf(action, orgId))),
+  },
+  csv: {
+    type: 'text/csv; charset=utf-8',
+    extension: 'csv',
+    // Excel reads a file as UTF-8 only when it starts with a byte-order mark.
+    start: stringify([columns], { bom: true, record_delimiter: 'windows' }),
+    lines: (actions) =>
+      stringify(
+        actions.map((action) => ({
+          ...action,
+          approvals: action.approvals.map(({ by, verdict }) => `${by} ${verdict}`).join(', '),
+        })),
+        { columns, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' },
+      ),
+  },
+}
+
+async function* pages(db: OrgDb, filter: ActionFilter): AsyncGenerator<ExportedAction[]> {
+  let cursor: string | undefined
+  do {
+    const { items, nextCursor } = await listActions(db, { ...filter, cursor, limit: PAGE_ROWS })
+    const asked = items.filter((action) => action.decision === 'ask').map((action) => action.id)
+    const [events, approvals] = await Promise.all([
+      readEvents(db, { seqs: items.map(({ eventSeqs }) => Number(eventSeqs[0])) }),
+      db.approval.findMany({ where: { actionId: { in: asked } }, orderBy: { createdAt: 'asc' } }),
+    ])
+    const requests = new Map(
+      events.flatMap(({ type, body }) => (type === 'action.requested' && body ? [[body.action, body]] : [])),
+    )
+    const approvalsOf = Map.groupBy(approvals, (approval) => approval.actionId)
+    yield items.map((action) => {
+      const request = requests.get(action.id)
+      return {
+        ...summarize(action),
+        message: action.message ?? undefined,
+        args: request?.args,
+        reason: request?.reason,
+        policyVersion: request?.policyVersion,
+        approvals: (approvalsOf.get(action.id) ?? []).map(({ rule, email, verdict, createdAt }) => ({
+          rule,
+          by: email,
+          verdict,
+          at: createdAt.toISOString(),
+        })),
+      }
+    })
+    cursor = nextCursor
+  } while (cursor)
+}
+
+export interface Download {
+  filename: string
+  contentType: string
+  chunks: AsyncIterable<string>
+}
+
+/** Every action that matches, newest first, with redacted arguments. Rows are read as the chunks are taken. */
+export function exportActions(db: OrgDb, orgId: string, { format, ...filter }: ActionExportQuery): Download {
+  const { type, extension, start, lines } = formats[format]
+  async function* chunks(): AsyncGenerator<string> {
+    yield start
+    for await (const actions of pages(db, filter)) yield lines(actions, orgId)
+  }
+  return { filename: `leasegate-actions.${extension}`, contentType: type, chunks: chunks() }
+}

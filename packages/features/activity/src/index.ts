@@ -1,0 +1,7 @@
+export { listActions, summarize } from './actions.ts'
+export { exportActions } from './export.ts'
+export { readInbox } from './inbox.ts'
+export { readPrecedents } from './precedents.ts'
+export { readStatistics } from './statistics.ts'
+export { listBurning, listFused, listTasks, readTree, type TaskSummary } from './tasks.ts'
+export { listContradicted, listUnknown } from './unknown.ts'

@@ -318,6 +318,9 @@ importers:
       '@fastify/reply-from':
         specifier: 12.9.2
         version: 12.9.2
+      '@leasegate/activity':
+        specifier: workspace:*
+        version: link:../../packages/features/activity
       '@leasegate/audit':
         specifier: workspace:*
         version: link:../../packages/engines/audit
@@ -376,6 +379,12 @@ importers:
       '@fontsource-variable/jetbrains-mono':
         specifier: 5.3.1
         version: 5.3.1
+      '@leasegate/activity':
+        specifier: workspace:*
+        version: link:../../packages/features/activity
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../packages/engines/audit
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../packages/platform/config
@@ -397,6 +406,9 @@ importers:
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../../packages/platform/outbound
+      '@leasegate/studio':
+        specifier: workspace:*
+        version: link:../../packages/features/studio
       '@simplewebauthn/browser':
         specifier: 14.0.0
         version: 14.0.0
@@ -470,6 +482,9 @@ importers:
 
   apps/worker:
     dependencies:
+      '@leasegate/activity':
+        specifier: workspace:*
+        version: link:../../packages/features/activity
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../packages/platform/config
@@ -681,6 +696,31 @@ importers:
         version: 2.1.0
 
   packages/engines/secrets: {}
+
+  packages/features/activity:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      csv-stringify:
+        specifier: 6.9.0
+        version: 6.9.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      csv-parse:
+        specifier: 7.0.3
+        version: 7.0.3
 
   packages/features/history:
     dependencies:
@@ -3227,6 +3267,9 @@ packages:
 
   csv-parse@7.0.3:
     resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
+  csv-stringify@6.9.0:
+    resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
 
   d3-array@3.2.1:
     resolution: {integrity: sha512-gUY/qeHq/yNqqoCKNq4vtpFLdoCdvyNpWoC/KNjhGbhDuQpAM9sIQQKkXSNpXa9h5KySs/gzm7R88WkUutgwWQ==}
@@ -6391,6 +6434,8 @@ snapshots:
   csstype@3.2.4: {}
 
   csv-parse@7.0.3: {}
+
+  csv-stringify@6.9.0: {}
 
   d3-array@3.2.1:
     dependencies:

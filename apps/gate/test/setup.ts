@@ -32,10 +32,10 @@ rules:
 
 export const refund = (amount, more = {}) => ({ operation: 'payments.refund', args: { order: '7', amount }, ...more })
 
-/** A gate whose clock the test moves, and a fresh organization for each test. */
+/** A gate whose clock moves only when the test moves it, and a fresh organization for each test. */
 export async function setUpGate() {
-  let offsetMs = 0
-  const gate = await startTestGate({ clock: () => Date.now() + offsetMs })
+  let nowMs = Date.now()
+  const gate = await startTestGate({ clock: () => nowMs })
   afterAll(() => gate.close())
 
   /** The calls of one credential. Each resolves to the response's body, with `status` added to a problem's. */
@@ -73,5 +73,5 @@ export async function setUpGate() {
     return { org, agent, admin: client(org.adminKey), owner: org.owner, events }
   }
 
-  return { gate, client, newOrg, advance: (seconds) => (offsetMs += seconds * 1000) }
+  return { gate, client, newOrg, advance: (seconds) => (nowMs += seconds * 1000) }
 }

@@ -1,34 +1,16 @@
 import { spawnSync } from 'node:child_process'
-import { createWriteStream, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createWriteStream, mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import { ZipFile } from 'yazl'
+import { fromConda } from '../programs.ts'
+import { seeded } from '../random.ts'
+import { figure, type Row } from '../report.ts'
 
-export interface ScanOptions {
-  /** The osv-scanner program. */
-  osvScanner?: string
-  components?: number
-  advisories?: number
-  /** One by default: at full size osv-scanner 2.2.2 takes minutes. */
-  runs?: number
-  seed?: number
-}
-
-export interface ScanFigures {
-  wallMs: number
-  cpuMs: number
-  componentsPerSecond: number
-}
-
-export interface ScanComparison {
-  components: number
-  advisories: number
-  findings: number
-  leasegate: ScanFigures
-  osvScanner: ScanFigures
-}
+const COMPONENTS = 10_000
+const ADVISORIES = 50_000
 
 interface Package {
   name: string
@@ -69,17 +51,8 @@ const kinds = [
 ]
 
 /** Writes a project, and a database in osv-scanner's layout. One advisory in five names one of the components. */
-export async function generateScanInput(
-  folder: string,
-  components: number,
-  advisories: number,
-  seed: number,
-): Promise<void> {
-  let state = seed
-  const below = (limit: number): number => {
-    state = (state * 48_271) % 2_147_483_647
-    return state % limit
-  }
+async function generateScanInput(folder: string, components: number, advisories: number, seed: number): Promise<void> {
+  const below = seeded(seed)
   const version = (major: number): string => `${major}.${below(20)}.${below(10)}`
   const words = (count: number): string => Array.from({ length: count }, () => below(1e6).toString(36)).join(' ')
   const share = Math.ceil(components / kinds.length)
@@ -119,20 +92,17 @@ export async function generateScanInput(
   }
 }
 
-/** The shell's `time` counts every thread of the child, which Node cannot. */
-function timed(folder: string, command: string[]): { wallMs: number; cpuMs: number; output: string } {
-  const script = 'TIMEFORMAT="%R %U %S"; time "$@" >output.json 2>errors.txt'
-  const env = { ...process.env, LC_ALL: 'C', OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: folder }
-  const { status, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], {
+function timed(folder: string, [program = '', ...args]: string[]): { wallMs: number; output: string } {
+  const env = { ...process.env, OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: folder }
+  const startedAt = performance.now()
+  const { status, stdout, stderr } = spawnSync(program, args, {
     cwd: folder,
     env,
     encoding: 'utf8',
+    maxBuffer: 2 ** 30,
   })
-  const read = (name: string): string => readFileSync(join(folder, name), 'utf8')
-  if (status !== 1)
-    throw new Error(`${command.join(' ')} should report findings, but exited ${status}: ${read('errors.txt')}`)
-  const [wall = 0, user = 0, system = 0] = stderr.split(' ').map(Number)
-  return { wallMs: Math.round(wall * 1000), cpuMs: Math.round((user + system) * 1000), output: read('output.json') }
+  if (status !== 1) throw new Error(`${program} should report findings, but exited ${status}: ${stderr}`)
+  return { wallMs: performance.now() - startedAt, output: stdout }
 }
 
 function ourFindings(output: string): string[] {
@@ -152,53 +122,30 @@ function theirFindings(output: string): string[] {
     .sort()
 }
 
-/** `leasegate scan` against osv-scanner, both offline on the same zips. Throws unless they report the same findings. */
-export async function scanWorkload(options: ScanOptions = {}): Promise<ScanComparison> {
-  const { osvScanner = 'osv-scanner', components = 10_000, advisories = 50_000, runs = 1, seed = 1 } = options
-  const folder = mkdtempSync(join(tmpdir(), 'leasegate-scan-'))
-  try {
-    await generateScanInput(folder, components, advisories, seed)
-    // The launcher bundles the command on first use.
-    spawnSync(process.execPath, [launcher, 'scan', '--help'])
-    const rounds = Array.from({ length: runs }, () => {
-      const ours = timed(folder, [
-        process.execPath,
-        launcher,
-        'scan',
-        'project',
-        '--advisories',
-        'osv-scanner',
-        '--json',
-      ])
-      const theirs = timed(folder, [
-        osvScanner,
-        'scan',
-        'source',
-        '--offline',
-        '--no-resolve',
-        '--format',
-        'json',
-        'project',
-      ])
-      const [found, expected] = [ourFindings(ours.output), theirFindings(theirs.output)]
-      if (found.join() !== expected.join())
-        throw new Error(`The findings differ: ${found.length} against osv-scanner's ${expected.length}`)
-      return { ours, theirs, findings: found.length }
-    })
-    const figures = (side: 'ours' | 'theirs'): ScanFigures => {
-      const median = (field: 'wallMs' | 'cpuMs'): number =>
-        rounds.map((round) => round[side][field]).sort((a, b) => a - b)[runs >> 1] ?? Number.NaN
-      const wallMs = median('wallMs')
-      return { wallMs, cpuMs: median('cpuMs'), componentsPerSecond: Math.round((components * 1000) / wallMs) }
-    }
-    return {
-      components,
-      advisories,
-      findings: rounds[0]?.findings ?? 0,
-      leasegate: figures('ours'),
-      osvScanner: figures('theirs'),
-    }
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
-  }
+/** `leasegate scan` against osv-scanner, both offline on the same zips. One run, since osv-scanner's takes minutes. */
+export default async function scan(): Promise<Row[]> {
+  const osvScanner = await fromConda('osv-scanner')
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'leasegate-scan-'))
+  await generateScanInput(folder.path, COMPONENTS, ADVISORIES, 1)
+  const ours = timed(folder.path, [
+    process.execPath,
+    launcher,
+    ...'scan project --advisories osv-scanner --json'.split(' '),
+  ])
+  const theirs = timed(folder.path, [
+    osvScanner,
+    ...'scan source --offline --no-resolve --format json project'.split(' '),
+  ])
+  const [found, expected] = [ourFindings(ours.output), theirFindings(theirs.output)]
+  if (found.join() !== expected.join())
+    throw new Error(`The findings differ: ${found.length} against osv-scanner's ${expected.length}`)
+  return [
+    {
+      work: `Scan of ${figure(COMPONENTS)} components against ${figure(ADVISORIES)} advisories`,
+      ours: figure(ours.wallMs / 1000, ' s'),
+      peer: `osv-scanner ${figure(theirs.wallMs / 1000, ' s')}`,
+      ratio: ours.wallMs / theirs.wallMs,
+      atMost: 0.5,
+    },
+  ]
 }

@@ -16,10 +16,16 @@ export function createApp(services: Services): FastifyInstance {
     childLoggerFactory: (logger) => logger,
     trustProxy: LEASEGATE_TRUSTED_PROXIES ?? false,
     requestTimeout: 60_000,
+    return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
     frameworkErrors: sendProblem,
   })
   app.setErrorHandler(sendProblem)
+  // A connection that is busy when the gate begins to close would otherwise be kept alive after its answer.
+  app.addHook('preClose', async () => {
+    const timer = setInterval(() => app.server.closeIdleConnections(), 50).unref()
+    app.server.once('close', () => clearInterval(timer))
+  })
 
   app.get('/healthz', () => ({ status: 'ok' }))
   app.get('/readyz', async () => {

@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { readConfig } from '@leasegate/config'
 import { startTestLedger, type TestLedger } from '@leasegate/ledger/testing'
 import { createApp } from './app.ts'
@@ -69,6 +70,8 @@ async function runGate(test: TestLedger, { clock, env }: TestGateOptions): Promi
       stop = undefined
       await app.close()
       await services.close()
+      // A client in this process needs a turn to see that its connections have closed.
+      await sleep(10)
     }
   }
   await start()

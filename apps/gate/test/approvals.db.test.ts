@@ -1,9 +1,21 @@
-import { approveAction, changeSettings, memberChanged, rejectAction, reviewAction, system, withdrawApproval } from '@leasegate/ledger'
+import {
+  approveAction,
+  changeSettings,
+  memberChanged,
+  rejectAction,
+  reviewAction,
+  system,
+  withdrawApproval,
+} from '@leasegate/ledger'
 import { expect, test } from 'vitest'
 import { policy, refund, setUpGate } from './setup.ts'
 
 const { gate, client, newOrg, advance } = await setUpGate()
-const release = (revision, more = {}) => ({ operation: 'deploy.release', args: { environment: 'production', service: 'api', revision }, ...more })
+const release = (revision, more = {}) => ({
+  operation: 'deploy.release',
+  args: { environment: 'production', service: 'api', revision },
+  ...more,
+})
 const withRule = (rule) => `${policy}  - ${rule}\n`
 
 test('an approval wakes the waiting agent, survives a restart, and is leased once with the stored arguments', async () => {
@@ -19,8 +31,15 @@ test('an approval wakes the waiting agent, survives a restart, and is leased onc
   const answers = await Promise.all(['a', 'b', 'c'].map((attempt) => agent.lease(id, { attempt })))
   const winner = answers.findIndex(({ lease }) => lease)
   expect(answers.map(({ code }) => code).sort()).toEqual(['ACTION_USED', 'ACTION_USED', undefined])
-  expect(answers[winner]).toMatchObject({ args: release('r18').args, resource: 'production/api', resourceVersion: 'v7' })
-  expect(await agent.lease(id, { attempt: 'abc'[winner] })).toMatchObject({ args: release('r18').args, lease: { token: answers[winner].lease.token } })
+  expect(answers[winner]).toMatchObject({
+    args: release('r18').args,
+    resource: 'production/api',
+    resourceVersion: 'v7',
+  })
+  expect(await agent.lease(id, { attempt: 'abc'[winner] })).toMatchObject({
+    args: release('r18').args,
+    lease: { token: answers[winner].lease.token },
+  })
   expect(await events('action.leased')).toMatchObject([{ action: id, approvers: [owner.email] }])
 })
 
@@ -29,7 +48,9 @@ test('an approval is for one digest: r18 does not authorize r19, and an equal re
   const r18 = await agent.ask(release('r18', { idempotencyKey: 'a' }))
   const r19 = await agent.ask(release('r19'))
   expect(await agent.ask(release('r18', { idempotencyKey: 'b' }))).toMatchObject({ id: r18.id, decision: 'ask' })
-  await expect(owner.run((world, caller) => approveAction(world, caller, { id: r19.id, digest: r18.digest }))).rejects.toThrow(/not the action that was shown/)
+  await expect(
+    owner.run((world, caller) => approveAction(world, caller, { id: r19.id, digest: r18.digest })),
+  ).rejects.toThrow(/not the action that was shown/)
   await owner.approve(r18.id)
   expect(await agent.ask(release('r19'))).toMatchObject({ id: r19.id, state: 'pending' })
   expect(await agent.ask(release('r18', { idempotencyKey: 'b' }))).toMatchObject({ id: r18.id, decision: 'allow' })
@@ -41,9 +62,17 @@ test("a rejection's reason and correction reach the agent, and its key stays rej
   const request = refund(12_000, { idempotencyKey: 'k' })
   const { id, digest } = await agent.ask(request)
   const correctedArgs = { order: '7', amount: 6000 }
-  await owner.run((world, caller) => rejectAction(world, caller, { id, digest, reason: 'Half was refunded', correctedArgs }))
-  const rejected = { id, code: 'APPROVAL_REJECTED', message: expect.stringContaining('Half was refunded'), correctedArgs }
-  for (const answer of [agent.get(`/actions/${id}`), agent.lease(id), agent.ask(request)]) expect(await answer).toMatchObject(rejected)
+  await owner.run((world, caller) =>
+    rejectAction(world, caller, { id, digest, reason: 'Half was refunded', correctedArgs }),
+  )
+  const rejected = {
+    id,
+    code: 'APPROVAL_REJECTED',
+    message: expect.stringContaining('Half was refunded'),
+    correctedArgs,
+  }
+  for (const answer of [agent.get(`/actions/${id}`), agent.lease(id), agent.ask(request)])
+    expect(await answer).toMatchObject(rejected)
   expect(await (await agent.task()).ask(request)).toMatchObject({ code: 'APPROVAL_REJECTED' })
   expect(await agent.ask(refund(6000, { idempotencyKey: 'k2' }))).toMatchObject({ decision: 'ask' })
 })
@@ -59,7 +88,9 @@ test('of an approval and a rejection that race, exactly one stands', async () =>
 
 test('an approval that expires, is cancelled or is withdrawn leases nothing', async () => {
   const { agent, owner, org } = await newOrg()
-  const [cancelled, withdrawn, expired, kept] = await Promise.all([1, 2, 3, 4].map((n) => agent.ask(release(`r${n}`, { idempotencyKey: `k${n}` }))))
+  const [cancelled, withdrawn, expired, kept] = await Promise.all(
+    [1, 2, 3, 4].map((n) => agent.ask(release(`r${n}`, { idempotencyKey: `k${n}` }))),
+  )
   for (const { id } of [cancelled, withdrawn, expired, kept]) await owner.approve(id)
   expect(await agent.post(`/actions/${cancelled.id}/cancel`)).toMatchObject({ state: 'cancelled' })
   await owner.run((world, caller) => withdrawApproval(world, caller, withdrawn))
@@ -75,8 +106,14 @@ test('an approval that expires, is cancelled or is withdrawn leases nothing', as
 
 test('a rule can need two people of a group, who are neither the owner of the agent nor the requester', async () => {
   const org = await gate.createOrg()
-  await org.setPolicy(withRule('{ id: pair, operation: notes.write, decision: ask, approval: { count: 2, group: sre, exclude: [owner, requester] } }'))
-  const [agentOwner, requester, first, second] = await Promise.all([1, 2, 3, 4].map(() => org.addPerson('approver', ['sre'])))
+  await org.setPolicy(
+    withRule(
+      '{ id: pair, operation: notes.write, decision: ask, approval: { count: 2, group: sre, exclude: [owner, requester] } }',
+    ),
+  )
+  const [agentOwner, requester, first, second] = await Promise.all(
+    [1, 2, 3, 4].map(() => org.addPerson('approver', ['sre'])),
+  )
   const agent = client(await org.addAgent('bot', { owner: agentOwner.email.toUpperCase() }))
   const task = await agent.task({ requestedBy: requester.email })
   const { id } = await task.ask({ operation: 'notes.write' })
@@ -88,7 +125,7 @@ test('a rule can need two people of a group, who are neither the owner of the ag
   expect(await task.lease(id)).toMatchObject({ decision: 'allow' })
 })
 
-test("removing an approver returns what they approved to pending, on a gate that had them cached", async () => {
+test('removing an approver returns what they approved to pending, on a gate that had them cached', async () => {
   const { agent, org, owner } = await newOrg()
   const approver = await org.addPerson('approver')
   const [before, after] = [await agent.ask(release('r1')), await agent.ask(release('r2'))]
@@ -118,7 +155,9 @@ test('an unrelated policy edit keeps an approval, a full budget keeps it for lat
 })
 
 test('an approval given before a mark that adds a rule must be given again', async () => {
-  const { agent, owner, org } = await newOrg(withRule(`{ id: tainted, operation: deploy.*, when: '"untrusted" in task.marks', decision: ask }`))
+  const { agent, owner, org } = await newOrg(
+    withRule(`{ id: tainted, operation: deploy.*, when: '"untrusted" in task.marks', decision: ask }`),
+  )
   const task = await agent.task()
   const { id } = await task.ask(release('r1'))
   await owner.approve(id)

@@ -16,7 +16,13 @@ test('a staging-only handoff stays staging-only, and every call is charged to al
   const root = await agent.task({ budget: { calls: 5 } })
   const middle = await root.task({ grants: staging })
   const leaf = await middle.task({ agent: 'specialist' })
-  expect(leaf.view).toMatchObject({ agent: 'specialist', depth: 2, grants: staging, recipients: [], budget: { calls: 5 } })
+  expect(leaf.view).toMatchObject({
+    agent: 'specialist',
+    depth: 2,
+    grants: staging,
+    recipients: [],
+    budget: { calls: 5 },
+  })
   expect(await leaf.ask(note('production/a'))).toMatchObject({ code: 'GRANT_DENIED' })
   expect(await leaf.ask(note('staging/a'))).toMatchObject({ decision: 'allow' })
   expect(await root.ask(note('production/a'))).toMatchObject({ decision: 'allow' })
@@ -38,7 +44,11 @@ test.each([
   const tasks = await org.db.task.count()
   expect(await parent.post('/tasks', wider)).toMatchObject({ status: 403, code: 'DELEGATION_DENIED', part })
   expect(await org.db.task.count()).toBe(tasks)
-  const narrower = { grants: [{ operation: 'notes.write', resource: 'staging/a' }], recipients: ['a@example.com'], budget: { cost: 100 } }
+  const narrower = {
+    grants: [{ operation: 'notes.write', resource: 'staging/a' }],
+    recipients: ['a@example.com'],
+    budget: { cost: 100 },
+  }
   expect(await parent.post('/tasks', narrower)).toMatchObject({ ...narrower, state: 'active' })
 })
 
@@ -50,7 +60,9 @@ test('delegation stops at depth 32, and a gate with nothing cached serves the de
 })
 
 test('a task gains nothing by handing work to a more trusted agent', async () => {
-  const { agent, specialist } = await withSpecialist(`${policy}  - { id: low, operation: notes.write, when: agent.trust == "low", decision: deny }\n`)
+  const { agent, specialist } = await withSpecialist(
+    `${policy}  - { id: low, operation: notes.write, when: agent.trust == "low", decision: deny }\n`,
+  )
   const child = await (await agent.task()).task({ agent: 'specialist' })
   expect(await child.ask(note())).toMatchObject({ code: 'POLICY_DENIED', message: expect.stringContaining('support') })
   expect(await specialist.ask(note())).toMatchObject({ decision: 'allow' })
@@ -81,23 +93,29 @@ test('a token sees and stops only its own subtree, and settles only its own acti
   expect(await child.settle(action, 'failed')).toMatchObject({ state: 'failed' })
 })
 
-test.each(['task', 'agent', 'key'])('revoking the %s stops the subtree on another gate, closes its approvals and tells running handlers', async (what) => {
-  const { agent, admin, specialist } = await withSpecialist()
-  const root = await agent.task()
-  const leaf = client((await (await root.task()).task({ agent: 'specialist' })).token, await gate.addGate())
-  const [running, pending] = [await leaf.ask(refund(1)), await leaf.ask(refund(12_000))]
-  const standing = leaf.get(`/actions/${running.id}/standing?wait=120`)
-  const key = (await admin.get('/keys')).keys.find(({ agent }) => agent === 'support')
-  await admin.post(`${{ task: `/tasks/${root.id}`, agent: '/agents/support', key: `/keys/${key.id}` }[what]}/revoke`, { reason: 'test' })
+test.each(['task', 'agent', 'key'])(
+  'revoking the %s stops the subtree on another gate, closes its approvals and tells running handlers',
+  async (what) => {
+    const { agent, admin, specialist } = await withSpecialist()
+    const root = await agent.task()
+    const leaf = client((await (await root.task()).task({ agent: 'specialist' })).token, await gate.addGate())
+    const [running, pending] = [await leaf.ask(refund(1)), await leaf.ask(refund(12_000))]
+    const standing = leaf.get(`/actions/${running.id}/standing?wait=120`)
+    const key = (await admin.get('/keys')).keys.find(({ agent }) => agent === 'support')
+    await admin.post(
+      `${{ task: `/tasks/${root.id}`, agent: '/agents/support', key: `/keys/${key.id}` }[what]}/revoke`,
+      { reason: 'test' },
+    )
 
-  expect(await leaf.ask(refund(2))).toMatchObject({ decision: 'deny', code: 'TASK_REVOKED' })
-  expect(await leaf.post('/tasks')).toMatchObject({ status: 403, cause: 'TASK_REVOKED' })
-  expect(await leaf.get(`/actions/${pending.id}`)).toMatchObject({ state: 'denied', code: 'TASK_REVOKED' })
-  expect(await standing).toMatchObject({ renewable: false, code: 'TASK_REVOKED' })
-  expect(await leaf.renew(running)).toMatchObject({ code: 'TASK_REVOKED' })
-  expect(await leaf.settle(running, 'succeeded')).toMatchObject({ state: 'succeeded' })
-  expect(await specialist.ask(refund(2))).toMatchObject({ decision: 'allow' })
-})
+    expect(await leaf.ask(refund(2))).toMatchObject({ decision: 'deny', code: 'TASK_REVOKED' })
+    expect(await leaf.post('/tasks')).toMatchObject({ status: 403, cause: 'TASK_REVOKED' })
+    expect(await leaf.get(`/actions/${pending.id}`)).toMatchObject({ state: 'denied', code: 'TASK_REVOKED' })
+    expect(await standing).toMatchObject({ renewable: false, code: 'TASK_REVOKED' })
+    expect(await leaf.renew(running)).toMatchObject({ code: 'TASK_REVOKED' })
+    expect(await leaf.settle(running, 'succeeded')).toMatchObject({ state: 'succeeded' })
+    expect(await specialist.ask(refund(2))).toMatchObject({ decision: 'allow' })
+  },
+)
 
 test('a rotated key overlaps and keeps its tasks; a revoked one can only settle and read its own actions', async () => {
   const { agent, admin } = await newOrg()
@@ -110,7 +128,11 @@ test('a rotated key overlaps and keeps its tasks; a revoked one can only settle 
   expect(await agent.ask(refund(2))).toMatchObject({ status: 401 })
   expect(await task.ask(refund(2))).toMatchObject({ decision: 'allow' })
 
-  const [own, pending, other] = [await rotated.ask(refund(3)), await rotated.ask(refund(12_000)), await spare.ask(refund(4))]
+  const [own, pending, other] = [
+    await rotated.ask(refund(3)),
+    await rotated.ask(refund(12_000)),
+    await spare.ask(refund(4)),
+  ]
   await admin.post(`/keys/${id}/revoke`)
   expect(await rotated.ask(refund(5))).toMatchObject({ status: 401 })
   expect(await rotated.get(`/actions/${other.id}`)).toMatchObject({ status: 401 })

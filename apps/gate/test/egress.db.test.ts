@@ -11,7 +11,13 @@ test('every address must be listed at every level', async () => {
   const { agent } = await newOrg(policy, { recipients: ['*@example.com', '*@example.org'] })
   const child = await (await agent.task({ recipients: ['*@example.org'] })).task()
   expect(await outcome(child.ask(mail(['a@example.org', 'B@Example.org'])))).toBe('allow')
-  for (const to of ['a@example.com', ['a@example.org', 'b@example.net'], 'a@sub.example.org', 'a@example.org, b@example.net', []]) {
+  for (const to of [
+    'a@example.com',
+    ['a@example.org', 'b@example.net'],
+    'a@sub.example.org',
+    'a@example.org, b@example.net',
+    [],
+  ]) {
     expect(await outcome(child.ask(mail(to)))).toBe('RECIPIENT_DENIED')
   }
   expect(await outcome((await agent.task({ recipients: [] })).ask(mail('a@example.com')))).toBe('RECIPIENT_DENIED')
@@ -42,7 +48,10 @@ test('an approval does not carry a send past a later mark', async () => {
 
 test('a handoff shares marks both ways, and only between agents that delegate', async () => {
   const { agent, org } = await newOrg(policy, { delegatesTo: ['mailer'] })
-  const [mailer, stranger] = [client(await org.addAgent('mailer', { recipients: ['*'] })), client(await org.addAgent('stranger'))]
+  const [mailer, stranger] = [
+    client(await org.addAgent('mailer', { recipients: ['*'] })),
+    client(await org.addAgent('stranger')),
+  ]
   const first = await agent.task()
   await first.ask(readCustomer)
   await first.post(`/tasks/${first.id}/complete`)
@@ -64,11 +73,15 @@ test("a standing task's denial names the marking action and the reset, after whi
   expect(await agent.settle(read, 'succeeded')).toMatchObject({ state: 'succeeded' })
 })
 
-test.each(['utf8', 'base64', 'hex'])('a send that carries a credential as %s is refused, and the log does not keep it', async (encoding) => {
-  const { agent, org } = await newOrg()
-  const secret = Buffer.from(agent.token).toString(encoding as BufferEncoding)
-  const send = (subject) => agent.ask({ operation: 'email.send', args: { to: 'ops@example.com', subject }, reason: subject })
-  expect(await outcome(send(`The key is ${secret}`))).toBe('SECRET_EGRESS_DENIED')
-  expect(await outcome(send('The key is under the mat'))).toBe('allow')
-  expect(JSON.stringify(await org.db.event.findMany({ select: { body: true } }))).not.toContain(secret)
-})
+test.each(['utf8', 'base64', 'hex'])(
+  'a send that carries a credential as %s is refused, and the log does not keep it',
+  async (encoding) => {
+    const { agent, org } = await newOrg()
+    const secret = Buffer.from(agent.token).toString(encoding as BufferEncoding)
+    const send = (subject) =>
+      agent.ask({ operation: 'email.send', args: { to: 'ops@example.com', subject }, reason: subject })
+    expect(await outcome(send(`The key is ${secret}`))).toBe('SECRET_EGRESS_DENIED')
+    expect(await outcome(send('The key is under the mat'))).toBe('allow')
+    expect(JSON.stringify(await org.db.event.findMany({ select: { body: true } }))).not.toContain(secret)
+  },
+)

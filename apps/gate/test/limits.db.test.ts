@@ -10,11 +10,19 @@ const codes = ({ results }) => results.map(({ code, decision }) => code ?? decis
 test('a limit holds across tasks, gates and policy versions, warns once at 80%, and slides', async () => {
   const { agent, org, admin, events } = await newOrg(withLimit('per: agent, cost: 100'))
   const second = await gate.addGate()
-  const tasks = await Promise.all(Array.from({ length: 30 }, (_, n) => client(agent.token, n % 2 ? gate : second).task()))
-  const answers = await Promise.all(tasks.map((task, n) => task.ask({ ...refund(10), args: { order: `${n}`, amount: 10 } })))
+  const tasks = await Promise.all(
+    Array.from({ length: 30 }, (_, n) => client(agent.token, n % 2 ? gate : second).task()),
+  )
+  const answers = await Promise.all(
+    tasks.map((task, n) => task.ask({ ...refund(10), args: { order: `${n}`, amount: 10 } })),
+  )
   expect(answers.filter(({ lease }) => lease)).toHaveLength(10)
-  expect(await events('limit.warned')).toEqual([{ limit: 'cap', scope: 'support', measure: 'cost', used: 80, max: 100 }])
-  expect((await admin.get('/limits')).limits[0].scopes).toEqual([{ scope: 'support', calls: 10, cost: 100, share: 1, warning: true }])
+  expect(await events('limit.warned')).toEqual([
+    { limit: 'cap', scope: 'support', measure: 'cost', used: 80, max: 100 },
+  ])
+  expect((await admin.get('/limits')).limits[0].scopes).toEqual([
+    { scope: 'support', calls: 10, cost: 100, share: 1, warning: true },
+  ])
 
   await org.setPolicy(withLimit('per: agent, cost: 105'))
   advance(1800)
@@ -32,19 +40,26 @@ test('a limit gets back what was not spent, and is not charged an excess', async
   await agent.settle(await agent.ask(refund(100)), 'failed')
   await agent.settle(await agent.ask(refund(100)), 'succeeded', { cost: 40 })
   await agent.settle(await agent.ask(refund(10)), 'succeeded', { cost: 1000 })
-  expect(codes(await agent.post('/actions/batch', { actions: [refund(51), refund(50)] }))).toEqual(['LIMIT_EXCEEDED', 'allow'])
+  expect(codes(await agent.post('/actions/batch', { actions: [refund(51), refund(50)] }))).toEqual([
+    'LIMIT_EXCEEDED',
+    'allow',
+  ])
 })
 
 test('a limit for each agent charges every agent of the chain', async () => {
   const { agent, org } = await newOrg(withLimit('per: agent, calls: 1'), { delegatesTo: ['helper'] })
   const helper = client(await org.addAgent('helper'))
-  expect(await (await (await agent.task()).task({ agent: 'helper' })).ask(refund(1))).toMatchObject({ decision: 'allow' })
+  expect(await (await (await agent.task()).task({ agent: 'helper' })).ask(refund(1))).toMatchObject({
+    decision: 'allow',
+  })
   for (const caller of [agent, helper]) expect(await caller.ask(refund(2))).toMatchObject({ code: 'LIMIT_EXCEEDED' })
 })
 
 test('past a limit that asks, a person decides, for that resource alone', async () => {
   const { agent, owner } = await newOrg(withLimit('per: resource, calls: 2, decision: ask'))
-  const answer = await agent.post('/actions/batch', { actions: [refund(1), refund(2), refund(3), { ...refund(4), args: { order: '8', amount: 4 } }] })
+  const answer = await agent.post('/actions/batch', {
+    actions: [refund(1), refund(2), refund(3), { ...refund(4), args: { order: '8', amount: 4 } }],
+  })
   expect(codes(answer)).toEqual(['allow', 'allow', 'ask', 'allow'])
   await owner.approve(answer.results[2].id)
   expect(await agent.lease(answer.results[2].id)).toMatchObject({ decision: 'allow', rule: 'cap' })
@@ -56,7 +71,12 @@ test('the fuse pauses a family that is refused again and again, but not for budg
   const task = await agent.task({ budget: { cost: 10 } })
   const [over, denied] = [refund(11), refund(90_000)]
   const actions = [over, over, over, denied, denied, refund(1), denied, denied, refund(2)]
-  expect(codes(await (await task.task()).post('/actions/batch', { actions })).slice(-4)).toEqual(['allow', 'POLICY_DENIED', 'POLICY_DENIED', 'PAUSED'])
+  expect(codes(await (await task.task()).post('/actions/batch', { actions })).slice(-4)).toEqual([
+    'allow',
+    'POLICY_DENIED',
+    'POLICY_DENIED',
+    'PAUSED',
+  ])
   expect(await task.ask(refund(2))).toMatchObject({ code: 'PAUSED' })
   expect(await agent.ask(refund(2))).toMatchObject({ decision: 'allow' })
   expect(await task.post(`/tasks/${task.id}/resume`)).toMatchObject({ status: 403 })

@@ -9,19 +9,33 @@ async function withReceiver() {
   const setup = await newOrg()
   const receiverKey = async (name) => (await setup.admin.post('/keys', { kind: 'receiver', name })).key
   const task = await setup.agent.task()
-  const redeem = (by, { lease }, more = {}) => by.post('/leases/redeem', { token: lease.token, ...refund(100), ...more })
-  return { ...setup, task, redeem, receiver: client(await receiverKey('payments')), other: client(await receiverKey('mail')) }
+  const redeem = (by, { lease }, more = {}) =>
+    by.post('/leases/redeem', { token: lease.token, ...refund(100), ...more })
+  return {
+    ...setup,
+    task,
+    redeem,
+    receiver: client(await receiverKey('payments')),
+    other: client(await receiverKey('mail')),
+  }
 }
 
 test('a lease is redeemed once, by its audience, for its exact action, even in a race across gates', async () => {
   const { task, receiver, other, redeem } = await withReceiver()
   const action = await task.ask(refund(100, { audience: 'payments', attempt: 'a' }))
   const tampered = { lease: { token: `${action.lease.token.slice(0, -8)}AAAAAAAA` } }
-  for (const refusal of [redeem(other, action), redeem(receiver, action, refund(101)), redeem(receiver, action, { resourceVersion: 'v2' }), redeem(receiver, tampered)]) {
+  for (const refusal of [
+    redeem(other, action),
+    redeem(receiver, action, refund(101)),
+    redeem(receiver, action, { resourceVersion: 'v2' }),
+    redeem(receiver, tampered),
+  ]) {
     expect(await refusal).toMatchObject({ status: 403, code: 'LEASE_INVALID' })
   }
   const receivers = [receiver, client(receiver.token, await gate.addGate())]
-  const answers = await Promise.all(Array.from({ length: 20 }, (_, n) => redeem(receivers[n % 2], action, { attempt: `r${n}` })))
+  const answers = await Promise.all(
+    Array.from({ length: 20 }, (_, n) => redeem(receivers[n % 2], action, { attempt: `r${n}` })),
+  )
   expect(answers.filter(({ code }) => code === 'ACTION_USED')).toHaveLength(19)
   const winner = answers.findIndex(({ decision }) => decision === 'allow')
   expect(await redeem(receiver, action, { attempt: `r${winner}` })).toMatchObject({ decision: 'allow' })
@@ -30,7 +44,10 @@ test('a lease is redeemed once, by its audience, for its exact action, even in a
 
 test('a lease cannot be redeemed after its task is revoked', async () => {
   const { task, receiver, redeem } = await withReceiver()
-  const [before, after] = [await task.ask(refund(100, { audience: 'payments' })), await task.ask(refund(100, { audience: 'payments' }))]
+  const [before, after] = [
+    await task.ask(refund(100, { audience: 'payments' })),
+    await task.ask(refund(100, { audience: 'payments' })),
+  ]
   expect(await redeem(receiver, before)).toMatchObject({ decision: 'allow' })
   await task.post(`/tasks/${task.id}/revoke`)
   expect(await redeem(receiver, after)).toMatchObject({ status: 403, cause: 'TASK_REVOKED' })
@@ -41,9 +58,12 @@ test("a signed lease verifies offline with jose against its organization's keys,
   const before = await task.ask(refund(1, { audience: 'payments' }))
   await owner.run(rotateSigningKey)
   const after = await task.ask(refund(2, { audience: 'payments' }))
-  const keysOf = async ({ id }) => createLocalJWKSet((await gate.call(undefined, 'GET', `/v1/orgs/${id}/jwks.json`)).body)
+  const keysOf = async ({ id }) =>
+    createLocalJWKSet((await gate.call(undefined, 'GET', `/v1/orgs/${id}/jwks.json`)).body)
   const options = { audience: 'payments', issuer: org.id, typ: 'lease+jwt', currentDate: new Date(task.view.createdAt) }
-  const verified = await Promise.all([before, after].map(async ({ lease }) => jwtVerify(lease.token, await keysOf(org), options)))
+  const verified = await Promise.all(
+    [before, after].map(async ({ lease }) => jwtVerify(lease.token, await keysOf(org), options)),
+  )
   expect(verified.map(({ payload }) => payload.digest)).toEqual([before.digest, after.digest])
   expect(verified[0].protectedHeader.kid).not.toBe(verified[1].protectedHeader.kid)
   await expect(jwtVerify(after.lease.token, await keysOf(await gate.createOrg()), options)).rejects.toThrow()
@@ -51,7 +71,10 @@ test("a signed lease verifies offline with jose against its organization's keys,
 
 test('the holder of a lease with an audience cannot refund itself, but its receiver can', async () => {
   const { task, receiver, other } = await withReceiver()
-  const [failed, cheaper] = [await task.ask(refund(100, { audience: 'payments' })), await task.ask(refund(50, { audience: 'payments' }))]
+  const [failed, cheaper] = [
+    await task.ask(refund(100, { audience: 'payments' })),
+    await task.ask(refund(50, { audience: 'payments' })),
+  ]
   expect(await task.settle(failed, 'failed')).toMatchObject({ state: 'unknown' })
   expect(await task.settle(cheaper, 'succeeded', { cost: 1 })).toMatchObject({ charged: 50 })
   expect(await other.settle(failed, 'failed')).toMatchObject({ status: 404 })
@@ -62,7 +85,8 @@ test('the holder of a lease with an audience cannot refund itself, but its recei
 test('a person reconciles once, and a late settlement that disagrees is recorded and changes nothing', async () => {
   const { task, owner, events } = await withReceiver()
   const action = await task.ask(refund(100))
-  const reconcile = (outcome) => owner.run((world, caller) => reconcileAction(world, caller, action.id, { outcome, cost: 80, evidence: 're_1' }))
+  const reconcile = (outcome) =>
+    owner.run((world, caller) => reconcileAction(world, caller, action.id, { outcome, cost: 80, evidence: 're_1' }))
   await expect(reconcile('succeeded')).rejects.toMatchObject({ code: 'CONFLICT' })
   await task.settle(action, 'unknown')
   expect(await task.ask(refund(100))).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
@@ -71,7 +95,9 @@ test('a person reconciles once, and a late settlement that disagrees is recorded
 
   expect(await task.settle(action, 'succeeded')).toMatchObject({ state: 'succeeded' })
   for (const _ of [1, 2]) expect(await task.settle(action, 'failed')).toMatchObject({ code: 'SETTLEMENT_CONFLICT' })
-  expect(await events('action.contradicted')).toMatchObject([{ action: action.id, outcome: 'failed', source: 'holder' }])
+  expect(await events('action.contradicted')).toMatchObject([
+    { action: action.id, outcome: 'failed', source: 'holder' },
+  ])
   expect(await task.get(`/actions/${action.id}`)).toMatchObject({ state: 'succeeded', contradicted: true })
   expect(await task.usage()).toEqual({ calls: 1, inFlight: 0, cost: 80, reserved: 0 })
   expect(await task.ask(refund(100))).toMatchObject({ decision: 'allow' })

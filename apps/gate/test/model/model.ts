@@ -7,7 +7,13 @@ export const AGENTS = {
 }
 export const APPROVAL_SECONDS = 300
 const PAY_LIMIT = 12
-const OPERATIONS = { look: { read: true }, secret: { read: true, mark: 'sensitive' }, taint: { read: true, mark: 'untrusted' }, pay: {}, send: {} }
+const OPERATIONS = {
+  look: { read: true },
+  secret: { read: true, mark: 'sensitive' },
+  taint: { read: true, mark: 'untrusted' },
+  pay: {},
+  send: {},
+}
 
 export const policySource = ({ threshold, wary }) => `
 version: 1
@@ -67,7 +73,15 @@ export class Model {
       Object.entries(budget).some(([measure, asked]) => asked > parent?.budget[measure]) ||
       deadline > parent?.deadline
     if (isRefused) return undefined
-    const task = { parent, agent, prefix: prefix ?? widest, holdsNothing, budget: { ...parent?.budget, ...budget }, deadline, marks: parent?.marks ?? new Set() }
+    const task = {
+      parent,
+      agent,
+      prefix: prefix ?? widest,
+      holdsNothing,
+      budget: { ...parent?.budget, ...budget },
+      deadline,
+      marks: parent?.marks ?? new Set(),
+    }
     this.tasks.push(task)
     return task
   }
@@ -77,15 +91,32 @@ export class Model {
     const isRead = OPERATIONS[operation].read
     if (this.ending(task)) return this.ending(task)
     if (task.holdsNothing || !covers(task.prefix, resource)) return 'GRANT_DENIED'
-    if (operation === 'send' && task.marks.has('sensitive') && !args.to.endsWith('@example.com')) return 'SENSITIVE_EGRESS_DENIED'
-    const asks = isRead ? [] : [args.amount > this.policy.threshold && args.amount <= 30 && 'large', this.policy.wary && task.marks.has('untrusted') && 'wary'].filter(Boolean)
+    if (operation === 'send' && task.marks.has('sensitive') && !args.to.endsWith('@example.com'))
+      return 'SENSITIVE_EGRESS_DENIED'
+    const asks = isRead
+      ? []
+      : [
+          args.amount > this.policy.threshold && args.amount <= 30 && 'large',
+          this.policy.wary && task.marks.has('untrusted') && 'wary',
+        ].filter(Boolean)
     if (!isRead && args.amount > 30 && asks.length === 0) return 'POLICY_DENIED'
     const isEqual = ({ request }) => JSON.stringify(request) === JSON.stringify({ operation, resource, args })
-    if (!isRead && this.actions.some((action) => action.state === 'unknown' && isEqual(action))) return 'OUTCOME_UNRESOLVED'
+    if (!isRead && this.actions.some((action) => action.state === 'unknown' && isEqual(action)))
+      return 'OUTCOME_UNRESOLVED'
     const levels = this.chain(task).map((level) => [level.budget, this.usage(level)])
-    if (levels.some(([budget, used]) => used.calls >= budget.calls || used.cost + used.reserved + args.amount > budget.cost)) return 'BUDGET_EXCEEDED'
-    if (operation === 'pay' && this.actions.filter((action) => action.wasLeased && action.request.operation === 'pay').length >= PAY_LIMIT) return 'LIMIT_EXCEEDED'
-    if ((isApproved || asks.length === 0) && levels.some(([budget, used]) => used.inFlight >= budget.concurrency)) return 'CONCURRENCY_EXCEEDED'
+    if (
+      levels.some(
+        ([budget, used]) => used.calls >= budget.calls || used.cost + used.reserved + args.amount > budget.cost,
+      )
+    )
+      return 'BUDGET_EXCEEDED'
+    if (
+      operation === 'pay' &&
+      this.actions.filter((action) => action.wasLeased && action.request.operation === 'pay').length >= PAY_LIMIT
+    )
+      return 'LIMIT_EXCEEDED'
+    if ((isApproved || asks.length === 0) && levels.some(([budget, used]) => used.inFlight >= budget.concurrency))
+      return 'CONCURRENCY_EXCEEDED'
     return asks
   }
 
@@ -100,13 +131,18 @@ export class Model {
 
   /** The action that the request is about, and its answer. */
   ask(task, request) {
-    const open = this.actions.find((action) => isOpen(action) && action.task === task && JSON.stringify(action.request) === JSON.stringify(request))
+    const open = this.actions.find(
+      (action) => isOpen(action) && action.task === task && JSON.stringify(action.request) === JSON.stringify(request),
+    )
     if (open) return [open, this.lease(open)]
     const verdict = this.judge(task, request, false)
     const action = { task, request, state: 'denied', code: verdict, asks: verdict }
     this.actions.push(action)
     if (typeof verdict === 'string') return [action, verdict]
-    return [action, verdict.length > 0 ? this.enter(action, 'pending', APPROVAL_SECONDS) : this.enter(action, 'leased', 60)]
+    return [
+      action,
+      verdict.length > 0 ? this.enter(action, 'pending', APPROVAL_SECONDS) : this.enter(action, 'leased', 60),
+    ]
   }
 
   approve(action) {
@@ -130,14 +166,17 @@ export class Model {
   }
 
   settle(action, outcome, cost = action.request.args.amount) {
-    if (!holds(action)) return action.state === outcome || action.state === 'expired' ? action.state : 'SETTLEMENT_CONFLICT'
+    if (!holds(action))
+      return action.state === outcome || action.state === 'expired' ? action.state : 'SETTLEMENT_CONFLICT'
     Object.assign(action, { state: outcome, charged: outcome === 'succeeded' ? cost : 0 })
     return outcome
   }
 
   revoke(task) {
-    for (const below of this.tasks.filter((each) => this.chain(each).includes(task) && !this.ending(each))) below.revoked = true
-    for (const action of this.actions.filter((each) => isOpen(each) && each.task.revoked)) Object.assign(action, { state: 'denied', code: 'TASK_REVOKED' })
+    for (const below of this.tasks.filter((each) => this.chain(each).includes(task) && !this.ending(each)))
+      below.revoked = true
+    for (const action of this.actions.filter((each) => isOpen(each) && each.task.revoked))
+      Object.assign(action, { state: 'denied', code: 'TASK_REVOKED' })
   }
 
   pass(seconds) {
@@ -145,7 +184,8 @@ export class Model {
     for (const action of this.actions.filter(({ due }) => due <= this.now)) {
       if (isOpen(action)) Object.assign(action, { state: 'expired', code: 'APPROVAL_EXPIRED' })
       else if (action.state === 'leased' && !OPERATIONS[action.request.operation].read) action.state = 'unknown'
-      else if (action.state === 'leased') Object.assign(action, { state: 'expired', charged: action.request.args.amount })
+      else if (action.state === 'leased')
+        Object.assign(action, { state: 'expired', charged: action.request.args.amount })
     }
   }
 }

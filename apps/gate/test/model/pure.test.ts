@@ -29,7 +29,10 @@ function pureSystem() {
     head = { ...head, seq: head.seq + world.events.length, dueAt: world.dueAt, unknowns: world.unknowns }
     return result
   }
-  run((world) => [foundOrg(world, caller), changeSettings(world, caller, { fuse: { ...defaultSettings.fuse, refusals: 0 } })])
+  run((world) => [
+    foundOrg(world, caller),
+    changeSettings(world, caller, { fuse: { ...defaultSettings.fuse, refusals: 0 } }),
+  ])
 
   return {
     epochMs,
@@ -39,10 +42,13 @@ function pureSystem() {
       if (!activations.has(source)) activations.set(source, activatePolicy({ source }))
       run((world) => activations.get(source)(world, caller))
     },
-    approve: async (id) => run((world) => approveAction(world, person(world, 'usr_1', 'approve'), world.need('action', id))),
+    approve: async (id) =>
+      run((world) => approveAction(world, person(world, 'usr_1', 'approve'), world.need('action', id))),
     post(token, path, body) {
       const id = path.split('/')[2]
-      const route = routes.find((each) => each.method === 'POST' && each.path === `/v1${id ? path.replace(id, ':id') : path}`)
+      const route = routes.find(
+        (each) => each.method === 'POST' && each.path === `/v1${id ? path.replace(id, ':id') : path}`,
+      )
       const input = { params: { id }, body: route.body.parse(body) }
       try {
         return run((world) => route.command(world, authenticate(world, parseCredential(token), route.access), input))
@@ -58,7 +64,9 @@ function pureSystem() {
 test('the state machine agrees with the model on 300 random histories, which reach every kind of answer', async () => {
   const seen = new Set()
   for (let seed = 1; seed <= 300; seed++) {
-    const answers = await agreesWithModel(pureSystem(), seed).catch((cause) => Promise.reject(new Error(`Seed ${seed}`, { cause })))
+    const answers = await agreesWithModel(pureSystem(), seed).catch((cause) =>
+      Promise.reject(new Error(`Seed ${seed}`, { cause })),
+    )
     for (const answer of answers) seen.add(answer)
   }
   expect([...seen].sort().join(' ')).toBe(

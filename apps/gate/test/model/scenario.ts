@@ -10,7 +10,7 @@ const STEPS = 120
  * `pass(seconds)`, `epochMs` and `state()`. Returns the answers that were seen.
  */
 export async function agreesWithModel(system, seed) {
-  const random = fc.sample(fc.noBias(fc.nat(1e6)), { seed, numRuns: STEPS * 12 }).values()
+  const random = (await fc.sample(fc.noBias(fc.nat(1e6)), { seed, numRuns: STEPS * 12 })).values()
   const below = (limit) => random.next().value % limit
   const pick = (list) => list[below(list.length)]
   /** Mostly one of the latest, which are still alive. */
@@ -31,7 +31,12 @@ export async function agreesWithModel(system, seed) {
     async delegate() {
       const parent = model.tasks.length > 0 && below(3) ? recent(model.tasks) : undefined
       const budget = pick([{}, {}, { calls: 2 + below(12) }, { cost: 20 + below(80) }, { concurrency: 1 + below(3) }])
-      const asked = { budget, prefix: pick([undefined, undefined, undefined, '', 'staging/', 'production/']), seconds: pick([undefined, undefined, undefined, 500]), agent: parent && pick([undefined, undefined, 'helper', 'lead']) }
+      const asked = {
+        budget,
+        prefix: pick([undefined, undefined, undefined, '', 'staging/', 'production/']),
+        seconds: pick([undefined, undefined, undefined, 500]),
+        agent: parent && pick([undefined, undefined, 'helper', 'lead']),
+      }
       const task = model.delegate(parent, asked)
       const answer = await system.post(parent?.token ?? key, '/tasks', {
         budget,
@@ -45,25 +50,39 @@ export async function agreesWithModel(system, seed) {
     async ask() {
       const task = recent(model.tasks)
       const operation = pick(['look', 'secret', 'taint', 'pay', 'pay', 'pay', 'pay', 'send', 'send'])
-      const args = { amount: pick([3, 3, 8, 20, 20, 40]), ...(operation === 'send' && { to: pick(['a@example.com', 'b@example.net']) }) }
+      const args = {
+        amount: pick([3, 3, 8, 20, 20, 40]),
+        ...(operation === 'send' && { to: pick(['a@example.com', 'b@example.net']) }),
+      }
       const request = { operation, resource: pick(['staging/a', 'staging/a', 'production/a']), args }
       const [action, expected] = model.ask(task, request)
       answered(action, await system.post(task.token, '/actions', request), expected)
     },
     async approve() {
       const action = recent(model.actions.filter(({ due, wasLeased }) => due && !wasLeased))
-      if (action) expect(await system.approve(action.id).then(() => true, ({ code }) => code !== 'CONFLICT' && code)).toBe(model.approve(action))
+      if (action)
+        expect(
+          await system.approve(action.id).then(
+            () => true,
+            ({ code }) => code !== 'CONFLICT' && code,
+          ),
+        ).toBe(model.approve(action))
     },
     async lease() {
       const approved = model.actions.filter(({ state }) => state === 'approved')
       const action = pick(approved.length > 0 && below(4) ? approved : model.actions)
-      if (action) answered(action, await system.post(action.task.token, `/actions/${action.id}/lease`, {}), model.lease(action))
+      if (action)
+        answered(action, await system.post(action.task.token, `/actions/${action.id}/lease`, {}), model.lease(action))
     },
     async settle() {
       const action = recent(model.actions.filter(({ wasLeased }) => wasLeased))
       if (!action) return
       const [outcome, cost] = [pick(['succeeded', 'succeeded', 'failed', 'unknown']), pick([undefined, 1, 25])]
-      const answer = await system.post(action.task.token, `/actions/${action.id}/settle`, { lease: action.token, outcome, cost })
+      const answer = await system.post(action.task.token, `/actions/${action.id}/settle`, {
+        lease: action.token,
+        outcome,
+        cost,
+      })
       expect(answer.code ?? answer.state).toBe(model.settle(action, outcome, cost))
     },
     async lapse() {
@@ -86,12 +105,24 @@ export async function agreesWithModel(system, seed) {
       await system.setPolicy(policySource(model.policy))
     },
   }
-  const weights = { delegate: 4, ask: 14, approve: 5, lease: 4, settle: 5, lapse: 2, revoke: 1, mark: 1, changePolicy: 1 }
+  const weights = {
+    delegate: 4,
+    ask: 14,
+    approve: 5,
+    lease: 4,
+    settle: 5,
+    lapse: 2,
+    revoke: 1,
+    mark: 1,
+    changePolicy: 1,
+  }
   const names = Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name))
   for (let step = 0; step < STEPS; step++) await steps[model.tasks.length === 0 ? 'delegate' : pick(names)]()
 
   const { tasks, actions } = await system.state()
-  expect(Object.fromEntries(actions.map(({ id, state }) => [id, state]))).toEqual(Object.fromEntries(model.actions.map(({ id, state }) => [id, state])))
+  expect(Object.fromEntries(actions.map(({ id, state }) => [id, state]))).toEqual(
+    Object.fromEntries(model.actions.map(({ id, state }) => [id, state])),
+  )
   for (const task of model.tasks) expect(tasks.find(({ id }) => id === task.id)).toMatchObject(model.usage(task))
   return seen
 }

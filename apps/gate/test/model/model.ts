@@ -6,7 +6,7 @@ export const AGENTS = {
   helper: { grants: [{ operation: '*', resource: 'staging/*' }], recipients: ['*'] },
 }
 export const APPROVAL_SECONDS = 300
-const PAY_LIMIT = 12
+const PAY_LIMIT = 5
 const OPERATIONS = {
   look: { read: true },
   secret: { read: true, mark: 'sensitive' },

@@ -351,6 +351,13 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@leasegate/authority':
+        specifier: workspace:*
+        version: link:../../packages/engines/authority
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
 
   apps/hook:
     dependencies:
@@ -527,6 +534,27 @@ importers:
 
   bench:
     devDependencies:
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../packages/engines/audit
+      '@leasegate/cli':
+        specifier: workspace:*
+        version: link:../apps/cli
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../packages/contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../packages/platform/db
+      '@leasegate/gate':
+        specifier: workspace:*
+        version: link:../apps/gate
+      '@leasegate/keyring':
+        specifier: workspace:*
+        version: link:../packages/platform/keyring
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../packages/ledger
       '@types/yazl':
         specifier: 3.3.1
         version: 3.3.1

@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import {
@@ -17,10 +16,14 @@ import { Id, Jwks, parseStrictJson } from '@leasegate/contract'
 import { visible } from '@leasegate/contract/hidden-characters'
 import type { Receipt } from '@leasegate/contract/history'
 import type { Command } from 'commander'
+import split from 'split2'
 import { CommandError, jsonOption, print, request } from '../client.ts'
 
 /** Exit 1 is kept for "does not verify", so that a pipeline can tell that from a file it could not read. */
 const CANNOT_CHECK = 2
+/** Not readline's, which also breaks at U+2028: JSON leaves that unescaped inside strings. */
+const LINE_END = /\r?\n|\r(?=[^\n])/
+const MAX_LINE = 32 * 1024 * 1024
 
 async function download(path: string): Promise<void> {
   const { body } = await request('GET', path)
@@ -35,7 +38,8 @@ async function printJson(method: string, path: string): Promise<void> {
 
 function unreadable(file: string, error: unknown): CommandError {
   const { code, message } = error as NodeJS.ErrnoException
-  return new CommandError(`Cannot read ${file}: ${code === 'ENOENT' ? 'there is no such file' : message}`, CANNOT_CHECK)
+  const cause = code === 'ENOENT' ? 'there is no such file' : visible(message.replace('The body', 'it'))
+  return new CommandError(`Cannot read ${file}: ${cause}`, CANNOT_CHECK)
 }
 
 async function readJson(file: string): Promise<unknown> {
@@ -78,9 +82,11 @@ async function verify(file: string, options: { key: string; checkpoint?: string[
     pins.push(...read.pins)
   }
   const verifier = new ExportVerifier(keys, pins)
-  const input = file === '-' ? process.stdin : createReadStream(file)
+  const input: Readable = file === '-' ? process.stdin : createReadStream(file)
   try {
-    for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    const lines = split(LINE_END, { maxLength: MAX_LINE })
+    input.on('error', (error) => lines.destroy(error)).pipe(lines)
+    for await (const line of lines) {
       if (!verifier.push(line)) break
     }
   } catch (error) {

@@ -42,6 +42,10 @@ export function checkEvent(previous: { seq: number; hash: string }, event: Chain
     return { code: 'CHANGED', seq, message: `Event ${seq} was changed: it does not match its hash.` }
   const { salt, body, bodyHash } = event
   if (body === null ? salt !== null : hashBody(salt ?? '', body) !== bodyHash)
-    return { code: 'CHANGED', seq, message: `Event ${seq} was changed: its body does not match its hash.` }
+    return {
+      code: 'CHANGED',
+      seq,
+      message: `Event ${seq} was changed: its body does not match its hash, which covers the exact text.`,
+    }
   return undefined
 }

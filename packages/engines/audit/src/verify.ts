@@ -36,7 +36,8 @@ const Line = z.discriminatedUnion('kind', [
 
 const BODY = ',"body":'
 
-function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoint | Trailer | undefined {
+/** The record on a line, or else what is wrong with the line. */
+function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoint | Trailer | string {
   try {
     const line = Line.parse(JSON.parse(text))
     if (line.kind === 'event') {
@@ -47,8 +48,12 @@ function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoin
     // Any other spelling of a line may hide a second member of the same name.
     parseStrictJson(text)
     return line.kind === 'event' ? { ...line, body: line.body === null ? null : JSON.stringify(line.body) } : line
-  } catch {
-    return undefined
+  } catch (error) {
+    if (text.includes('\0')) return 'is not UTF-8. Save the file as UTF-8'
+    if (error instanceof SyntaxError) return 'is cut short or is not JSON'
+    const [issue] = error instanceof z.ZodError ? error.issues : []
+    const why = issue ? [...issue.path, issue.message].join(': ') : (error as Error).message
+    return `is not as an export has it (${why})`
   }
 }
 
@@ -98,9 +103,9 @@ export class ExportVerifier {
   #check(text: string): Fault | undefined {
     if (this.#trailer) return { code: 'MALFORMED', message: 'Something follows the trailer, which must come last.' }
     const record = parseLine(text)
-    if (!record) {
+    if (typeof record === 'string') {
       const seq = this.#tally.seq + 1
-      const message = `Event ${seq} or the trailer should come here, but the line is cut short or is not of an audit export.`
+      const message = `Event ${seq} or the trailer should come here, but the line ${record}.`
       return { code: 'MALFORMED', seq, message }
     }
     return record.kind === 'event' ? this.#checkEvent(record) : this.#checkSigned(record)

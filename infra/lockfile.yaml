@@ -305,10 +305,16 @@ importers:
       ms:
         specifier: 'catalog:'
         version: 2.1.3
+      split2:
+        specifier: 4.2.0
+        version: 4.2.0
     devDependencies:
       '@types/ms':
         specifier: 2.1.0
         version: 2.1.0
+      '@types/split2':
+        specifier: 4.2.3
+        version: 4.2.3
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -2958,6 +2964,9 @@ packages:
 
   '@types/smtp-server@3.5.13':
     resolution: {integrity: sha512-S3rGl2KbViH+98/CgHipPIWgtAFnjxLsppxIRbgJHNuZL7Y+py+7kZjT7xS+wOmCxYTn4O7IqLqkvekg99MDVQ==}
+
+  '@types/split2@4.2.3':
+    resolution: {integrity: sha512-59OXIlfUsi2k++H6CHgUQKEb2HKRokUA39HY1i1dS8/AIcqVjtAAFdf8u+HxTWK/4FUHMJQlKSZ4I6irCBJ1Zw==}
 
   '@types/web-push@3.6.4':
     resolution: {integrity: sha512-GnJmSr40H3RAnj0s34FNTcJi1hmWFV5KXugE0mYWnYhgTAHLJ/dJKAwDmvPJYMke0RplY2XE9LnM4hqSqKIjhQ==}
@@ -6168,6 +6177,10 @@ snapshots:
     dependencies:
       '@types/node': 24.19.3
       '@types/nodemailer': 8.0.2
+
+  '@types/split2@4.2.3':
+    dependencies:
+      '@types/node': 24.19.3
 
   '@types/web-push@3.6.4':
     dependencies:

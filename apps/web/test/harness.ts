@@ -28,9 +28,12 @@ export const outcome = (call) =>
 
 /** The web app's request handlers in this process, on a real database and a real mail server. */
 export async function startWeb(settings = {}, router = appRouter) {
-  const [database, smtp] = await Promise.all([createTestDatabase(), startSmtpServer()])
+  const [database, smtp] = await Promise.all([
+    settings.DATABASE_URL ? undefined : createTestDatabase(),
+    startSmtpServer(),
+  ])
   const config = readConfig({
-    DATABASE_URL: database.url,
+    DATABASE_URL: database?.url,
     SMTP_URL: smtp.url,
     LEASEGATE_SECRET: randomBytes(32).toString('hex'),
     LEASEGATE_ALLOW_PRIVATE: '127.0.0.1',
@@ -142,7 +145,7 @@ export async function startWeb(settings = {}, router = appRouter) {
 
   async function close() {
     await Promise.all([services.accessFeed.close(), closeIdentity(identity), smtp.close()])
-    await database.drop()
+    await database?.drop()
   }
 
   return { services, identity, config, smtp, faults, browser, newOrg, mailedLink, close }

@@ -1,6 +1,7 @@
 import { createOrgFor, operatorLink, peekLink, setupLink } from '@leasegate/identity'
+import { softwarePasskey } from '@leasegate/identity/testing'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
-import { newEmail, outcome, PASSWORD, startWeb, tokenOf, unique } from './harness.ts'
+import { newEmail, ORIGIN, outcome, PASSWORD, startWeb, tokenOf, unique } from './harness.ts'
 
 let web: Awaited<ReturnType<typeof startWeb>>
 beforeAll(async () => {
@@ -78,6 +79,22 @@ describe('passwords', () => {
     await owner.useLink(await operatorLink(web.identity, owner.email))
     expect(await outcome(owner.account.passkeyOptions.mutate())).toBe('allowed')
   })
+})
+
+test('a passkey answers each challenge once, for this site, with the person verified, until it is removed', async () => {
+  const { owner } = await web.newOrg()
+  const passkey = softwarePasskey(ORIGIN)
+  const response = passkey.register(await owner.account.passkeyOptions.mutate())
+  await owner.account.addPasskey.mutate({ name: 'Phone', response })
+  const answer = async (flaws) => passkey.authenticate(await web.browser().api().auth.passkeyOptions.mutate(), flaws)
+  const signIn = (answer) => outcome(web.browser().signIn('passkey', { response: JSON.stringify(answer) }))
+
+  const good = await answer()
+  expect([await signIn(good), await signIn(good)]).toEqual(['allowed', 'UNAUTHENTICATED'])
+  expect(await signIn(await answer({ origin: 'http://localhost:9' }))).toBe('UNAUTHENTICATED')
+  expect(await signIn(await answer({ unverified: true }))).toBe('UNAUTHENTICATED')
+  await owner.account.removePasskey.mutate({ passkeyId: response.id })
+  expect(await signIn(await answer())).toBe('UNAUTHENTICATED')
 })
 
 describe('links', () => {

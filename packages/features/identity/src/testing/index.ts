@@ -1,0 +1,2 @@
+export * from './passkey.ts'
+export * from './provider.ts'

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Cluster } from '@leasegate/cli/postgres'
+import { seeded } from '../random.ts'
+import { startStack } from '../stack.ts'
+import { startBackend } from './backend.ts'
+import { violations } from './findings.ts'
+import { POLICY, runJob, type Scene, Witness } from './load.ts'
+
+const JOBS_AT_ONCE = 6
+
+export interface ChaosReport {
+  readonly kills: Record<string, number>
+  readonly events: number
+  readonly acknowledged: number
+  readonly effects: number
+  readonly retries: number
+  readonly answers: Record<string, number>
+  readonly broken: Record<string, string[]>
+}
+
+/** The server and each of its backends, so that none gets to finish a commit. */
+async function crash(postgres: Cluster): Promise<void> {
+  const pid = postgres.child?.process.pid
+  const backends = process.platform === 'linux' ? readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8') : ''
+  const killed = postgres.kill()
+  for (const backend of backends.match(/\d+/g) ?? []) {
+    try {
+      process.kill(Number(backend), 'SIGKILL')
+    } catch {
+      // It has ended by itself.
+    }
+  }
+  await killed
+}
+
+/** Kills gates, the worker and Postgres with SIGKILL while agents work, then checks what must still hold. */
+export async function chaos(kills: number, seed: number, onKill?: (count: number) => void): Promise<ChaosReport> {
+  await using stack = await startStack({
+    gates: 2,
+    env: { LEASEGATE_LOG_LEVEL: 'silent', LEASEGATE_CHECKPOINT_SECONDS: '2' },
+  })
+  await using backend = await startBackend()
+  const org = await stack.createOrg()
+  await org.setPolicy(POLICY)
+  const witness = new Witness()
+  const scene: Scene = { stack, org, agentKey: await org.addAgent('payer'), backend, witness, below: seeded(seed) }
+  const { postgres, worker, gates } = stack
+  const victims = [
+    { name: 'postgres', kill: () => crash(postgres), start: () => postgres.start() },
+    ...[...gates, worker].map((server) => ({
+      name: server === worker ? 'worker' : 'gate',
+      kill: () => server.kill(),
+      start: () => server.start(),
+    })),
+  ]
+
+  let isRunning = true
+  const agents = Array.from({ length: JOBS_AT_ONCE }, async () => {
+    while (isRunning) await runJob(scene)
+  })
+  const counts: Record<string, number> = {}
+  const killer = async (): Promise<void> => {
+    for (let count = 1; count <= kills && isRunning; count++) {
+      // Each kill waits for fresh work, so that it lands among commits however slow the machine is.
+      const progress = witness.acknowledged.size + 100 + scene.below(400)
+      while (witness.acknowledged.size < progress && isRunning) await sleep(5)
+      const { name, kill, start } = victims[count % victims.length] as (typeof victims)[number]
+      await kill()
+      await start()
+      counts[name] = (counts[name] ?? 0) + 1
+      onKill?.(count)
+    }
+  }
+  await Promise.all([killer(), ...agents].map((work) => work.finally(() => (isRunning = false))))
+
+  const { acknowledged, retries, codes } = witness
+  const tally = {
+    acknowledged: acknowledged.size,
+    effects: backend.effects.length,
+    retries,
+    answers: Object.fromEntries(codes),
+  }
+  return { kills: counts, ...tally, ...(await violations(scene)) }
+}

@@ -1,0 +1,57 @@
+import type { Batcher } from './batch.ts'
+import type { SendOptions, Transport } from './transport.ts'
+import type { ActionRequest, Answer, Handle } from './types.ts'
+
+/** A credential in use. It is plain data, since two installed copies of the SDK may share it. */
+export interface Scope {
+  credential: string
+  parent?: Scope
+  /** Actions that were left waiting for a person. Completing the task would close their approvals. */
+  waiting: Set<string>
+}
+
+export interface Connection {
+  transport: Transport
+  batcher: Batcher
+  key: string
+}
+
+export function actionPath(id: string, rest = ''): string {
+  return `/v1/actions/${encodeURIComponent(id)}${rest}`
+}
+
+/** The gate's API, as one credential. */
+export class Caller {
+  readonly connection: Connection
+  readonly scope: Scope
+
+  constructor(connection: Connection, scope: Scope) {
+    this.connection = connection
+    this.scope = scope
+  }
+
+  get<Body>(path: string, options?: SendOptions): Promise<Body> {
+    return this.connection.transport.send(path, { ...options, credential: this.scope.credential })
+  }
+
+  post<Body>(path: string, body: object, options?: SendOptions): Promise<Body> {
+    return this.get(path, { ...options, body: JSON.stringify(body) })
+  }
+
+  ask(request: ActionRequest, attempt: string): Promise<Answer> {
+    return this.connection.batcher.ask(this.scope.credential, JSON.stringify({ ...request, attempt }))
+  }
+
+  /** The guard's own key never goes into a handle: the resuming process has it. */
+  handle(actionId: string): Handle {
+    const { credential } = this.scope
+    return credential === this.connection.key ? { actionId } : { actionId, taskToken: credential }
+  }
+
+  setWaiting(actionId: string, waiting: boolean): void {
+    for (let scope: Scope | undefined = this.scope; scope; scope = scope.parent) {
+      if (waiting) scope.waiting.add(actionId)
+      else scope.waiting.delete(actionId)
+    }
+  }
+}

@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto'
+import { types } from 'node:util'
+import { acquire, prepare, resume } from './acquire.ts'
+import { Batcher } from './batch.ts'
+import { actionPath, Caller, type Connection } from './caller.ts'
+import { frozenCopy } from './json.ts'
+import { type Lease, settle } from './lease.ts'
+import { observe, perform } from './perform.ts'
+import { currentScope, runInScope, scopeOf } from './scope.ts'
+import { Task } from './task.ts'
+import { traced } from './tracing.ts'
+import { type ConnectionOptions, credentialFrom, Transport } from './transport.ts'
+import type {
+  ActionRequest,
+  ActionState,
+  Answer,
+  CallOptions,
+  Decision,
+  Handle,
+  Handler,
+  Outcome,
+  Report,
+  ResumeOptions,
+  TaskOptions,
+  WaitOptions,
+  WrapOptions,
+  Wrapped,
+} from './types.ts'
+
+export interface GuardOptions extends ConnectionOptions, WaitOptions {
+  /** An agent key or a task token. Default: `LEASEGATE_KEY`. */
+  key?: string
+  /** `observe` runs every wrapped call, and only records what would have been decided. It protects nothing. */
+  mode?: 'enforce' | 'observe'
+}
+
+export function createGuard(options: GuardOptions = {}): Guard {
+  return new Guard(options)
+}
+
+export class Guard {
+  readonly mode: 'enforce' | 'observe'
+  readonly #connection: Connection
+  readonly #defaults: WaitOptions
+
+  constructor({ key, mode = 'enforce', waitMs, onApproval, ...connection }: GuardOptions = {}) {
+    if (mode !== 'enforce' && mode !== 'observe') throw new TypeError(`mode is "enforce" or "observe", not "${mode}".`)
+    const transport = new Transport(connection)
+    this.mode = mode
+    this.#connection = { transport, batcher: new Batcher(transport), key: credentialFrom(key) }
+    this.#defaults = { waitMs, onApproval }
+  }
+
+  /** Returns a function that asks the gate, waits for a person if need be, runs `handler` once, and settles. */
+  wrap<Args extends object = Record<string, unknown>, Result = unknown>(
+    operation: string,
+    handler: Handler<Args, Result>,
+    options: WrapOptions<Args, Result> = {},
+  ): Wrapped<Args, Result> {
+    if (types.isGeneratorFunction(handler)) {
+      throw new TypeError('A generator cannot be wrapped: its body would run after the action was settled.')
+    }
+    const run = (lease: Promise<Lease<Args>>, leased: (id: string) => void, signal?: AbortSignal): Promise<Result> =>
+      lease.then((held) => {
+        leased(held.actionId)
+        return perform(held, handler, { ...options, signal })
+      })
+
+    const call = (args: Args, given: CallOptions = {}): Promise<Result> =>
+      traced(operation, async (leased) => {
+        const request = describe(operation, args, given, options)
+        if (this.mode === 'observe') return observe(this.#caller(), request, handler, { ...options, ...given })
+        return run(acquire(this.#caller(), request, this.#waiting(given, options)), leased, given.signal)
+      })
+
+    return Object.assign(call, {
+      resume: (handle: Handle, given: ResumeOptions = {}) =>
+        traced(operation, (leased) => {
+          const caller = this.#caller(handle.taskToken ?? this.#connection.key)
+          const lease = resume<Args>(caller, operation, handle.actionId, this.#waiting(given, options))
+          // Wrapped calls inside the handler stay within the task that asked.
+          return runInScope(this.#connection, caller.scope, () => run(lease, leased, given.signal))
+        }),
+      prepare: async (args: Args, given: CallOptions) =>
+        this.mode === 'observe'
+          ? undefined
+          : prepare(this.#caller(), describe(operation, args, given, options), this.#waiting(given, options)),
+    })
+  }
+
+  /**
+   * Makes a task, runs `fn` with wrapped calls scoped to it, and completes it. Inside another task, it delegates.
+   * A task that leaves an approval waiting stays open, so that the action can be resumed.
+   */
+  async task<Result>(options: TaskOptions, fn: (task: Task) => Result | Promise<Result>): Promise<Result> {
+    const task = await this.createTask(options)
+    try {
+      return await task.run(() => fn(task))
+    } finally {
+      await task.finish()
+    }
+  }
+
+  /** Makes a task that the caller ends. A handoff is always a root, made with the guard's own key. */
+  createTask(options: TaskOptions = {}): Promise<Task> {
+    return Task.create(this.#caller(options.handoffFrom ? this.#connection.key : undefined), options)
+  }
+
+  /** Runs `fn` with wrapped calls scoped to a task that was made elsewhere. */
+  withTask<Result>(token: string, fn: () => Result): Result {
+    // A missing token must not fall back to the agent key, which may do more.
+    if (!token) throw new TypeError('withTask needs a task token.')
+    return runInScope(this.#connection, this.#caller(credentialFrom(token)).scope, fn)
+  }
+
+  /** What the gate would decide now. It spends nothing and opens no approval, so it is no permission to act. */
+  async check(operation: string, args: object = {}, options: CallOptions = {}): Promise<Decision> {
+    const { resource, resourceVersion, signal } = options
+    return this.#caller().post(
+      '/v1/check',
+      { operation, resource, resourceVersion, args: frozenCopy(args) },
+      { signal },
+    )
+  }
+
+  /** Takes a lease for an effect that you run yourself. Nothing renews or settles it for you. */
+  async lease<Args extends object>(operation: string, args: Args, options: CallOptions = {}): Promise<Lease<Args>> {
+    return acquire(this.#caller(), describe(operation, args, options, {}), this.#waiting(options))
+  }
+
+  /** Settles a lease that another process took for the same task. */
+  settle(lease: Pick<Lease, 'actionId' | 'token'>, outcome: Outcome, report?: Report): Promise<ActionState> {
+    return settle(this.#caller(), lease, outcome, report)
+  }
+
+  /** Withdraws an action that has not been leased. */
+  async cancel({ actionId, taskToken }: Handle): Promise<void> {
+    const caller = this.#caller(taskToken)
+    await caller.post(actionPath(actionId, '/cancel'), {})
+    caller.setWaiting(actionId, false)
+  }
+
+  action(actionId: string): Promise<Answer> {
+    return this.#caller().get(actionPath(actionId))
+  }
+
+  /** The signed receipt: what was asked, the policy version, who approved, the lease and the outcome. */
+  receipt(actionId: string): Promise<Record<string, unknown>> {
+    return this.#caller().get(actionPath(actionId, '/receipt'))
+  }
+
+  #caller(credential?: string): Caller {
+    const scope = currentScope(this.#connection)
+    return new Caller(this.#connection, !credential || credential === scope.credential ? scope : scopeOf(credential))
+  }
+
+  #waiting(call: ResumeOptions, wrapped: WaitOptions = {}): ResumeOptions {
+    return {
+      signal: call.signal,
+      waitMs: call.waitMs ?? wrapped.waitMs ?? this.#defaults.waitMs,
+      onApproval: call.onApproval ?? wrapped.onApproval ?? this.#defaults.onApproval,
+    }
+  }
+}
+
+function describe<Args extends object, Result>(
+  operation: string,
+  given: Args,
+  call: CallOptions,
+  wrapped: WrapOptions<Args, Result>,
+): ActionRequest {
+  const args = frozenCopy(given ?? {})
+  return {
+    operation,
+    args,
+    resource: call.resource ?? (typeof wrapped.resource === 'function' ? wrapped.resource(args) : wrapped.resource),
+    resourceVersion: call.resourceVersion ?? wrapped.resourceVersion?.(args),
+    idempotencyKey: call.idempotencyKey ?? wrapped.idempotencyKey?.(args) ?? randomUUID(),
+    audience: call.audience ?? wrapped.audience,
+    leaseSeconds: call.leaseSeconds ?? wrapped.leaseSeconds,
+    reason: call.reason,
+  }
+}

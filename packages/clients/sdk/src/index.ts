@@ -1,0 +1,6 @@
+export * from './errors.ts'
+export { createGuard, Guard, type GuardOptions } from './guard.ts'
+export type { Lease } from './lease.ts'
+export type { Task } from './task.ts'
+export type { ConnectionOptions } from './transport.ts'
+export type * from './types.ts'

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto'
+import type { Caller } from './caller.ts'
+import { HandlerError, RequestError, UnreportedError, VersionChangedError } from './errors.ts'
+import { frozenCopy } from './json.ts'
+import { keepAlive } from './keep-alive.ts'
+import type { Lease } from './lease.ts'
+import type { ActionRequest, Handler, Report, WrapOptions } from './types.ts'
+import { warn } from './warn.ts'
+
+type Options<Args, Result> = Pick<WrapOptions<Args, Result>, 'failedWhen' | 'report'> & { signal?: AbortSignal }
+
+/** Runs the handler once under its lease, and settles. */
+export async function perform<Args, Result>(
+  lease: Lease<Args>,
+  handler: Handler<Args, Result>,
+  options: Options<Args, Result>,
+): Promise<Result> {
+  const { actionId, args, idempotencyKey, resource, resourceVersion } = lease
+  const controller = new AbortController()
+  const signal = options.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal
+  // The lease is kept until the report is in, so that a slow report does not let it lapse.
+  let running = true
+  const stop = keepAlive(lease, (reason) => running && controller.abort(reason))
+  try {
+    let result: Result
+    try {
+      result = await handler(args, {
+        signal,
+        actionId,
+        idempotencyKey,
+        resource,
+        resourceVersion,
+        get leaseToken() {
+          return lease.token
+        },
+      })
+    } catch (error) {
+      running = false
+      const claimed = lease.effect === 'read' || hadNoEffect(error, options) ? 'failed' : 'unknown'
+      const state = await lease.settle(claimed).catch(() => undefined)
+      // The gate does not take the holder's word for `failed` when a receiver is involved.
+      const outcome = state === 'unknown' ? state : claimed
+      throw new HandlerError(error, { actionId, outcome, reported: state !== undefined })
+    }
+    running = false
+    await settleSuccess(lease, () => options.report?.(result, args)).catch((error) => {
+      throw new UnreportedError(actionId, result, error)
+    })
+    return result
+  } finally {
+    stop()
+  }
+}
+
+/** `observe` mode: runs the handler whatever the gate thinks, and even when there is no gate. */
+export async function observe<Args, Result>(
+  caller: Caller,
+  request: ActionRequest,
+  handler: Handler<Args, Result>,
+  options: Options<Args, Result>,
+): Promise<Result> {
+  const { operation, resource, resourceVersion, args, idempotencyKey = randomUUID() } = request
+  const { signal = new AbortController().signal } = options
+  signal.throwIfAborted()
+  const recorded = caller
+    .post('/v1/observations', { operation, resource, resourceVersion, args }, { retryMs: 0, timeoutMs: 2000 })
+    .catch((error) => warn(`${operation} ran unrecorded`, error))
+  try {
+    const unleased = { actionId: undefined, leaseToken: undefined }
+    return await handler(args as Args, { signal, idempotencyKey, resource, resourceVersion, ...unleased })
+  } catch (error) {
+    const outcome = hadNoEffect(error, options) ? 'failed' : 'unknown'
+    throw new HandlerError(error, { actionId: undefined, outcome, reported: false })
+  } finally {
+    await recorded
+  }
+}
+
+function hadNoEffect(error: unknown, { failedWhen }: { failedWhen?: (error: unknown) => boolean }): boolean {
+  try {
+    return error instanceof VersionChangedError || failedWhen?.(error) === true
+  } catch (fault) {
+    warn('failedWhen threw', fault)
+    return false
+  }
+}
+
+/** A bad cost or evidence must not lose the outcome, so the success is then reported without them. */
+async function settleSuccess(lease: Lease<unknown>, describe: () => Report | undefined): Promise<void> {
+  const dropped = (error: unknown): undefined => {
+    warn(`Action ${lease.actionId} is settled without its cost and evidence`, error)
+  }
+  let report: Report | undefined
+  try {
+    report = frozenCopy(describe() ?? null, 'report') ?? undefined
+  } catch (error) {
+    dropped(error)
+  }
+  try {
+    await lease.settle('succeeded', report)
+  } catch (error) {
+    if (!report || !(error instanceof RequestError) || error.status === 409) throw error
+    await lease.settle('succeeded', dropped(error))
+  }
+}

@@ -1,0 +1,5 @@
+export { LeaseRejectedError, UnreachableError } from '../errors.ts'
+export { LEASE_HEADER, requireLease } from './middleware.ts'
+export { createOfflineVerifier, type OfflineOptions } from './offline.ts'
+export { createVerifier, type VerifierOptions } from './online.ts'
+export type { ReceivedAction, VerifiedLease, Verifier } from './types.ts'

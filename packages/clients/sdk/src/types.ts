@@ -1,0 +1,142 @@
+export type Outcome = 'succeeded' | 'failed' | 'unknown'
+export type Mark = 'sensitive' | 'untrusted'
+export type ActionState =
+  Outcome | 'denied' | 'pending' | 'approved' | 'rejected' | 'cancelled' | 'expired' | 'leased' | 'unreported'
+
+export interface Approval {
+  url: string
+  expiresAt: string
+}
+
+/** Names an action that waits for approval. It is JSON, and a secret when it holds a task's token. */
+export interface Handle {
+  actionId: string
+  taskToken?: string
+}
+
+/** What the gate is asked, and what a lease is bound to. */
+export interface ActionRequest {
+  operation: string
+  resource?: string
+  resourceVersion?: string
+  args?: object
+  idempotencyKey?: string
+  audience?: string
+  leaseSeconds?: number
+  reason?: string
+}
+
+export interface Decision {
+  decision: 'allow' | 'ask' | 'deny'
+  code?: string
+  rule?: string
+  message?: string
+  retryAfter?: number
+  trace?: unknown
+}
+
+/** An action as the gate describes it. */
+export interface Answer extends Decision, Partial<ActionRequest> {
+  id: string
+  state: ActionState
+  effect?: 'read' | 'write'
+  digest?: string
+  correctedArgs?: Record<string, unknown>
+  approval?: Approval
+  lease?: { token: string; expiresAt: string; seconds: number }
+}
+
+/** What the holder of a lease may add to an outcome. */
+export interface Report {
+  /** What the action really cost, when that differs from what was reserved. */
+  cost?: number
+  /** Kept with the action, such as the id that the receiving system gave the effect. */
+  evidence?: unknown
+}
+
+export interface Grant {
+  operation: string
+  /** Exact, or a prefix ending in `*`. Default: `*`. */
+  resource?: string
+}
+
+/** What a task omits, it inherits from its parent or its agent. */
+export interface TaskOptions {
+  grants?: Grant[]
+  recipients?: string[]
+  budget?: { calls?: number; cost?: number; concurrency?: number }
+  deadline?: Date | string
+  /** Run as another agent, which this one must name in `delegatesTo`. */
+  agent?: string
+  purpose?: string
+  labels?: Record<string, string>
+  requestedBy?: string
+  /** Exact addresses that the family may still send to once it is sensitive. */
+  releaseTo?: string[]
+  /** The id of a task whose family, and so whose marks, this new root task joins. */
+  handoffFrom?: string
+}
+
+export interface TaskStatus {
+  id: string
+  state: string
+  marks: Mark[]
+  usage: { calls: number; inFlight: number; cost: number; reserved: number }
+}
+
+export interface ApprovalNotice extends Approval {
+  actionId: string
+  operation: string
+}
+
+/** How to wait for a person. Set on the guard, on a wrapped function or on one call; the nearest wins. */
+export interface WaitOptions {
+  /** How long to wait before throwing `ApprovalPendingError`. By default, until the approval expires. */
+  waitMs?: number
+  /** Told when an action needs a person. By default the link is printed on stderr. */
+  onApproval?: (notice: ApprovalNotice) => unknown
+}
+
+export interface ResumeOptions extends WaitOptions {
+  /** Withdraws the action if it has not started, and otherwise aborts the handler's signal. */
+  signal?: AbortSignal
+}
+
+export interface CallOptions extends ResumeOptions, Omit<ActionRequest, 'operation' | 'args'> {}
+
+/** The second argument of a handler. */
+export interface HandlerContext {
+  /** Aborts on revocation, a pause, the task's deadline, a lapsed lease, or the caller's own signal. */
+  signal: AbortSignal
+  /** Pass it to the system that performs the effect: an unknown outcome is looked up by it. */
+  idempotencyKey: string
+  resource: string | undefined
+  resourceVersion: string | undefined
+  /** Undefined in `observe` mode, as is `leaseToken`. */
+  actionId: string | undefined
+  /** For a receiver that checks authority itself. Read it when you send it: a renewal replaces a signed one. */
+  readonly leaseToken: string | undefined
+}
+
+export type Handler<Args, Result> = (args: Args, context: HandlerContext) => Result | Promise<Result>
+
+export interface WrapOptions<Args, Result> extends WaitOptions, Pick<ActionRequest, 'audience' | 'leaseSeconds'> {
+  /** Not needed when the policy derives the resource from the arguments. */
+  resource?: string | ((args: Args) => string)
+  resourceVersion?: (args: Args) => string | undefined
+  idempotencyKey?: (args: Args) => string
+  /** True for errors that prove nothing happened. Any other error from a write settles `unknown`. */
+  failedWhen?: (error: unknown) => boolean
+  report?: (result: Result, args: Args) => Report
+}
+
+export interface Wrapped<Args, Result> {
+  (args: Args, options?: CallOptions): Promise<Result>
+  /** Waits for the approval, then runs the handler with the arguments that the gate stored. */
+  resume(handle: Handle, options?: ResumeOptions): Promise<Result>
+  /**
+   * Whether this call needs a person, opening its approval if so. It takes no lease, and may be repeated under the
+   * same `idempotencyKey`, which makes it safe as a framework's approval predicate.
+   */
+  prepare(args: Args, options: CallOptions & { idempotencyKey: string }): Promise<ApprovalNotice | undefined>
+}

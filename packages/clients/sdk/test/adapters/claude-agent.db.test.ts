@@ -1,0 +1,127 @@
+import { once } from 'node:events'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { json } from 'node:stream/consumers'
+import { createSdkMcpServer, query, tool } from '@anthropic-ai/claude-agent-sdk'
+import { expect, it, onTestFinished } from 'vitest'
+import { guardHooks, guardTool } from '../../src/adapters/claude-agent.ts'
+import { useGate } from '../gate.ts'
+import { schema } from './behaviour.ts'
+
+const gate = useGate()
+
+/** The Messages API, on loopback: makes one scripted tool call a turn, and records each result. */
+async function startModel(script) {
+  const heard = new Map()
+  const server = createServer(async (request, response) => {
+    if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end()
+    const { messages, model, tools = [] } = await json(request)
+    for (const block of messages.flatMap(({ content }) => content)) {
+      if (block.type === 'tool_result') heard.set(block.tool_use_id, JSON.stringify(block.content))
+    }
+    const call = tools.length > 0 && script[heard.size]
+    const [content_block, delta] = call
+      ? [
+          { type: 'tool_use', id: `toolu_${heard.size}`, name: `mcp__billing__${call[0]}`, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(call[1]) },
+        ]
+      : [
+          { type: 'text', text: '' },
+          { type: 'text_delta', text: 'Done.' },
+        ]
+    const usage = { input_tokens: 1, output_tokens: 1 }
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    for (const event of [
+      {
+        type: 'message_start',
+        message: { id: `msg_${heard.size}`, type: 'message', role: 'assistant', model, content: [], usage },
+      },
+      { type: 'content_block_start', index: 0, content_block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage },
+      { type: 'message_stop' },
+    ]) {
+      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+    }
+    response.end()
+  }).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  return { url: `http://127.0.0.1:${server.address().port}`, heard }
+}
+
+async function converse(script, handlers, hooks) {
+  const model = await startModel(script)
+  const home = mkdtempSync(join(tmpdir(), 'leasegate-claude-'))
+  onTestFinished(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }))
+  const tools = Object.entries(handlers).map(([name, handler]) => tool(name, name, schema.shape, handler))
+  const options = {
+    hooks,
+    cwd: home,
+    tools: [],
+    settingSources: [],
+    persistSession: false,
+    permissionMode: 'dontAsk',
+    mcpServers: { billing: createSdkMcpServer({ name: 'billing', tools }) },
+    allowedTools: Object.keys(handlers)
+      .filter((name) => name !== 'forbidden')
+      .map((name) => `mcp__billing__${name}`),
+    // Nothing of the user's own account or settings, and no traffic but to the scripted model.
+    env: {
+      HOME: home,
+      CLAUDE_CONFIG_DIR: home,
+      ANTHROPIC_BASE_URL: model.url,
+      ANTHROPIC_API_KEY: 'scripted',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      HTTPS_PROXY: model.url,
+      NO_PROXY: '127.0.0.1',
+    },
+  }
+  for await (const _ of query({ prompt: 'Work through the refunds.', options }));
+  return [...model.heard.values()]
+}
+
+function refunding() {
+  const effects = []
+  const refund = async ({ amount }) => ({ content: [{ type: 'text', text: `Refund ${effects.push(amount)} made` }] })
+  return { effects, refund }
+}
+
+it('guards tools by hooks, within the running task: allow, deny, ask, failure and the unlisted', async () => {
+  const { guard } = await gate.guard({ onApproval: ({ actionId }) => gate.approve(actionId) })
+  const { effects, refund } = refunding()
+  const handlers = { refund, unlisted: refund, forbidden: refund, broken: () => Promise.reject(new Error('reset')) }
+  const listed = ['refund', 'forbidden', 'broken'].map((name) => [`mcp__billing__${name}`, 'payments.refund'])
+  const hooks = guardHooks(guard, Object.fromEntries(listed))
+  const calls = [
+    ['refund', 900],
+    ['refund', 90_000],
+    ['refund', 12_000],
+    ['unlisted', 1],
+    ['forbidden', 20],
+    ['broken', 300],
+  ]
+
+  const task = await guard.createTask()
+  const script = calls.map(([name, amount]) => [name, gate.order(amount)])
+  const heard = await task.run(() => converse(script, handlers, hooks))
+  const expected = ['Refund 1 made', 'Ask finance', 'Refund 2 made', 'not available', 'denied', 'reset']
+  expect(heard).toEqual(expected.map((words) => expect.stringContaining(words)))
+  expect(effects).toEqual([900, 12_000])
+  // The call that the host itself refused is given back; the one that threw stays unknown.
+  expect((await task.status()).usage).toEqual({ calls: 4, cost: 12_900, inFlight: 1, reserved: 300 })
+})
+
+it('guards an in-process tool: allow, deny and ask', async () => {
+  const { guard } = await gate.guard({ onApproval: ({ actionId }) => gate.approve(actionId) })
+  const { effects, refund } = refunding()
+  const script = [900, 90_000, 12_000].map((amount) => ['refund', gate.order(amount)])
+  const task = await guard.createTask()
+  const heard = await task.run(() => converse(script, { refund: guardTool(guard, 'payments.refund', refund) }))
+  expect(heard[1]).toContain('Ask finance')
+  expect(effects).toEqual([900, 12_000])
+  expect((await task.status()).usage.cost).toBe(12_900)
+})

@@ -1,0 +1,48 @@
+"""Ask Leasegate before an AI agent acts."""
+
+from ._context import ActionContext, current_action
+from ._guard import Guard
+from ._langchain import wrap_langchain_tool
+from ._lease import Lease
+from ._openai import wrap_openai_tool
+from ._task import Task
+from ._types import Approval, Budget, Decision, Grant, Handle, Options, Report
+from ._wrapped import Wrapped
+from .errors import (
+    ApprovalPendingError,
+    DeniedError,
+    HandlerError,
+    LeasegateError,
+    LeaseLostError,
+    RequestError,
+    UnreachableError,
+    UnreportedError,
+    VersionChangedError,
+)
+
+__all__ = [
+    "ActionContext",
+    "Approval",
+    "ApprovalPendingError",
+    "Budget",
+    "Decision",
+    "DeniedError",
+    "Grant",
+    "Guard",
+    "Handle",
+    "HandlerError",
+    "Lease",
+    "LeaseLostError",
+    "LeasegateError",
+    "Options",
+    "Report",
+    "RequestError",
+    "Task",
+    "UnreachableError",
+    "UnreportedError",
+    "VersionChangedError",
+    "Wrapped",
+    "current_action",
+    "wrap_langchain_tool",
+    "wrap_openai_tool",
+]

@@ -1,0 +1,162 @@
+from __future__ import annotations
+
+import asyncio
+import math
+import sys
+import time
+import uuid
+from datetime import datetime
+from typing import Any
+
+from ._blocking import is_blocking, sleep
+from ._caller import Caller, action_path, log
+from ._json import copy_json, present
+from ._lease import Lease
+from ._types import Approval, Json, Options
+from .errors import ApprovalPendingError, DeniedError, LeasegateError, LeaseLostError, UnreachableError
+
+POLL_SECONDS = 30
+_tidying: set[asyncio.Future[None]] = set()
+
+
+def describe(operation: str, given: Json, options: Options) -> Json:
+    args = copy_json(given)
+
+    def read(option: Any) -> Any:
+        return option(args) if callable(option) else option
+
+    return present(
+        operation=operation,
+        args=args,
+        resource=read(options.resource),
+        resourceVersion=read(options.resource_version),
+        idempotencyKey=read(options.idempotency_key) or str(uuid.uuid4()),
+        audience=options.audience,
+        leaseSeconds=options.lease_seconds,
+        reason=options.reason,
+    )
+
+
+def effect_of(request: Json) -> Json:
+    return {name: request[name] for name in ("operation", "resource", "resourceVersion", "args") if name in request}
+
+
+async def acquire(caller: Caller, request: Json, options: Options) -> Lease:
+    """Asks, waits for a person if need be, and returns the lease. Whatever it raises, nothing has run."""
+    return await _pursue(caller, request, "/v1/actions", request, options)
+
+
+async def resume(caller: Caller, operation: str, action_id: str, options: Options) -> Lease:
+    # Otherwise an approval of one operation would run the handler of another.
+    stored = (await caller.send(action_path(action_id)))["operation"]
+    if stored != operation:
+        raise TypeError(f"Action {action_id} is a {stored}, so it cannot be resumed as {operation}.")
+    return await _pursue(caller, {"operation": operation}, action_path(action_id, "/lease"), {}, options)
+
+
+async def prepare(caller: Caller, request: Json, options: Options) -> Approval | None:
+    """Opens the approval that a call will need, and spends nothing. A denial is left for the call itself to record."""
+    if (await caller.send("/v1/check", effect_of(request)))["decision"] != "ask":
+        return None
+    # Under a fixed `attempt`, a repeat returns the action as it stands. A new one would lease it once approved.
+    answer = await caller.send("/v1/actions", {**request, "attempt": f"prepare:{request['idempotencyKey']}"})
+    if "lease" in answer:
+        await _withdraw(caller, answer)
+    if answer["state"] != "pending":
+        return None
+    caller.set_waiting(answer["id"], True)
+    return _announce(answer, request["operation"], options)
+
+
+async def _pursue(caller: Caller, request: Json, path: str, body: Json, options: Options) -> Lease:
+    wait_until = time.monotonic() + (math.inf if options.wait is None else options.wait)
+    # An approval can go back to pending, when a new rule matches or an approver is removed.
+    while True:
+        asked_at = time.monotonic()
+        answer = await _ask(caller, path, {**body, "attempt": str(uuid.uuid4())})
+        action_id, approved = answer["id"], answer["state"] == "approved"
+        caller.set_waiting(action_id, approved)
+        if answer["decision"] == "deny":
+            raise DeniedError(answer, caller.handle(action_id) if approved else None)
+        if answer["decision"] == "allow":
+            return await _confirmed(caller, answer, Lease(caller, answer, request, asked_at))
+        if not approved:
+            try:
+                await _decided(caller, _announce(answer, request["operation"], options), wait_until)
+            except (asyncio.CancelledError, KeyboardInterrupt):
+                await _withdraw(caller, answer)
+                raise
+        path, body = action_path(action_id, "/lease"), {}
+
+
+async def _ask(caller: Caller, path: str, body: Json) -> Json:
+    """A request in flight may still win a lease, so cancellation does not cut it off: its answer is given back."""
+    if is_blocking.get():
+        return await caller.send(path, body)
+    sent = asyncio.ensure_future(caller.send(path, body))
+
+    async def discard() -> None:
+        (answer,) = await asyncio.gather(sent, return_exceptions=True)
+        if isinstance(answer, dict):
+            await _withdraw(caller, answer)
+
+    try:
+        return await asyncio.shield(sent)
+    except asyncio.CancelledError:
+        _tidying.add(tidy := asyncio.ensure_future(discard()))
+        tidy.add_done_callback(_tidying.discard)
+        raise
+
+
+async def _decided(caller: Caller, approval: Approval, wait_until: float) -> None:
+    """Returns once the action has left `pending`. An outage does not end the wait, since the approval outlives it."""
+    while (hold := min(POLL_SECONDS, wait_until - time.monotonic())) > 0:
+        try:
+            action = await caller.send(action_path(approval.action_id, f"?wait={hold:.2f}"), hold=hold, retry=hold)
+            if action["state"] != "pending":
+                return
+        except UnreachableError:
+            if time.time() > datetime.fromisoformat(approval.expires_at.replace("Z", "+00:00")).timestamp():
+                raise
+            await sleep(min(1, hold))
+    caller.set_waiting(approval.action_id, True)
+    raise ApprovalPendingError(approval, caller.handle(approval.action_id))
+
+
+async def _confirmed(caller: Caller, answer: Json, lease: Lease) -> Lease:
+    """A lease that was slow to arrive may be nearly over, so it is renewed before anything runs under it."""
+    try:
+        if lease.remaining < lease.term / 2:
+            await lease.arenew()
+    except BaseException as error:
+        await _withdraw(caller, answer)
+        if isinstance(error, LeaseLostError):
+            raise DeniedError({**answer, "code": error.code, "message": error.message}) from None
+        raise
+    return lease
+
+
+async def _withdraw(caller: Caller, answer: Json) -> None:
+    """Gives back what will not be used, so that it holds no budget and troubles no approver."""
+    try:
+        if "lease" in answer:
+            unused = {"lease": answer["lease"]["token"], "outcome": "failed"}
+            await caller.send(action_path(answer["id"], "/settle"), unused, retry=1, timeout=2)
+        elif answer["decision"] == "ask":
+            await caller.send(action_path(answer["id"], "/cancel"), {}, retry=1, timeout=2)
+    except LeasegateError as error:
+        log.warning("Action %s could not be withdrawn: %s", answer["id"], error)
+
+
+def _announce(answer: Json, operation: str, options: Options) -> Approval:
+    approval = Approval(answer["id"], operation, answer["approval"]["url"], answer["approval"]["expiresAt"])
+    try:
+        (options.on_approval or _print_link)(approval)
+    except Exception:
+        # The approval is in the inbox either way, so a broken notifier does not fail the call.
+        log.exception("on_approval failed")
+    return approval
+
+
+def _print_link(approval: Approval) -> None:
+    print(f"Leasegate: {approval.operation} needs approval: {approval.url}", file=sys.stderr)

@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+from urllib.parse import quote
+
+from ._blocking import bound
+from ._transport import Transport
+from ._types import Handle, Json
+
+log = logging.getLogger("leasegate")
+
+# By key and not by guard: a tool wrapped by a second guard with the same key must still see the running task.
+scopes: ContextVar[Mapping[str, Caller]] = ContextVar("leasegate_scopes", default=MappingProxyType({}))
+
+
+def action_path(action_id: str, rest: str = "") -> str:
+    return f"/v1/actions/{quote(action_id, safe='')}{rest}"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Caller:
+    """The gate's API, as one credential."""
+
+    transport: Transport
+    key: str
+    credential: str
+    parent: Caller | None = None
+    waiting: set[str] = field(default_factory=set)
+    """Actions that were left waiting for a person. Completing the task would close their approvals."""
+
+    async def send(self, path: str, body: Json | None = None, **limits: Any) -> Json:
+        return await self.transport.send(path, self.credential, body, **limits)
+
+    def scope(self) -> AbstractContextManager[None]:
+        return bound(scopes, {**scopes.get(), self.key: self})
+
+    def handle(self, action_id: str) -> Handle:
+        """The guard's own key never goes into a handle: the resuming process has it."""
+        if self.credential == self.key:
+            return {"actionId": action_id}
+        return {"actionId": action_id, "taskToken": self.credential}
+
+    def set_waiting(self, action_id: str, waiting: bool) -> None:
+        (self.waiting.add if waiting else self.waiting.discard)(action_id)
+        if self.parent:
+            self.parent.set_waiting(action_id, waiting)

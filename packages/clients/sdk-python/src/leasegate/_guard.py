@@ -1,0 +1,174 @@
+from __future__ import annotations
+
+import os
+import re
+import ssl
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from datetime import datetime, timedelta, timezone
+from typing import Any, Literal, ParamSpec, TypeVar
+
+from ._acquire import acquire, describe, effect_of, prepare, resume
+from ._blocking import blocking
+from ._caller import Caller, action_path, scopes
+from ._json import present
+from ._lease import Lease, settle
+from ._perform import Handler, observe, perform
+from ._task import Task
+from ._transport import Transport
+from ._types import Approval, Budget, Decision, Grant, Handle, Json, Options, Outcome
+from ._wrapped import Wrapped, wrap
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Guard:
+    """A client of one gate. Each method that calls the gate has an async twin, whose name starts with `a`.
+
+    `key` is an agent key or a task token; it and `url` default to `LEASEGATE_KEY` and `LEASEGATE_URL`. A lost
+    response, a 429 or a 5xx is retried for `retry` seconds, and one try may take `timeout` seconds. In `observe`
+    mode every wrapped call runs, and the gate only records what it would have decided.
+    """
+
+    def __init__(
+        self,
+        key: str | None = None,
+        url: str | None = None,
+        *,
+        mode: Literal["enforce", "observe"] = "enforce",
+        wait: float | None = None,
+        on_approval: Callable[[Approval], object] | None = None,
+        retry: float = 30,
+        timeout: float = 10,
+        verify: ssl.SSLContext | None = None,
+    ) -> None:
+        if mode not in ("enforce", "observe"):
+            raise ValueError(f'mode is "enforce" or "observe", not "{mode}".')
+        self.mode = mode
+        self._key = _credential(os.environ.get("LEASEGATE_KEY", "") if key is None else key)
+        url = url or os.environ.get("LEASEGATE_URL") or "http://localhost:4700"
+        self._transport = Transport(url, retry, timeout, verify)
+        self._defaults = Options(wait=wait, on_approval=on_approval)
+
+    def wrap(
+        self, operation: str, *, ignore: Collection[str] = (), **options: Any
+    ) -> Callable[[Callable[P, R]], Wrapped[P, R]]:
+        """Decorates a function, sync or async, to ask, wait for a person if need be, run once and settle.
+
+        Its parameters are the action's arguments, but for `self` and those in `ignore`. For the rest see `Options`.
+        """
+        settings = self._options(options)
+        return lambda fn: wrap(self, operation, fn, settings, ignore)
+
+    def task(
+        self,
+        *,
+        grants: list[Grant] | None = None,
+        recipients: list[str] | None = None,
+        budget: Budget | None = None,
+        deadline: datetime | timedelta | str | None = None,
+        agent: str | None = None,
+        purpose: str | None = None,
+        labels: Mapping[str, str] | None = None,
+        requested_by: str | None = None,
+        release_to: list[str] | None = None,
+        handoff_from: str | None = None,
+    ) -> Task:
+        """A task, for `with` or `async with`. Inside another it is a child; a handoff is always a root."""
+        if isinstance(deadline, timedelta):
+            deadline = datetime.now(timezone.utc) + deadline
+        body = present(
+            grants=grants,
+            recipients=recipients,
+            budget=budget,
+            deadline=deadline.astimezone(timezone.utc).isoformat() if isinstance(deadline, datetime) else deadline,
+            agent=agent,
+            purpose=purpose,
+            labels=labels and dict(labels),
+            requestedBy=requested_by,
+            releaseTo=release_to,
+            handoffFrom=handoff_from,
+        )
+        return Task(self._caller(self._key if handoff_from else None), body)
+
+    def with_task(self, token: str) -> AbstractContextManager[None]:
+        """Scopes wrapped calls to a task that was made elsewhere."""
+        return self._caller(_credential(token)).scope()
+
+    async def acheck(self, operation: str, args: Json | None = None, **options: Any) -> Decision:
+        """What the gate would decide now. It spends nothing and opens no approval."""
+        request = describe(operation, args or {}, self._options(options))
+        answer = await self._caller().send("/v1/check", effect_of(request))
+        return Decision(answer["decision"], answer["message"], answer.get("code"), answer.get("rule"), answer["trace"])
+
+    async def alease(self, operation: str, args: Json | None = None, **options: Any) -> Lease:
+        """Takes a lease for an effect that you run yourself. Nothing renews or settles it for you."""
+        settings = self._options(options)
+        return await acquire(self._caller(), describe(operation, args or {}, settings), settings)
+
+    async def asettle(
+        self, action_id: str, token: str, outcome: Outcome, *, cost: int | None = None, evidence: Any = None
+    ) -> str:
+        """Settles a lease that another process took for the same task."""
+        return await settle(self._caller(), action_id, token, outcome, cost, evidence)
+
+    async def acancel(self, handle: Handle) -> None:
+        """Withdraws an action that has not been leased."""
+        caller = self._caller(handle.get("taskToken"))
+        await caller.send(action_path(handle["actionId"], "/cancel"), {})
+        caller.set_waiting(handle["actionId"], False)
+
+    async def aaction(self, action_id: str) -> Json:
+        return await self._caller().send(action_path(action_id))
+
+    async def areceipt(self, action_id: str) -> Json:
+        """The signed receipt: what was asked, the policy version, who approved, the lease and the outcome."""
+        return await self._caller().send(action_path(action_id, "/receipt"))
+
+    async def aclose(self) -> None:
+        """Closes idle connections. The guard can still be used."""
+        await self._transport.close()
+
+    check = blocking(acheck)
+    lease = blocking(alease)
+    settle = blocking(asettle)
+    cancel = blocking(acancel)
+    action = blocking(aaction)
+    receipt = blocking(areceipt)
+    close = blocking(aclose)
+
+    async def _call(self, operation: str, args: Json, handler: Handler, options: Options) -> Any:
+        request = describe(operation, args, options)
+        if self.mode == "observe":
+            return await observe(self._caller(), request, handler, options)
+        return await perform(await acquire(self._caller(), request, options), handler, options)
+
+    async def _resume(self, operation: str, handle: Handle, handler: Handler, options: Options) -> Any:
+        caller = self._caller(handle.get("taskToken", self._key))
+        # Wrapped calls inside the handler stay within the task that asked.
+        with caller.scope():
+            return await perform(await resume(caller, operation, handle["actionId"], options), handler, options)
+
+    async def _prepare(self, operation: str, args: Json, options: Options) -> Approval | None:
+        if self.mode == "observe":
+            return None
+        return await prepare(self._caller(), describe(operation, args, options), options)
+
+    def _options(self, given: Mapping[str, Any]) -> Options:
+        return replace(self._defaults, **given)
+
+    def _caller(self, credential: str | None = None) -> Caller:
+        current = scopes.get().get(self._key)
+        if current and credential in (None, current.credential):
+            return replace(current, transport=self._transport)
+        return Caller(self._transport, self._key, credential or self._key)
+
+
+def _credential(value: str) -> str:
+    if not value:
+        raise ValueError("Leasegate needs a key: set LEASEGATE_KEY, or pass one.")
+    if not re.fullmatch(r"lg_[!-~]+", value.strip()):
+        raise ValueError("That is not a Leasegate key or token: they start with lg_.")
+    return value.strip()

@@ -1,0 +1,38 @@
+"""What the framework adapters share."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Awaitable
+from dataclasses import replace
+from typing import Any
+
+from ._caller import log
+from ._types import Json, Options
+from .errors import HandlerError, LeasegateError, UnreportedError
+
+
+def for_call(options: Options, operation: str, call_id: str | None, args: Json) -> Options:
+    """Keys on the tool call. Its id alone would collide: some providers count from zero in each conversation."""
+    if options.idempotency_key or not call_id:
+        return options
+    digest = hashlib.sha256(json.dumps([operation, call_id, args], sort_keys=True).encode()).hexdigest()
+    return replace(options, idempotency_key=f"call-{digest[:40]}")
+
+
+async def result_of(call: Awaitable[Any]) -> Any:
+    try:
+        return await call
+    except UnreportedError as error:
+        # Shown an error, a model would try again.
+        log.warning("%s", error)
+        return error.result
+
+
+def explain(error: LeasegateError) -> str:
+    """Words for the model. A tool's own error may hold what the model should not see, so it is logged instead."""
+    if not isinstance(error, HandlerError):
+        return error.message
+    log.warning("The tool failed", exc_info=error.cause)
+    return f"The tool failed. {error.advice}"

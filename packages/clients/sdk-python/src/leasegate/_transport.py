@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+import random
+import ssl
+import threading
+import time
+from typing import Any
+
+import httpx
+
+from ._blocking import is_blocking, sleep
+from ._types import Json
+from .errors import RequestError, UnreachableError
+
+
+class Transport:
+    """JSON over HTTP. Every request is retried, so every request must be safe to repeat. Redirects are not followed."""
+
+    def __init__(self, url: str, retry: float, timeout: float, verify: ssl.SSLContext | None) -> None:
+        if not url.startswith(("http://", "https://")):
+            raise ValueError(f'The address of Leasegate must start with http:// or https://, but it is "{url}".')
+        self.url = url.rstrip("/")
+        self._retry = retry
+        self._timeout = timeout
+        self._settings: dict[str, Any] = {
+            "verify": verify or httpx.create_ssl_context(),
+            # Long polls hold connections, and must never keep a settlement waiting for one.
+            "limits": httpx.Limits(max_connections=None, max_keepalive_connections=20),
+            # A proxy from the environment cannot reach this machine's gate, and should not see its key.
+            "trust_env": httpx.URL(url).host not in ("localhost", "127.0.0.1", "::1"),
+        }
+        self._lock = threading.Lock()
+        # By process, since a forked worker that shared a connection could read another's lease.
+        self._clients: dict[int, httpx.Client] = {}
+        self._async_clients: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
+
+    async def send(
+        self,
+        path: str,
+        credential: str,
+        body: Json | None = None,
+        *,
+        hold: float = 0,
+        retry: float | None = None,
+        timeout: float | None = None,
+    ) -> Json:
+        """A POST if there is a body. `hold` is how long the gate may keep a long poll, on top of the time-out."""
+        request: dict[str, Any] = {
+            "method": "GET" if body is None else "POST",
+            "url": self.url + path,
+            "content": None if body is None else json.dumps(body, allow_nan=False),
+            "headers": {"authorization": f"Bearer {credential}", "content-type": "application/json"},
+            "timeout": hold + (timeout or self._timeout),
+        }
+        give_up_at = time.monotonic() + (self._retry if retry is None else retry)
+        backoff = 0.05
+        while True:
+            pause = backoff * random.uniform(0.5, 1)
+            try:
+                response = await self._once(request)
+            except httpx.RequestError as error:
+                why = str(error) or type(error).__name__
+            else:
+                if response.status_code < 500 and response.status_code != 429:
+                    return _read(response)
+                why = f"HTTP {response.status_code}"
+                after = response.headers.get("retry-after", "")
+                pause += int(after) if after.isdecimal() else 0
+            if time.monotonic() + pause > give_up_at:
+                raise UnreachableError(self.url, why)
+            await sleep(pause)
+            backoff = min(backoff * 2, 2)
+
+    async def close(self) -> None:
+        if client := self._clients.pop(os.getpid(), None):
+            client.close()
+        if not is_blocking.get() and (async_client := self._async_clients.pop(asyncio.get_running_loop(), None)):
+            await async_client.aclose()
+
+    async def _once(self, request: dict[str, Any]) -> httpx.Response:
+        if is_blocking.get():
+            return self._client().request(**request)
+        return await self._async_client().request(**request)
+
+    def _client(self) -> httpx.Client:
+        pid = os.getpid()
+        return self._clients.get(pid) or self._clients.setdefault(pid, httpx.Client(**self._settings))
+
+    def _async_client(self) -> httpx.AsyncClient:
+        """Connections belong to the event loop that opened them."""
+        loop = asyncio.get_running_loop()
+        with self._lock:
+            if loop not in self._async_clients:
+                self._async_clients = {old: kept for old, kept in self._async_clients.items() if not old.is_closed()}
+                self._async_clients[loop] = httpx.AsyncClient(**self._settings)
+            return self._async_clients[loop]
+
+
+def _read(response: httpx.Response) -> Json:
+    try:
+        body = {} if response.status_code == 204 else response.json()
+    except ValueError:
+        body = None
+    if response.is_success and isinstance(body, dict):
+        return body
+    problem = body if isinstance(body, dict) else {}
+    detail = problem.get("detail", f"HTTP {response.status_code}. Is this the address of Leasegate?")
+    raise RequestError(response.status_code, problem.get("code", "UNEXPECTED_RESPONSE"), detail)

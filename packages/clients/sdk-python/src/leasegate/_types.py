@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+Json = dict[str, Any]
+Outcome = Literal["succeeded", "failed", "unknown"]
+Mark = Literal["sensitive", "untrusted"]
+
+
+class Grant(TypedDict):
+    operation: str
+    resource: str
+
+
+class Budget(TypedDict, total=False):
+    calls: int
+    cost: int
+    concurrency: int
+
+
+class Report(TypedDict, total=False):
+    """What the holder of a lease may add to an outcome."""
+
+    cost: int
+    evidence: Any
+
+
+class _Named(TypedDict):
+    actionId: str
+
+
+class Handle(_Named, total=False):
+    """Names an action that waits for approval. It is JSON, and a secret when it holds a task's token."""
+
+    taskToken: str
+
+
+@dataclass(frozen=True)
+class Approval:
+    action_id: str
+    operation: str
+    url: str
+    expires_at: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the gate would decide now. It is no permission to act."""
+
+    decision: Literal["allow", "ask", "deny"]
+    message: str
+    code: str | None = None
+    rule: str | None = None
+    trace: list[Json] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.decision == "allow"
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to ask. A callable gets the arguments as a dict."""
+
+    resource: str | Callable[[Json], str] | None = None
+    """Not needed when the policy derives the resource from the arguments."""
+    resource_version: str | Callable[[Json], str | None] | None = None
+    idempotency_key: str | Callable[[Json], str] | None = None
+    audience: str | None = None
+    lease_seconds: int | None = None
+    reason: str | None = None
+    wait: float | None = None
+    """Seconds to wait for a person before raising `ApprovalPendingError`. By default, until the approval expires."""
+    on_approval: Callable[[Approval], object] | None = None
+    """Told when an action needs a person. By default the link is printed on stderr."""
+    failed_when: Callable[[BaseException], bool] | None = None
+    """True for errors that prove nothing happened. Any other error from a write settles `unknown`."""
+    report: Callable[[Any], Report] | None = None
+    """Reads the real cost, and evidence, from the result."""

@@ -14,6 +14,9 @@ export const commands: readonly Entry[] = [
 
   { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
   { name: 'hook', summary: 'Guard coding agents on this machine', load: () => import('./commands/hook.ts') },
+  { name: 'task', summary: 'Create, inspect and end tasks', load: () => import('./commands/task.ts') },
+  { name: 'exec', summary: 'Run a pipeline step under a lease', load: () => import('./commands/exec.ts') },
+  { name: 'demo', summary: 'Fill a demo organization, on the server', load: () => import('./commands/demo.ts') },
   { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },
   {
     name: 'scan',

@@ -1,0 +1,64 @@
+// Not part of an integration: this prepares an organization for an example, so that one command runs it.
+import { readFileSync } from 'node:fs'
+import { LeasegateError } from '@leasegate/sdk'
+
+const EXAMPLES = ['refund', 'support', 'delegation'] as const
+const url = (process.env.LEASEGATE_URL || 'http://localhost:4700').replace(/\/$/, '')
+const key = process.env.LEASEGATE_KEY?.trim() ?? ''
+
+process.on('uncaughtException', (error) => stop(error instanceof LeasegateError ? error.message : `${error.stack}`))
+
+/**
+ * The key of the last of `agents`. An agent key in LEASEGATE_KEY is used as it is. With an admin key, this activates
+ * the example's policy and creates its agents, but never in an organization that has a policy of its own.
+ */
+export async function agentKey(
+  example: (typeof EXAMPLES)[number],
+  agents: { name: string; [setting: string]: unknown }[],
+): Promise<string> {
+  if (!key) stop('Set LEASEGATE_KEY to an agent key from the dashboard, or to an admin key.')
+  await call('GET', '/readyz')
+  if (!key.startsWith('lg_admin_')) return key
+
+  const active = await call<{ source: string }>('GET', '/v1/policy', undefined, 404)
+  if (active && !EXAMPLES.some((name) => policyOf(name) === active.source)) {
+    stop(
+      'This organization has its own policy, which the example will not replace. Use the admin key of a new one:\n' +
+        '  npx leasegate admin create-org examples --owner YOUR_EMAIL',
+    )
+  }
+  if (active?.source !== policyOf(example)) await call('PUT', '/v1/policy', policyOf(example))
+
+  let created: { key: string } | undefined
+  for (const agent of agents) created = await call('POST', '/v1/agents', agent, 409)
+  // A key is shown once, so a second run needs another.
+  created ??= await call('POST', '/v1/keys', { kind: 'agent', agent: agents.at(-1)?.name, name: 'example' })
+  return created?.key ?? ''
+}
+
+function policyOf(example: string): string {
+  return readFileSync(new URL(`${example}/policy.yaml`, import.meta.url), 'utf8')
+}
+
+/** Undefined when the status is the `tolerated` one. */
+async function call<Body>(
+  method: string,
+  path: string,
+  body?: string | object,
+  tolerated?: number,
+): Promise<Body | undefined> {
+  const type = typeof body === 'string' ? 'application/yaml' : 'application/json'
+  const response = await fetch(url + path, {
+    method,
+    headers: { authorization: `Bearer ${key}`, accept: 'application/json', ...(body && { 'content-type': type }) },
+    body: typeof body === 'object' ? JSON.stringify(body) : body,
+  }).catch(() => stop(`Leasegate is not answering at ${url}. Run \`npm start\`, or set LEASEGATE_URL.`))
+  if (response.status === tolerated) return undefined
+  if (!response.ok) stop(`${method} ${path} failed: ${await response.text()}`)
+  return (await response.json()) as Body
+}
+
+function stop(message: string): never {
+  console.error(message)
+  process.exit(1)
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { useGate } from '../../packages/clients/sdk/test/gate.ts'
+import { oldestNode, start } from '../../packages/clients/sdk/test/run.ts'
+
+const gate = useGate()
+const cwd = new URL('../..', import.meta.url)
+
+function example(name, key) {
+  const args = ['node_modules/tsx/dist/cli.mjs', `examples/${name}/agent.ts`]
+  return start(oldestNode(), args, { cwd, env: { LEASEGATE_URL: gate.url, LEASEGATE_KEY: key } })
+}
+
+/** Each handler prints one `done:` line. */
+const effects = ({ stdout }) => stdout.match(/(?<=done: ).*/g) ?? []
+const denials = ({ stdout }) => stdout.match(/(?<=denied \()\w+/g)
+
+it.each(['agent', 'admin'])('takes an %s key to an allow, a deny and an approved refund', async (kind) => {
+  const org = await gate.server.createOrg()
+  if (kind === 'agent') await org.setPolicy(readFileSync(new URL('examples/refund/policy.yaml', cwd), 'utf8'))
+  const run = example('refund', kind === 'agent' ? await org.addAgent('mine') : org.adminKey)
+  const actionId = await run.link()
+  expect(effects(run.output)).toEqual(['refunded $9.00 on order 7'])
+  await org.owner.approve(actionId)
+
+  const ended = await run.ended
+  expect(ended).toMatchObject({ status: 0, stderr: '' })
+  expect(effects(ended)).toEqual(['refunded $9.00 on order 7', 'refunded $120.00 on order 9'])
+  expect(denials(ended)).toEqual(['POLICY_DENIED'])
+})
+
+it('lets the support task reply only to its customer, on every run', async () => {
+  const { adminKey } = await gate.server.createOrg()
+  for (const _ of [1, 2]) {
+    const ended = await example('support', adminKey).ended
+    expect(effects(ended)).toEqual([
+      'read ticket 42',
+      'read customer 3',
+      'refunded 900 on order 7',
+      'mailed customer@example.org',
+    ])
+    expect(denials(ended)).toEqual(['SENSITIVE_EGRESS_DENIED'])
+  }
+})
+
+it('charges a delegated read to all three tasks, and deploys only from a release task', async () => {
+  const org = await gate.server.createOrg()
+  const run = example('delegation', org.adminKey)
+  const actionId = await run.link()
+  expect(effects(run.output)).toEqual(['read ticket 42'])
+  expect(denials(run.output)).toEqual(['GRANT_DENIED', 'DELEGATION_DENIED'])
+  expect(run.output.stdout.match(/(?<=charged to ).*/g)).toEqual(['support: 1', 'operations: 1', 'specialist: 1'])
+  await org.owner.approve(actionId)
+  expect(effects(await run.ended)).toEqual(['read ticket 42', 'released api to production'])
+})
+
+it("leaves an organization's own policy alone", async () => {
+  const ended = await example('refund', gate.org.adminKey).ended
+  expect(ended).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('will not replace') })
+  expect((await gate.admin('GET', '/v1/policy')).version).toBe(1)
+})

@@ -60,26 +60,55 @@ export async function fillOrganization(api: Api) {
   await api('PUT', '/v1/policy', policy)
   const refunds = [{ operation: 'payments.refund', resource: 'orders/*' }]
   const reads = ['tickets.read', 'customers.read', 'email.send'].map((operation) => ({ operation }))
-  const billing = await addAgent(api, 'billing-agent', { grants: [...refunds, { operation: 'accounts.close' }], owner: 'finance@example.com' })
-  const support = await addAgent(api, 'support-bot', { grants: [...reads, ...refunds], delegatesTo: ['billing-agent'], owner: 'support@example.com', labels: { team: 'support' } })
-  const release = await addAgent(api, 'release-bot', { grants: [{ operation: 'deploy.release' }], owner: 'platform@example.com' })
+  const billing = await addAgent(api, 'billing-agent', {
+    grants: [...refunds, { operation: 'accounts.close' }],
+    owner: 'finance@example.com',
+  })
+  const support = await addAgent(api, 'support-bot', {
+    grants: [...reads, ...refunds],
+    delegatesTo: ['billing-agent'],
+    owner: 'support@example.com',
+    labels: { team: 'support' },
+  })
+  const release = await addAgent(api, 'release-bot', {
+    grants: [{ operation: 'deploy.release' }],
+    owner: 'platform@example.com',
+  })
 
   const queue = await support.task({ purpose: 'Clear the overnight queue', budget: { calls: 60 } })
   for (let ticket = 4400; ticket < 4425; ticket++) await queue.run('tickets.read', { ticket: String(ticket) })
   await queue.refund('10377', 90_000)
   await queue.ask('deploy.release', { environment: 'production', service: 'billing' })
 
-  const ticket = await support.task({ purpose: 'Resolve ticket 4471: damaged delivery', requestedBy: 'helpdesk@example.com', budget: { cost: 50_000, calls: 20 }, releaseTo: ['customer@example.org'] })
+  const ticket = await support.task({
+    purpose: 'Resolve ticket 4471: damaged delivery',
+    requestedBy: 'helpdesk@example.com',
+    budget: { cost: 50_000, calls: 20 },
+    releaseTo: ['customer@example.org'],
+  })
   await ticket.run('customers.read', { customer: '2291' })
-  const refund = await ticket.task({ agent: 'billing-agent', purpose: 'Refund the damaged items', grants: refunds, budget: { cost: 20_000 } })
+  const refund = await ticket.task({
+    agent: 'billing-agent',
+    purpose: 'Refund the damaged items',
+    grants: refunds,
+    budget: { cost: 20_000 },
+  })
   await refund.run('payments.refund', { order: '10482', amount: 1450, currency: 'usd', item: 'Shipping' })
   const pending = await refund.ask(
     'payments.refund',
     { order: '10482', amount: 12_000, currency: 'usd', item: 'Stoneware dinner set, 12 pieces' },
     { reason: 'Four plates arrived broken. The photos match the order, and it is within the 30-day return window.' },
   )
-  await release.ask('deploy.release', { environment: 'production', service: 'checkout', replicas: 6 }, { resourceVersion: 'r18' })
-  await ticket.ask('email.send', { to: 'customer@example.org', subject: 'Your refund', body: 'We are sorry about the plates.\nYour refund is on its way.' })
+  await release.ask(
+    'deploy.release',
+    { environment: 'production', service: 'checkout', replicas: 6 },
+    { resourceVersion: 'r18' },
+  )
+  await ticket.ask('email.send', {
+    to: 'customer@example.org',
+    subject: 'Your refund',
+    body: 'We are sorry about the plates.\nYour refund is on its way.',
+  })
   await billing.ask('accounts.close', { account: '7730', deleteData: true })
   const backlog = await billing.task({ purpose: 'Refund the duplicate charges', budget: { cost: 120_000 } })
   for (let order = 0; order < 6; order++) await backlog.refund(String(9910 + order), 5900 + order * 700)

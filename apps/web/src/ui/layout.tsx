@@ -22,7 +22,7 @@ export function PageHeader({ title, description, badges, actions, back }: PageHe
         </Link>
       )}
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-        <div className="min-w-0 flex-1 basis-64">
+        <div className={cn('min-w-0 flex-auto', description && 'basis-64')}>
           <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
             <h1 className="wrap-anywhere font-semibold text-xl tracking-tight">{title}</h1>
             {badges}
@@ -73,7 +73,7 @@ export function Card({ title, description, actions, footer, flush, className, ch
 /** Labelled values, one a row. A row whose value is null, undefined or false is left out. */
 export function Facts({ items }: { items: [label: string, value: ReactNode][] }) {
   return (
-    <dl className="grid grid-cols-[minmax(5.5rem,max-content)_minmax(0,1fr)] gap-x-5 gap-y-2">
+    <dl className="grid grid-cols-[minmax(4rem,max-content)_minmax(0,1fr)] gap-x-5 gap-y-2">
       {items
         .filter(([, value]) => value !== null && value !== undefined && value !== false)
         .map(([label, value]) => (

@@ -11,12 +11,12 @@ type EmptyProps = { icon?: ReactNode; title: string; command?: string; action?: 
 /** `command` is what fills the list, ready to copy. */
 export function EmptyState({ icon = <Inbox />, title, command, action, children }: EmptyProps) {
   return (
-    <div className="mx-auto flex w-full max-w-xl flex-col items-center px-4 py-12 text-center">
+    <div className="mx-auto flex w-full max-w-2xl flex-col items-center px-4 py-12 text-center">
       <div className="mb-3 grid size-10 place-items-center rounded-xl border bg-subtle text-muted [&_svg]:size-5">
         {icon}
       </div>
       <p className="font-semibold text-base">{title}</p>
-      {children && <div className="wrap-anywhere mt-1 max-w-md text-muted">{children}</div>}
+      {children && <div className="wrap-anywhere mt-1 max-w-md text-balance text-muted">{children}</div>}
       {command && <CodeBlock code={command} className="mt-5 max-w-full text-left" />}
       {action && <div className="mt-5 flex gap-2">{action}</div>}
     </div>

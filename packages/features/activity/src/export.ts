@@ -12,6 +12,9 @@ const columns =
   `id createdAt agent task operation resource resourceVersion firstDecision state code rule message cost charged
   approvals idempotencyKey digest leasedAt endedAt args reason`.split(/\s+/)
 
+/** A spreadsheet set to semicolons ignores our quotes, and starts a cell after each semicolon or line break. */
+const defuse = (text: string): string => text.replace(/(?<=[;\t\r\n])(?=[=+@-])/g, "'")
+
 const jsonLines = (values: unknown[]): string => values.map((value) => `${JSON.stringify(value)}\n`).join('')
 
 type Format = {
@@ -40,7 +43,13 @@ const formats: Record<ExportFormat, Format> = {
           ...action,
           approvals: action.approvals.map(({ by, verdict }) => `${by} ${verdict}`).join(', '),
         })),
-        { columns, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' },
+        {
+          columns,
+          cast: { string: defuse, object: (value) => defuse(JSON.stringify(value)) },
+          escape_formulas: true,
+          quoted_string: true,
+          record_delimiter: 'windows',
+        },
       ),
   },
 }

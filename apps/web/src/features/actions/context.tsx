@@ -57,7 +57,7 @@ export function Details({ story: { action, policyVersion } }: { story: Story }) 
 }
 
 const step =
-  'relative pb-4 pl-5 last:pb-0 before:absolute before:top-[7px] before:left-0 before:size-[7px] before:rounded-full before:bg-line-strong not-last:after:absolute after:top-[18px] after:-bottom-[3px] after:left-[3px] after:w-px after:bg-line last:before:bg-accent-solid'
+  'relative pb-4 pl-5 last:pb-0 before:absolute before:top-[7px] before:left-0 before:size-[7px] before:rounded-full before:bg-line-strong after:absolute last:after:hidden after:top-[18px] after:-bottom-[3px] after:left-[3px] after:w-px after:bg-line last:before:bg-accent-solid'
 
 /** Who handed the work to whom, root first, and what each has left to spend. */
 export function Chain({ story: { chain } }: { story: Story }) {
@@ -82,7 +82,7 @@ export function Chain({ story: { chain } }: { story: Story }) {
         <div className="mt-3">
           <Facts
             items={Object.entries({
-              'Asked for by': root.requestedBy && <Untrusted text={root.requestedBy} />,
+              For: root.requestedBy && <Untrusted text={root.requestedBy} />,
               Marks: <Marks marks={root.marks} none="None" />,
             })}
           />

@@ -89,7 +89,8 @@ export function AgentsPage() {
       const { allow = 0, ask = 0, deny = 0 } = use?.find(({ name }) => name === agent.name) ?? {}
       return use ? { ...agent, actions: allow + ask + deny, denied: deny } : agent
     })
-  const command = `curl ${useOrigin()}/v1/agents -H "Authorization: Bearer $LEASEGATE_KEY" \\
+  const command = `curl ${useOrigin()}/v1/agents \\
+  -H "Authorization: Bearer $LEASEGATE_KEY" \\
   --json '{"name": "support-bot", "grants": [{"operation": "payments.refund"}]}'`
 
   return (

@@ -24,7 +24,7 @@ export function CorrectButton({ story, onReject }: CorrectProps) {
     <ConfirmDialog
       wide
       title="Reject with corrected arguments"
-      description="Nothing runs now. The agent gets your version and may ask again with it, which is a new decision."
+      description="Nothing runs now. The agent gets your version and may ask again with it, which is a new decision. Values that the policy redacts are not passed on."
       trigger={
         <Button variant="ghost" icon={<PencilLine />} className="px-2 sm:h-9">
           Correct

@@ -75,7 +75,7 @@ export function DecisionBar({ story, onDecided }: { story: Story; onDecided?: ()
           <Input
             ref={reason}
             aria-label="Reason for a rejection"
-            placeholder="If you reject, tell the agent why"
+            placeholder="Reason, if you reject"
             maxLength={2000}
             autoComplete="off"
             className="sm:h-9"

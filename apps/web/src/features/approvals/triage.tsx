@@ -14,7 +14,7 @@ import { buttonClass, Kbd, Loaded, toast } from '@/ui'
 import { groupRequests, type Request, RequestList } from './request-list.tsx'
 import { Several } from './several.tsx'
 
-const shortcuts = { J: 'next', K: 'back', A: 'approve', R: 'reject', X: 'select' }
+const shortcuts = { 'J K': 'move', A: 'approve', R: 'reject', X: 'select' }
 
 function useWideScreen(): boolean {
   const [wide, setWide] = useState(false)
@@ -85,7 +85,7 @@ export function Triage({ requests, selectable }: { requests: Request[]; selectab
             }}
           />
         ) : (
-          <p className="mt-3 flex flex-wrap gap-x-3 gap-y-1.5 text-muted text-xs max-lg:hidden">
+          <p className="mt-3 flex flex-wrap gap-x-2.5 gap-y-1.5 text-muted text-xs max-lg:hidden">
             {Object.entries(shortcuts).map(([key, meaning]) => (
               <span key={key} className="flex items-center gap-1">
                 <Kbd>{key}</Kbd> {meaning}

@@ -18,7 +18,7 @@ function ceiling(value: number): number {
   return Math.max(1, Math.ceil(value / step)) * step
 }
 
-export function Swatch({ colour }: { colour: string }) {
+function Swatch({ colour }: { colour: string }) {
   return <span className={cn('inline-block size-2 rounded-xs bg-current', colour)} />
 }
 
@@ -36,7 +36,7 @@ export function BarChart<Key extends string>({ label, points, layers, daily, cla
 
   return (
     <figure className="relative">
-      <div aria-hidden className="grid grid-cols-[auto_1fr] gap-x-2.5 gap-y-1.5 text-[11px] text-muted tabular-nums">
+      <div aria-hidden className="grid grid-cols-[1.75rem_1fr] gap-x-2.5 gap-y-1.5 text-[11px] text-muted tabular-nums">
         <div className="-my-2 flex flex-col justify-between text-right leading-4">
           {[top, top / 2, 0].map((value) => (
             <span key={value}>{compact.format(value)}</span>

@@ -19,11 +19,12 @@ import {
   plural,
   Segmented,
   Stat,
+  StateBadge,
   setUrlFilters,
   useUrlFilters,
 } from '@/ui'
 import { Attention } from './attention.tsx'
-import { BarChart, type Layer, Swatch } from './chart.tsx'
+import { BarChart, type Layer } from './chart.tsx'
 
 type Statistics = Outputs['overview']['statistics']
 
@@ -38,7 +39,7 @@ const decisions: Layer<'allow' | 'ask' | 'deny'>[] = [
   { key: 'ask', label: 'Ask', colour: 'text-chart-ask' },
   { key: 'deny', label: 'Deny', colour: 'text-chart-deny' },
 ]
-const spending: Layer<'cost'>[] = [{ key: 'cost', label: 'Cost leased', colour: 'text-chart-allow' }]
+const spending: Layer<'cost'>[] = [{ key: 'cost', label: 'Cost leased', colour: 'text-chart-accent' }]
 
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumSignificantDigits: 2 })
 const wait = (ms: number): string => (ms < 1000 ? '<1s' : formatDuration(ms))
@@ -54,7 +55,7 @@ function Totals({ totals: { allow, ask, deny }, approvals: { medianMs, p90Ms }, 
       <Stat
         label="Time to approve"
         value={medianMs === undefined ? '–' : wait(medianMs)}
-        hint={p90Ms === undefined ? 'Nothing was approved' : `Median; 9 in 10 within ${wait(p90Ms)}`}
+        hint={p90Ms === undefined ? 'Nothing was approved' : `Median. 90% in ${wait(p90Ms)}`}
       />
     </div>
   )
@@ -97,11 +98,7 @@ function Overview() {
   const period = periods.find(({ value }) => value === chosen)?.value ?? '24h'
   const query = useQuery(useTRPC().overview.statistics.queryOptions({ period }, { placeholderData: keepPreviousData }))
   const none = (text: string) => <p className="p-4 text-muted">{text}</p>
-  const legend = decisions.map(({ key, label, colour }) => (
-    <span key={key} className="ml-1 flex items-center gap-1.5 text-muted text-xs">
-      <Swatch colour={colour} /> {label}
-    </span>
-  ))
+  const legend = decisions.map(({ key }) => <StateBadge key={key} state={key} />)
 
   return (
     <>

@@ -42,12 +42,15 @@ export function LiveProvider({ children }: { children: ReactNode }) {
     if (state.busy) return
     state.busy = true
     while (state.again) {
+      const startedAt = performance.now()
       // A read that is under way may have started before the change, so it is followed by another.
       state.again = live.some((router) => queryClient.isFetching(router.pathFilter()) > 0)
       await Promise.all(
         live.map((router) => queryClient.invalidateQueries(router.pathFilter(), { cancelRefetch: false })),
       )
-      if (state.again) await new Promise((resolve) => setTimeout(resolve, 200))
+      // The slower the server answers, the more rest it gets.
+      const restMs = Math.min(3000, 100 + performance.now() - startedAt)
+      if (state.again) await new Promise((resolve) => setTimeout(resolve, restMs))
     }
     state.busy = false
   }

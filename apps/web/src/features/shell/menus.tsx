@@ -1,27 +1,41 @@
 'use client'
 
 import { BookOpen, Building2, ChevronsUpDown, LogOut, Rocket, UserRound } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { signOut } from '@/features/auth/client.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
 import { Avatar, Logo, Menu, MenuItem, MenuLabel, MenuSeparator } from '@/ui'
 import { currentTheme, setTheme, themes } from './theme.ts'
 import { useOrgPath } from './use-org-path.ts'
 
-const trigger = 'flex h-9 min-w-0 items-center gap-2 rounded-md px-1.5 text-left hover:bg-hover'
+/** The whole row opens the menu, but its text is no part of the button's name: only one button is named Approve. */
+function RowMenu({
+  label,
+  icon,
+  text,
+  children,
+}: {
+  label: string
+  icon: ReactNode
+  text: string
+  children: ReactNode
+}) {
+  return (
+    <div className="relative flex h-9 min-w-0 shrink-0 items-center gap-2 rounded-md px-1.5 hover:bg-hover max-lg:shrink">
+      {icon}
+      <span className="truncate font-medium">{text}</span>
+      <ChevronsUpDown className="size-3.5 text-muted" />
+      <Menu align="start" trigger={<button type="button" aria-label={label} className="absolute inset-0 rounded-md" />}>
+        {children}
+      </Menu>
+    </div>
+  )
+}
 
 export function OrgSwitcher() {
   const { org, orgs } = useViewer()
   return (
-    <Menu
-      align="start"
-      trigger={
-        <button type="button" className={trigger} aria-label="Switch organization">
-          <Logo className="size-5.5" />
-          <span className="truncate font-semibold">{org.name}</span>
-          <ChevronsUpDown className="size-3.5 text-muted" />
-        </button>
-      }
-    >
+    <RowMenu label="Switch organization" icon={<Logo className="size-5.5" />} text={org.name}>
       <MenuLabel>Organizations</MenuLabel>
       {orgs.map((other) => (
         <MenuItem
@@ -37,7 +51,7 @@ export function OrgSwitcher() {
       <MenuItem href="/orgs" icon={<Building2 />}>
         All organizations
       </MenuItem>
-    </Menu>
+    </RowMenu>
   )
 }
 
@@ -46,17 +60,10 @@ export function AccountMenu() {
   const path = useOrgPath()
   const name = user.name || user.email
   return (
-    <Menu
-      align="start"
-      trigger={
-        <button type="button" className={trigger} aria-label="Account menu">
-          <Avatar name={name} className="size-5.5" />
-          <span className="flex-1 truncate font-medium">{name}</span>
-          <span className="text-muted text-xs capitalize">{role}</span>
-        </button>
-      }
-    >
-      <MenuLabel>{user.email}</MenuLabel>
+    <RowMenu label="Account menu" icon={<Avatar name={name} className="size-5.5" />} text={name}>
+      <MenuLabel>
+        {user.email} · {role}
+      </MenuLabel>
       <MenuItem href="/account" icon={<UserRound />}>
         Account
       </MenuItem>
@@ -72,7 +79,7 @@ export function AccountMenu() {
       <MenuItem onSelect={() => signOut()} icon={<LogOut />}>
         Sign out
       </MenuItem>
-    </Menu>
+    </RowMenu>
   )
 }
 

@@ -2,7 +2,7 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Check, LoaderCircle } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { ActionsTable } from '@/features/actions/table.tsx'
 import { OrgLink } from '@/features/shell/links.tsx'
 import { useOrgStatus } from '@/features/shell/live.tsx'
@@ -47,7 +47,7 @@ function Step({
   children: ReactNode
 }) {
   return (
-    <li className="relative pb-9 pl-10 after:top-8 after:bottom-2 after:left-3 after:w-px after:bg-line last:pb-0 not-last:after:absolute">
+    <li className="relative pb-9 pl-10 after:top-8 after:bottom-2 after:left-3 after:w-px after:bg-line last:pb-0 after:absolute last:after:hidden">
       <span
         className={cn(
           'absolute left-0 grid size-6 place-items-center rounded-full font-semibold text-xs',
@@ -77,7 +77,7 @@ function PolicyStep({ version }: { version: number }) {
   return (
     <>
       <p className="text-muted">
-        Without a policy nothing is allowed. This one guards <Code>payments.refund</Code>, and you can replace it at any
+        Without a policy nothing is allowed. Start with this one for <Code>payments.refund</Code>; replace it at any
         time.
       </p>
       <ul className="divide-y rounded-lg border">
@@ -103,15 +103,67 @@ function PolicyStep({ version }: { version: number }) {
   )
 }
 
+const grants = [{ operation: 'payments.refund', resource: 'orders/*' }]
+
+/** Someone who left and came back has the agent but not its key, so a name that exists gets another key. */
+function AgentStep({ agents, isNext, onKey }: { agents: string[]; isNext: boolean; onKey: (key: string) => void }) {
+  const trpc = useTRPC()
+  const { can, user } = useViewer()
+  const refresh = useRefresh()
+  const [name, setName] = useState('support-bot')
+  const options = {
+    gcTime: 0,
+    onError: toast.error,
+    onSuccess({ key }: { key: string }) {
+      onKey(key)
+      return refresh.onSuccess()
+    },
+  }
+  const createAgent = useMutation(trpc.agents.create.mutationOptions(options))
+  const createKey = useMutation(trpc.keys.create.mutationOptions(options))
+  const exists = agents.includes(name)
+  return (
+    <form
+      className="space-y-3"
+      onSubmit={(event) => {
+        event.preventDefault()
+        if (exists) createKey.mutate({ kind: 'agent', agent: name, name: 'guide' })
+        else createAgent.mutate({ name, grants, owner: user.email })
+      }}
+    >
+      <p className="text-muted">
+        A new agent gets a key, and one grant: <Code>payments.refund</Code> on <Code>orders/*</Code>.
+      </p>
+      <div className="flex items-end gap-2">
+        <Field label="Agent name" className="max-w-64 flex-1">
+          <Input
+            required
+            maxLength={64}
+            autoComplete="off"
+            value={name}
+            onChange={(event) => setName(event.target.value.trim())}
+          />
+        </Field>
+        <Button
+          type="submit"
+          variant={isNext && !exists ? 'primary' : 'secondary'}
+          disabled={!can('agents')}
+          loading={createAgent.isPending || createKey.isPending}
+        >
+          {exists ? 'Make another key' : 'Create the agent'}
+        </Button>
+      </div>
+    </form>
+  )
+}
+
 export function Guide() {
   const trpc = useTRPC()
   const path = useOrgPath()
   const origin = useOrigin()
-  const { can, user } = useViewer()
   const agents = useQuery(trpc.agents.names.queryOptions()).data ?? []
   const called = Boolean(useQuery(trpc.actions.list.queryOptions({})).data?.items.length)
-  const create = useMutation(trpc.agents.create.mutationOptions({ ...useRefresh(), gcTime: 0, onError: toast.error }))
-  const grants = [{ operation: 'payments.refund', resource: 'orders/*' }]
+  const [key, setKey] = useState<string>()
 
   return (
     <div className="mx-auto max-w-2xl sm:py-4">
@@ -126,45 +178,15 @@ export function Guide() {
               <PolicyStep version={policyVersion} />
             </Step>
             <Step number={2} title="Create an agent" done={agents.length > 0}>
-              {create.data ? (
-                <SecretOnce secret={create.data.key} />
+              {key ? (
+                <SecretOnce secret={key} />
               ) : (
-                <form
-                  className="space-y-3"
-                  onSubmit={(event) => {
-                    event.preventDefault()
-                    create.mutate({
-                      name: String(new FormData(event.currentTarget).get('name')).trim(),
-                      grants,
-                      owner: user.email,
-                    })
-                  }}
-                >
-                  <p className="text-muted">
-                    It gets a key, and one grant: <Code>payments.refund</Code> on <Code>orders/*</Code>.{' '}
-                    {agents.length > 0 && (
-                      <OrgLink to="/agents">You have {plural(agents.length, 'agent')} already.</OrgLink>
-                    )}
-                  </p>
-                  <div className="flex items-end gap-2">
-                    <Field label="Agent name" className="max-w-64 flex-1">
-                      <Input name="name" required maxLength={64} autoComplete="off" defaultValue="support-bot" />
-                    </Field>
-                    <Button
-                      type="submit"
-                      variant={policyVersion > 0 ? 'primary' : 'secondary'}
-                      disabled={!can('agents')}
-                      loading={create.isPending}
-                    >
-                      Create the agent
-                    </Button>
-                  </div>
-                </form>
+                <AgentStep agents={agents} isNext={policyVersion > 0} onKey={setKey} />
               )}
             </Step>
             <Step number={3} title="Make a call" done={called}>
               <Tabs
-                tabs={snippets(origin, create.data?.key ?? KEY_PLACEHOLDER).map(({ label, note, code }) => ({
+                tabs={snippets(origin, key ?? KEY_PLACEHOLDER).map(({ label, note, code }) => ({
                   value: label.replace(' ', '-'),
                   label,
                   content: (
@@ -179,10 +201,10 @@ export function Guide() {
             <Step number={4} title={called ? 'Your first call has arrived' : 'See it arrive'} done={called}>
               {called ? (
                 <>
-                  <ActionsTable filter={{}} compact />
                   <ButtonLink variant="primary" href={path(pending > 0 ? '/approvals' : '')}>
                     {pending > 0 ? `Review ${plural(pending, 'request')}` : 'Open the overview'}
                   </ButtonLink>
+                  <ActionsTable filter={{}} compact />
                 </>
               ) : (
                 <p

@@ -49,7 +49,7 @@ export function BudgetMeters({
               label={label}
               value={value}
               max={max}
-              detail={`${formatNumber(Math.max(0, max - value))} of ${formatNumber(max)} left`}
+              detail={`${formatNumber(Math.max(0, max - value))} left of ${formatNumber(max)}`}
             />
           ),
       )}
@@ -76,7 +76,11 @@ export function Grants({ grants, most = grants.length }: { grants: readonly Gran
 }
 
 export function Names({ names, none }: { names: readonly string[]; none: string }) {
-  return names.length > 0 ? <Untrusted text={names.join(', ')} /> : <span className="text-muted">{none}</span>
+  return names.length > 0 ? (
+    <Untrusted text={names.includes('*') ? 'Anyone' : names.join(', ')} />
+  ) : (
+    <span className="text-muted">{none}</span>
+  )
 }
 
 export const labelList = (labels: Record<string, string>): string[] =>

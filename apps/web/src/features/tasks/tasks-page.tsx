@@ -83,7 +83,7 @@ export function TasksPage() {
     <>
       <PageHeader
         title="Tasks"
-        description="A task is one job, with its own grants, budget and deadline. It can delegate only less than it holds."
+        description="A task is one job, with its own grants, budget and deadline. It never delegates more than it holds."
       />
       <FilterBar>
         <SearchFilter placeholder="Search tasks" />

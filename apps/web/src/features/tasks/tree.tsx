@@ -7,7 +7,7 @@ import { BudgetMeters, Grants, TaskState, TaskTitle } from './parts.tsx'
 const INDENTED_LEVELS = 6
 
 const branch =
-  'relative pt-2.5 pl-4 sm:pl-6 before:absolute before:top-0 before:left-0 before:h-8 before:w-4 sm:before:w-6 before:rounded-bl-lg before:border-line-strong before:border-b before:border-l not-last:after:absolute after:inset-y-0 after:left-0 after:border-line-strong after:border-l'
+  'relative pt-2.5 pl-4 sm:pl-6 before:absolute before:top-0 before:left-0 before:h-8 before:w-4 sm:before:w-6 before:rounded-bl-lg before:border-line-strong before:border-b before:border-l after:absolute last:after:hidden after:inset-y-0 after:left-0 after:border-line-strong after:border-l'
 
 export function TaskTree({ tasks, current }: { tasks: TaskSummary[]; current: string }) {
   const childrenOf = Map.groupBy(tasks, (task) => task.parent)

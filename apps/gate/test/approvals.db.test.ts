@@ -52,6 +52,7 @@ test('an approval is for one digest: r18 does not authorize r19, and an equal re
     owner.run((world, caller) => approveAction(world, caller, { id: r19.id, digest: r18.digest })),
   ).rejects.toThrow(/not the action that was shown/)
   await owner.approve(r18.id)
+  expect(await agent.ask(release('r18', { keepApproval: true }))).toMatchObject({ id: r18.id, state: 'approved' })
   expect(await agent.ask(release('r19'))).toMatchObject({ id: r19.id, state: 'pending' })
   expect(await agent.ask(release('r18', { idempotencyKey: 'b' }))).toMatchObject({ id: r18.id, decision: 'allow' })
   expect(await agent.ask(release('r18', { idempotencyKey: 'a' }))).toMatchObject({ id: r18.id, code: 'ACTION_USED' })

@@ -22,6 +22,10 @@ export const ActionInput = Effect.extend({
   audience: Name.optional().describe('The receiver that will check the lease. The token is then an EdDSA JWS'),
   leaseSeconds: z.int().min(1).max(3600).default(60),
   reason: z.string().max(4000).optional().describe("The agent's own words, always shown as such"),
+  keepApproval: z
+    .boolean()
+    .optional()
+    .describe('Rejoin an approved action without leasing it, as an approval predicate must'),
 }).meta({ id: 'ActionInput' })
 export type ActionInput = z.output<typeof ActionInput>
 

@@ -26,6 +26,8 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
     // Machines share a standing task, but no machine may use another's approval.
     (relay !== 'unreported' || action.keyId === keyId)
   const create = (refusal: Refusal | undefined): Action => createAction(subject, input, refusal, keyId, relay)
+  const rejoin = (action: Readonly<Action>): Answer =>
+    input.keepApproval ? unleased(world, action) : resume(world, action, input.attempt, keyId)
 
   const earlier = earlierAction(subject, input)
   if (earlier && isOwn(earlier) && sameAttempt(earlier, input.attempt)) {
@@ -36,7 +38,7 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
   if (earlier && !['denied', 'failed', 'cancelled', 'expired'].includes(earlier.state)) {
     if (!isOwn(earlier)) return unleased(world, create(spentElsewhere(earlier)))
     if (earlier.leasedAt !== undefined) return refused(world, earlier, used(earlier))
-    return resume(world, earlier, input.attempt, keyId)
+    return rejoin(earlier)
   }
 
   const candidates = subject.chain.task.open > 0 ? world.find('openActionsWithDigest', subject.digest) : []
@@ -48,7 +50,7 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
     if (input.idempotencyKey !== undefined || input.attempt !== undefined) {
       world.record('action.rejoined', { action: open.id, idempotencyKey: input.idempotencyKey })
     }
-    return resume(world, open, input.attempt, keyId)
+    return rejoin(open)
   }
 
   const refusal = firstRefusal(leaseChecks, subject) ?? inboxHasRoom(subject)

@@ -7,7 +7,6 @@ const MAX_DEPTH = 4
 
 /** A description, with its `code` spans set as code. */
 export function Prose({ text }: { text: string }) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move
   return text.split('`').map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part))
 }
 

@@ -6,16 +6,27 @@ import type { StoredHead, Touched } from './load.ts'
 import { type Row, tables, toRow } from './rows.ts'
 
 const SALT_BYTES = 16
+const BYTES_PER_LEASE = 2048
 
-export const COMMIT_STATEMENT = `SELECT ledger_commit($1, $2::bigint, $3, $4::json, $5, $6::json, $7::json, $8::json,
-  $9::json, $10::json, $11::json, $12::json) AS result`
+export const COMMIT_STATEMENT =
+  'SELECT ledger_commit($1::json, $2::json, $3::json, $4::json, $5::json, $6::json, $7::json, $8::json) AS result'
 
-export type CommitResult = 'committed' | 'moved' | 'known-key'
+/** The organizations that were written, or null when an idempotency key that was taken to be new exists. */
+export type Written = readonly string[] | null
 
 export interface Commit {
   readonly head: StoredHead
-  /** The parameters of `COMMIT_STATEMENT`. */
-  readonly values: (string | null)[]
+  /** About how much there is to write, in leases. */
+  readonly size: number
+  /** The rows for each parameter of `COMMIT_STATEMENT`. */
+  readonly lists: readonly (readonly object[])[]
+}
+
+export function commitValues(commits: readonly Commit[]): (string | null)[] {
+  return (commits[0]?.lists ?? []).map((_, parameter) => {
+    const rows = ([] as object[]).concat(...commits.map(({ lists }) => lists[parameter] ?? []))
+    return rows.length > 0 ? JSON.stringify(rows) : null
+  })
 }
 
 function chainEvents(world: World, from: StoredHead, touched: Touched): { rows: Row[]; hash: string } {
@@ -36,14 +47,14 @@ function chainEvents(world: World, from: StoredHead, touched: Touched): { rows: 
   return { rows, hash }
 }
 
-/** Turns what a group of commands did into the one call that stores it. */
+/** Turns what a group of commands did into the rows that store it. */
 export function prepareCommit(world: World, from: StoredHead): Commit {
   const { org } = from
   const touched: Touched = {}
   // The tables that leases write have statements of their own in `ledger_commit`.
   const fresh: Partial<Record<Kind, Row[]>> = { idempotency: [], action: [] }
   const upserts: Partial<Record<Kind, Row[]>> = { action: [], task: [], counter: [] }
-  const others: { name: string; ids: string[]; rows: Row[] }[] = []
+  const others: { org_id: string; name: string; ids: string[]; rows: Row[] }[] = []
 
   for (const [kind, changed] of Object.entries(world.changes) as [Kind, NonNullable<World['changes'][Kind]>][]) {
     const ids: string[] = []
@@ -55,22 +66,27 @@ export function prepareCommit(world: World, from: StoredHead): Commit {
     }
     if (ids.length > 0) touched[kind] = ids
     const isWritten = kind !== 'member' && kind !== 'event' && !upserts[kind]
-    if (isWritten && ids.length + rows.length > 0) others.push({ name: tables[kind], ids, rows })
+    if (isWritten && ids.length + rows.length > 0) others.push({ org_id: org, name: tables[kind], ids, rows })
   }
 
   const events = chainEvents(world, from, touched)
   const { dueAt, unknowns, now: timeMs } = world
   const head = { ...from, seq: from.seq + events.rows.length, hash: events.hash, timeMs, dueAt, unknowns }
-  const lists = [events.rows, fresh.idempotency, fresh.action, upserts.action, upserts.task, upserts.counter, others]
-  return {
-    head,
-    values: [
-      org,
-      String(from.seq),
-      from.hash,
-      JSON.stringify({ seq: head.seq, hash: head.hash, time: iso(timeMs), due_at: iso(dueAt), unknowns }),
-      noticeOf(world, touched) ?? null,
-      ...lists.map((rows) => (rows?.length ? JSON.stringify(rows) : null)),
-    ],
-  }
+  const { seq, hash } = head
+  const notice = noticeOf(world, touched)
+  const heads = [
+    { org_id: org, from_hash: from.hash, seq, hash, time: iso(timeMs), due_at: iso(dueAt), unknowns, notice },
+  ]
+  const lists = [
+    heads,
+    events.rows,
+    fresh.idempotency,
+    fresh.action,
+    upserts.action,
+    upserts.task,
+    upserts.counter,
+    others,
+  ]
+  const size = world.events.reduce((sum, { body }) => sum + Math.ceil(body.length / BYTES_PER_LEASE), 0)
+  return { head, size, lists: lists.map((rows) => rows ?? []) }
 }

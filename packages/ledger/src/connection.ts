@@ -1,6 +1,7 @@
 import type { OrgDb } from '@leasegate/db'
 import pg from 'pg'
-import { COMMIT_STATEMENT, type Commit, type CommitResult } from './commit.ts'
+import { COMMIT_STATEMENT, type Commit, commitValues, type Written } from './commit.ts'
+import { type Committer, write } from './committer.ts'
 
 /** How a group reaches Postgres. */
 export interface Connection {
@@ -8,7 +9,7 @@ export interface Connection {
   headHash(): Promise<string | undefined>
   /** Runs a load. With `lock`, the head cannot move from before the load until `end`. */
   load(statement: string, lock: boolean): Promise<string | undefined>
-  commit(commit: Commit): Promise<CommitResult>
+  commit(commit: Commit): Promise<Written>
   /** Resolves once all that was committed is durable. */
   end(succeeded: boolean): Promise<void>
 }
@@ -18,11 +19,13 @@ const lockStatement = (org: string): string => `SELECT 1 FROM heads WHERE org_id
 /** Single statements on any pooled connection, until a lock calls for a transaction. */
 export class PooledConnection implements Connection {
   readonly #pool: pg.Pool
+  readonly #committer: Committer
   readonly #org: string
   #locked: pg.PoolClient | undefined
 
-  constructor(pool: pg.Pool, org: string) {
-    this.#pool = pool
+  constructor(committer: Committer, org: string) {
+    this.#pool = committer.pool
+    this.#committer = committer
     this.#org = org
   }
 
@@ -42,8 +45,8 @@ export class PooledConnection implements Connection {
     return results.at(-1)?.rows[0]?.result
   }
 
-  async commit({ values }: Commit): Promise<CommitResult> {
-    return (await (this.#locked ?? this.#pool).query({ name: 'commit', text: COMMIT_STATEMENT, values })).rows[0].result
+  commit(commit: Commit): Promise<Written> {
+    return this.#locked ? write(this.#locked, [commit]) : this.#committer.commit(commit)
   }
 
   async end(succeeded: boolean): Promise<void> {
@@ -69,7 +72,7 @@ export async function joinTransaction(db: OrgDb, org: string): Promise<Connectio
   return {
     headHash: () => single('SELECT hash AS result FROM heads WHERE org_id = $1', org),
     load: (statement) => single(statement),
-    commit: ({ values }) => single(COMMIT_STATEMENT, ...values),
+    commit: (commit) => single(COMMIT_STATEMENT, ...commitValues([commit])),
     end: async () => {},
   }
 }

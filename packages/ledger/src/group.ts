@@ -94,13 +94,13 @@ async function settleGroup(group: Group): Promise<Outcome[]> {
       continue
     }
     const commit = prepareCommit(world, head)
-    const result = await connection.commit(commit)
-    if (result === 'committed') {
+    const written = await connection.commit(commit)
+    if (written?.includes(org)) {
       cache.absorb(world, commit.head)
       return results
     }
     // Under the lock the group cannot lose a second time.
-    if (result === 'moved') await load(true)
+    if (written) await load(true)
     else reading.assumesNewKeys = false
   }
   throw new Error(`A group of ${org} did not settle`)

@@ -1,7 +1,7 @@
 import type { Tools } from '@leasegate/authority'
 import { Problem } from '@leasegate/contract'
-import pg from 'pg'
 import { Cache } from './cache.ts'
+import { type Committer, isDataError } from './committer.ts'
 import { PooledConnection } from './connection.ts'
 import { type Command, noSuchOrg, type Outcome, runGroup } from './group.ts'
 import { Reading } from './reading.ts'
@@ -43,10 +43,6 @@ class Queue {
   }
 }
 
-/** Postgres refused the data, so nothing was stored, and the fault lies with one command. */
-const isDataError = (error: unknown): boolean =>
-  error instanceof pg.DatabaseError && /^(22|23|54)/.test(error.code ?? '')
-
 /** One organization's commands. While a commit is in flight they queue, and then go as one group. */
 export class Lane {
   readonly cache = new Cache()
@@ -54,16 +50,16 @@ export class Lane {
   /** Resolves when the queues are empty. Undefined while they are. */
   draining: Promise<void> | undefined
   readonly #org: string
-  readonly #pool: pg.Pool
+  readonly #committer: Committer
   readonly #tools: Tools
   readonly #clock: () => number
   readonly #queues = { urgent: new Queue(), ordinary: new Queue() }
   #carefulGroups = 0
   #rate = { second: 0, used: 0 }
 
-  constructor(org: string, pool: pg.Pool, tools: Tools, clock: () => number) {
+  constructor(org: string, committer: Committer, tools: Tools, clock: () => number) {
     this.#org = org
-    this.#pool = pool
+    this.#committer = committer
     this.#tools = tools
     this.#clock = clock
   }
@@ -111,7 +107,7 @@ export class Lane {
     // Ledger time never runs backwards.
     this.lastUsedAt = Math.max(this.lastUsedAt, this.#clock())
     const reading = new Reading(this.cache, this.#carefulGroups === 0)
-    const connection = new PooledConnection(this.#pool, this.#org)
+    const connection = new PooledConnection(this.#committer, this.#org)
     try {
       const group = { org: this.#org, commands, startedAt: this.lastUsedAt, cache: this.cache, reading, connection }
       const outcomes = await runGroup({ ...group, tools: this.#tools })

@@ -6,6 +6,7 @@ import { createPool, type Database, type OrgDb } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
 import type pg from 'pg'
 import { Cache } from './cache.ts'
+import { Committer } from './committer.ts'
 import { joinTransaction } from './connection.ts'
 import { Feed } from './feed.ts'
 import { type Command, noSuchOrg, runGroup } from './group.ts'
@@ -41,6 +42,7 @@ const RECHECK_MS = { wait: 5000, changes: 500 }
 export class Ledger {
   readonly #database: Database
   readonly #pool: pg.Pool
+  readonly #committer: Committer
   readonly #tools: Tools
   readonly #clock: () => number
   readonly #feed: Feed
@@ -57,6 +59,7 @@ export class Ledger {
       // A process that freezes while it holds a head must not stop the others.
       idle_in_transaction_session_timeout: 10_000,
     })
+    this.#committer = new Committer(this.#pool)
     this.#tools = createTools(keyring, publicUrl)
     this.#clock = clock
     this.#feed = new Feed(database.url)
@@ -191,7 +194,7 @@ export class Ledger {
   }
 
   #lane(org: string): Lane {
-    const lane = this.#lanes.get(org) ?? new Lane(org, this.#pool, this.#tools, this.#clock)
+    const lane = this.#lanes.get(org) ?? new Lane(org, this.#committer, this.#tools, this.#clock)
     this.#lanes.set(org, lane)
     lane.cache.shareAmong(this.#lanes.size)
     return lane

@@ -47,6 +47,7 @@ test('a taken port or a bad setting is explained in one line', async () => {
     ['LEASEGATE_HOME', join(own.folder, 'file')],
     ['LEASEGATE_POSTGRES_BIN', own.folder],
     ['LEASEGATE_SECRET', 'short'],
+    ['REDIS_URL', `redis://:hunter2@127.0.0.1:${await freePort()}`],
     ['PUBLIC_URL', 'gate.example'],
     ['DATABASE_URL', `postgres://nobody:hunter2@127.0.0.1:${await freePort()}/none`],
   ]) {

@@ -20,14 +20,20 @@ async function cli(): Promise<void> {
   await build({ ...options, entryPoints: ['apps/cli/src/launcher/main.ts'], outfile: 'apps/cli/dist/launcher.js' })
 }
 
-async function servers(): Promise<void> {
-  const entryPoints = ['gate', 'worker', 'admin'].map((app) => ({
-    in: `apps/${app}/src/main.ts`,
-    out: `${app}/dist/main`,
-  }))
+async function server(app: string): Promise<void> {
+  const outdir = `apps/${app}/dist`
+  rmSync(outdir, { recursive: true, force: true })
   // Optional native drivers, which `pg` and BullMQ load only when asked to.
   const external = ['pg-native', '@valkey/valkey-glide']
-  await build({ ...common, target: 'node24', entryPoints, outdir: 'apps', external })
+  // Splitting keeps Prisma's query compiler, half of the code, out of memory until it is used.
+  await build({
+    ...common,
+    target: 'node24',
+    entryPoints: [`apps/${app}/src/main.ts`],
+    outdir,
+    external,
+    splitting: true,
+  })
 }
 
-await (process.argv[2] === 'servers' ? servers() : cli())
+await (process.argv[2] === 'servers' ? Promise.all(['gate', 'worker', 'admin'].map(server)) : cli())

@@ -38,8 +38,8 @@ export function fingerprint(root) {
   const paths = files(root)
   /** @param {string} path */
   const stamp = (path) => {
-    const { size, ctimeMs } = statSync(join(root, path))
-    return `${path} ${size} ${ctimeMs}`
+    const { size, mtimeMs, ino } = statSync(join(root, path))
+    return `${path} ${size} ${mtimeMs} ${ino}`
   }
   return {
     dependencies: digest(

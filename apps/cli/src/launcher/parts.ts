@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { stripVTControlCharacters } from 'node:util'
@@ -47,6 +49,18 @@ export async function prepareDatabase(
   })
   markSecretInUse(env.LEASEGATE_SECRET ?? '')
   return JSON.parse(printed)
+}
+
+/** The worker waits for Redis for ever, so a wrong address would look like a good start. */
+export async function checkRedisAnswers({ hostname, port, host }: URL): Promise<void> {
+  const socket = connect(Number(port || 6379), hostname.replace(/^\[|\]$/g, ''))
+  try {
+    await once(socket, 'connect', { signal: AbortSignal.timeout(10_000) })
+  } catch (error) {
+    throw new Error(`Nothing answers at REDIS_URL (${host}: ${(error as NodeJS.ErrnoException).code}).`)
+  } finally {
+    socket.destroy()
+  }
 }
 
 export const startServer = ({ root, node }: Installation, app: 'gate' | 'worker', env: NodeJS.ProcessEnv): Child =>

@@ -8,7 +8,15 @@ import { paint, say, step } from '../../bootstrap/output.js'
 import { type Identity, identify } from '../../bootstrap/processes.js'
 import { packageRoot } from '../../bootstrap/workspace.js'
 import { probePort } from './child.ts'
-import { install, prepareDatabase, startDatabase, startServer, startWeb, unpackWeb } from './parts.ts'
+import {
+  checkRedisAnswers,
+  install,
+  prepareDatabase,
+  startDatabase,
+  startServer,
+  startWeb,
+  unpackWeb,
+} from './parts.ts'
 import { loadSecret } from './secret.ts'
 import * as home from './settings.ts'
 import { endOrphans, Supervisor } from './supervisor.ts'
@@ -68,6 +76,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   const databaseUrl = settings.DATABASE_URL ?? (await startDatabase(supervisor))
   const webPort = await probePort()
   const env = home.serverEnvironment(installation.root, {
+    LEASEGATE_LOG_LEVEL: process.stdout.isTTY ? 'warn' : 'info',
     ...settings,
     PUBLIC_URL: address.publicUrl,
     DATABASE_URL: databaseUrl,
@@ -75,6 +84,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
     LEASEGATE_SECRET: secret,
   })
   const { setupUrl } = await step('Preparing the database', () => prepareDatabase(installation, env))
+  if (settings.REDIS_URL) await checkRedisAnswers(new URL(settings.REDIS_URL))
   home.writeLastStart({ launcher: identify(process.pid) as Identity, installation, settings, databaseUrl })
 
   await step('Starting the gate, the dashboard and the worker', async () => {

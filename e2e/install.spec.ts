@@ -1,0 +1,90 @@
+import { chownSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { test as base, expect } from '@playwright/test'
+import { run, versionOf } from '../apps/cli/bootstrap/run.js'
+import { packageRoot } from '../apps/cli/bootstrap/workspace.js'
+import { apiClient, Instance, signIn } from './harness/index.ts'
+import { cleanEnvironment } from './harness/instance.ts'
+
+const NOBODY = { uid: 65534, gid: 65534 }
+
+const POLICY = `version: 1
+operations:
+  payments.refund: { effect: write }
+rules:
+  - { id: small, operation: payments.refund, when: args.amount <= 50, decision: allow }
+  - { id: large, operation: payments.refund, when: args.amount > 50 && args.amount <= 500, decision: ask }
+`
+
+const test = base.extend({
+  folder: async ({ playwright: _ }, use) => {
+    const folder = mkdtempSync(join(tmpdir(), 'leasegate-install-'))
+    await use(folder)
+    rmSync(folder, { recursive: true, force: true })
+  },
+})
+
+/** PATH as it was before the test runner put its own tools on it, when that still has a Node. */
+async function machinePath() {
+  const folders = process.env.PATH.split(delimiter).filter((folder) => !folder.startsWith(packageRoot))
+  const path = folders.join(delimiter)
+  return (await versionOf('node', { env: { PATH: path } })) ? path : process.env.PATH
+}
+
+async function installAndRunMainJob({ source, folder, page, env, account }) {
+  const prefix = join(folder, 'prefix')
+  await run('npm', ['install', '--global', '--prefix', prefix, source], { ...account, cwd: folder, env })
+  const instance = await Instance.create({ ...account, command: [join(prefix, 'bin/leasegate')], env })
+  try {
+    await instance.start()
+    await runMainJob(instance, page)
+    return instance.log()
+  } finally {
+    await instance.remove()
+  }
+}
+
+async function runMainJob(instance, page) {
+  const { adminKey, signInUrl } = await instance.createOrg()
+  const admin = apiClient(instance.url, adminKey)
+  await admin('PUT', '/v1/policy', POLICY)
+  expect(await instance.cli(['policy', 'pull'], { env: { LEASEGATE_KEY: adminKey } })).toMatchObject({
+    code: 0,
+    stdout: POLICY,
+  })
+  const { key } = await admin('POST', '/v1/agents', { name: 'bot', grants: [{ operation: '*', resource: '*' }] })
+  const agent = apiClient(instance.url, key)
+  const refund = (amount) => agent('POST', '/v1/actions', { operation: 'payments.refund', args: { amount } })
+
+  expect(await refund(5)).toMatchObject({ decision: 'allow' })
+  expect(await refund(5000)).toMatchObject({ decision: 'deny', code: 'POLICY_DENIED' })
+  const { id, approval } = await refund(100)
+  await signIn(page, signInUrl)
+  await page.goto(approval.url)
+  await page.getByRole('button', { name: 'Approve', exact: true }).click()
+  expect(await agent('GET', `/v1/actions/${id}?wait=30`)).toMatchObject({ state: 'approved' })
+  const { lease } = await agent('POST', `/v1/actions/${id}/lease`, {})
+  await agent('POST', `/v1/actions/${id}/settle`, { lease: lease.token, outcome: 'succeeded' })
+  expect(await agent('POST', `/v1/actions/${id}/lease`, {})).toMatchObject({ code: 'ACTION_USED' })
+}
+
+test('the built package runs the main job for an ordinary user with an empty home, and builds nothing', async ({
+  folder,
+  page,
+}) => {
+  const source = (await run(process.execPath, [join(packageRoot, 'infra/package.js'), folder])).trim()
+  const account = process.getuid() === 0 ? NOBODY : undefined
+  if (account) chownSync(folder, account.uid, account.gid)
+  const trust = Object.entries(process.env).filter(([name]) => /CERT|CA_BUNDLE|_PROXY$/i.test(name))
+  const env = { ...Object.fromEntries(trust), PATH: await machinePath(), HOME: folder, LEASEGATE_HOME: undefined }
+  const log = await installAndRunMainJob({ source, folder, page, env, account })
+  expect(log).toContain(`Data is kept in ${folder}/.leasegate`)
+  expect(log).not.toMatch(/Installing|Building/)
+})
+
+test('an install from a git URL builds the last commit and runs the main job', async ({ folder, page }) => {
+  const env = cleanEnvironment()
+  const log = await installAndRunMainJob({ source: `git+file://${packageRoot}`, folder, page, env })
+  expect(log).toContain('Building the servers')
+})

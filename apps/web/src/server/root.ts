@@ -8,6 +8,7 @@ import { keysRouter } from '../features/keys/router.ts'
 import { groupsRouter, membersRouter } from '../features/members/router.ts'
 import { organizationRouter } from '../features/organization/router.ts'
 import { overviewRouter } from '../features/overview/router.ts'
+import { policyRouter } from '../features/policy/router.ts'
 import { startRouter } from '../features/start/router.ts'
 import { tasksRouter } from '../features/tasks/router.ts'
 import { router } from './trpc.ts'
@@ -26,6 +27,7 @@ export const appRouter = router({
   groups: groupsRouter,
   members: membersRouter,
   organization: organizationRouter,
+  policy: policyRouter,
 })
 
 export type AppRouter = typeof appRouter

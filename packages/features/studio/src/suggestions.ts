@@ -1,6 +1,7 @@
 import { type ActionRequested, idFloor, notFound, Problem } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
 import { decide, type Policy, type RegisteredOperation, type Request, type TraceStep } from '@leasegate/policy'
+import { approvedStates, coverableCodes } from './coverable.ts'
 import { append, freshId, setCondition } from './edit.ts'
 import { requestsOf } from './history.ts'
 import { narrowCondition } from './narrow-condition.ts'
@@ -12,9 +13,6 @@ const SCANNED_ACTIONS = 2000
 const MAX_SUGGESTIONS = 30
 const MAX_SAMPLES = 20
 const OFTEN = 3
-
-const approvedStates = ['approved', 'leased', 'succeeded', 'failed', 'unreported', 'unknown']
-const coverableCodes = ['POLICY_DENIED', 'OPERATION_UNKNOWN']
 
 export const BLANK_POLICY = 'version: 1\n'
 

@@ -43,13 +43,16 @@ limits:
     cost: 200000
 
 tests:
-  - operation: payments.refund
+  - name: a small refund runs
+    operation: payments.refund
     args: { order: "7", amount: 900 }
     expect: allow
-  - operation: payments.refund
+  - name: a large one waits for a person
+    operation: payments.refund
     args: { order: "7", amount: 12000 }
     expect: ask
-  - operation: payments.refund
+  - name: a huge one is denied
+    operation: payments.refund
     args: { order: "7", amount: 90000 }
     expect: deny
 `,

@@ -1,6 +1,7 @@
 'use client'
 
 import { useQuery } from '@tanstack/react-query'
+import { DraftRuleButton } from '@/features/policy/draft-rule-button.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { Loaded, PageHeader } from '@/ui'
@@ -21,6 +22,7 @@ export function ActionPage({ id }: { id: string }) {
             }
             title={<ActionSentence action={story.action} />}
             description={<Summary story={story} />}
+            actions={<DraftRuleButton action={story.action} wasAsked={story.requirements.length > 0} />}
           />
           <Review story={story} />
         </div>

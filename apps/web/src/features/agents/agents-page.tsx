@@ -5,6 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { Bot, Plus } from 'lucide-react'
 import { PauseOrgButton } from '@/features/controls/pause-org.tsx'
 import { SecretDialog } from '@/features/keys/secret-dialog.tsx'
+import { UnprotectedBadge } from '@/features/policy/unprotected-badge.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useOrigin } from '@/features/start/snippets.ts'
 import { Grants } from '@/features/tasks/parts.tsx'
@@ -37,7 +38,7 @@ const columns: Column<Row>[] = [
     header: 'Agent',
     cell: ({ name }) => <span className="wrap-anywhere font-medium md:whitespace-nowrap">{name}</span>,
   },
-  { header: 'State', cell: ({ state }) => <StateBadge state={state} /> },
+  { header: 'State', cell: ({ name, state }) => <span className="flex flex-wrap gap-1"><StateBadge state={state} /><UnprotectedBadge agent={name} /></span> },
   { header: 'Grants', cell: ({ grants }) => <Grants grants={grants} most={2} />, hideOnPhone: true },
   {
     header: 'Owner',

@@ -1,0 +1,3 @@
+export { EditorPage as default } from '@/features/policy/editor/editor-page.tsx'
+
+export const metadata = { title: 'Policy' }

@@ -1,0 +1,3 @@
+export { VersionsPage as default } from '@/features/policy/versions-page.tsx'
+
+export const metadata = { title: 'Policy versions' }

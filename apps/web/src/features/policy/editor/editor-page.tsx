@@ -1,0 +1,163 @@
+'use client'
+
+import { templates } from '@leasegate/studio/templates'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import dynamic from 'next/dynamic'
+import { useMemo, useRef, useState } from 'react'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { Button, cn, Loaded, Loading, Notice, Tabs, TextDiff, Untrusted } from '@/ui'
+import { PolicyFrame, useActiveVersion } from '../frame.tsx'
+import { Checks, ChecksSummary } from './checks.tsx'
+import type { GoTo } from './code-editor.tsx'
+import { DraftActions } from './draft-actions.tsx'
+import { NewerVersion } from './newer-version.tsx'
+import { ReplayPanel } from './replay-panel.tsx'
+import { Simulator, useScenario } from './simulator.tsx'
+import { Starters } from './starters.tsx'
+import { asEdited, type Draft, useDraft } from './use-draft.ts'
+import { type Offer, useOffer } from './use-offer.ts'
+import { useSettled } from './use-settled.ts'
+
+const CodeEditor = dynamic(() => import('./code-editor.tsx'), { ssr: false, loading: Loading })
+
+export function EditorPage() {
+  const query = useActiveVersion()
+  if (query.data !== undefined) return <Studio active={query.data} />
+  return (
+    <PolicyFrame>
+      <Loaded query={query}>{() => null}</Loaded>
+    </PolicyFrame>
+  )
+}
+
+/** The server's findings on a text. They lag while it is being typed, and `isCurrent` is then false. */
+function useReview(source: string) {
+  const settled = useSettled(source)
+  const options = { placeholderData: keepPreviousData, staleTime: 60_000, gcTime: 10_000 }
+  const {
+    data: review,
+    error,
+    isPlaceholderData,
+  } = useQuery(useTRPC().policy.review.queryOptions({ source: settled }, options))
+  const isCurrent = settled === source && !isPlaceholderData
+  const [operations, setOperations] = useState(review?.operations)
+  if (review?.operations && review.operations !== operations) setOperations(review.operations)
+  const diagnostics = useMemo(
+    () => (isCurrent && review ? [...review.errors, ...review.warnings] : undefined),
+    [isCurrent, review],
+  )
+  return { review, error, isCurrent, diagnostics, settled, operations: operations ?? [] }
+}
+
+function Studio({ active }: { active: Outputs['policy']['active'] }) {
+  const [draft, setDraft] = useDraft()
+  const [offer, setOffer] = useState<{ notes: readonly string[]; replaced: Draft | undefined }>()
+  const [tab, setTab] = useState('checks')
+  const [replay, setReplay] = useState<{ id: string; source: string }>()
+  const goTo = useRef<GoTo>(null)
+  const { data: vocabulary = {} } = useQuery(
+    useTRPC().policy.vocabulary.queryOptions(undefined, { staleTime: Infinity }),
+  )
+
+  const live = { source: asEdited(active?.source ?? ''), baseVersion: active?.version ?? 0 }
+  const { source, baseVersion } = draft && draft.source !== live.source ? draft : live
+  const isChanged = source !== live.source
+  const { review, error, isCurrent, diagnostics, settled, operations } = useReview(source)
+  const scenario = useScenario(operations)
+  const jump: GoTo = (line, column) => goTo.current?.(line, column)
+
+  function take({ notes, ...next }: Offer): void {
+    setOffer({ notes, replaced: isChanged ? draft : undefined })
+    setDraft({ ...next, source: asEdited(next.source) })
+    if (active) setTab('changes')
+  }
+  function reset(to?: Draft): void {
+    setDraft(to)
+    setOffer(undefined)
+  }
+  useOffer(live.baseVersion, take)
+
+  if (!active && !draft) {
+    return (
+      <PolicyFrame>
+        <Starters templates={templates} onChoose={(text) => setDraft({ source: text, baseVersion })} />
+      </PolicyFrame>
+    )
+  }
+
+  const isStale = isChanged && baseVersion !== live.baseVersion
+  const isValid = isCurrent && review?.errors.length === 0
+  return (
+    <PolicyFrame
+      actions={
+        <DraftActions
+          draft={{ source, baseVersion }}
+          liveSource={live.source}
+          isReady={isChanged && isValid && !isStale}
+                    onTemplate={({ name, source: text }) =>
+            take({ source: text, baseVersion, notes: [`This is the template "${name}".`] })
+          }
+          onClose={reset}
+        />
+      }
+    >
+      <div className="mb-4 space-y-3 empty:hidden">
+        {isStale && active && <NewerVersion draft={{ source, baseVersion }} active={active} onResolve={reset} />}
+        {offer && isChanged && (
+          <Notice
+            tone="accent"
+            title="A draft to review. Nothing changes until it is activated."
+            action={
+              <Button size="sm" onClick={() => reset(offer.replaced)}>
+                {offer.replaced ? 'Back to my earlier draft' : 'Discard it'}
+              </Button>
+            }
+          >
+            <Untrusted text={offer.notes.join(' ')} />
+          </Notice>
+        )}
+      </div>
+      <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
+        <div className="overflow-hidden rounded-lg border bg-surface shadow-card focus-within:border-accent lg:sticky lg:top-4">
+          <div className={cn('h-[55dvh] min-h-80', isStale || (offer && isChanged) ? 'lg:h-[calc(100dvh-20.5rem)]' : 'lg:h-[calc(100dvh-15.5rem)]')}>
+            <CodeEditor
+              value={source}
+              onChange={(text) => setDraft(active && text === live.source ? undefined : { source: text, baseVersion })}
+              diagnostics={diagnostics}
+              knowledge={{ vocabulary, operations }}
+              goTo={goTo}
+            />
+          </div>
+          <div className="flex flex-wrap justify-between gap-x-4 border-t bg-subtle px-3 py-1.5 text-muted text-xs">
+            <ChecksSummary review={isCurrent ? review : undefined} error={error} />
+            <span>
+              {!isChanged
+                ? `Active as version ${baseVersion}`
+                : baseVersion > 0
+                  ? `Draft of version ${baseVersion}`
+                  : 'Draft'}
+            </span>
+          </div>
+        </div>
+        <Tabs
+          value={tab}
+          onValueChange={setTab}
+          tabs={[
+            {
+              value: 'checks',
+              label: 'Checks',
+              content: review ? <Checks review={review} goTo={jump} /> : !error && <Loading />,
+            },
+            { value: 'simulate', label: 'Simulate', content: <Simulator source={settled} {...scenario} goTo={jump} /> },
+            {
+              value: 'replay',
+              label: 'Replay',
+              content: <ReplayPanel source={source} replay={replay} onStart={setReplay} />,
+            },
+            { value: 'changes', label: 'Changes', content: <TextDiff before={live.source} after={settled} /> },
+          ]}
+        />
+      </div>
+    </PolicyFrame>
+  )
+}

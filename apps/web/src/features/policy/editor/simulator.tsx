@@ -1,0 +1,191 @@
+import type { OperationOutline } from '@leasegate/studio'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { CircleAlert, CircleCheck, CircleDashed } from 'lucide-react'
+import { useId, useState } from 'react'
+import { type Inputs, type Outputs, useTRPC } from '@/trpc/client.tsx'
+import {
+  Checkbox,
+  Code,
+  Field,
+  formatDuration,
+  formatNumber,
+  Input,
+  Notice,
+  plural,
+  StateBadge,
+  Textarea,
+  Untrusted,
+} from '@/ui'
+import { Line, Lines } from './checks.tsx'
+import type { GoTo } from './code-editor.tsx'
+import { useSettled } from './use-settled.ts'
+
+const blank = {
+  operation: '',
+  args: '{}',
+  resource: '',
+  chain: '',
+  labels: '',
+  now: '',
+  sensitive: false,
+  untrusted: false,
+}
+type Form = typeof blank
+
+/** The simulator's inputs, held above its tab so that they outlive a look at another. */
+export function useScenario(operations: readonly OperationOutline[]) {
+  const [typed, setTyped] = useState<Partial<Form>>({})
+  const operation = typed.operation ?? operations[0]?.name ?? ''
+  const outline = operations.find(({ name }) => name === operation)
+  const form: Form = { ...blank, operation, args: outline?.example ?? '{}', ...typed }
+  const change = (changes: Partial<Form>): void =>
+    setTyped(({ args, ...rest }) => ({
+      ...rest,
+      ...('operation' in changes || args === undefined ? {} : { args }),
+      ...changes,
+    }))
+  return { form, change, operations, derivesResource: outline?.derivesResource ?? false }
+}
+
+const items = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || [])
+
+function scenarioOf(form: Form): Inputs['policy']['simulate']['scenario'] | Error {
+  try {
+    return {
+      operation: form.operation.trim(),
+      args: JSON.parse(form.args.trim() || '{}'),
+      resource: form.resource.trim() || undefined,
+      chain: items(form.chain).map((item) => {
+        const [name, trust] = item.split(/\s*:\s*/)
+        return { name, trust }
+      }),
+      labels: Object.fromEntries(items(form.labels).map((item) => [...item.split(/\s*=\s*/), ''])),
+      marks: (['sensitive', 'untrusted'] as const).filter((mark) => form[mark]),
+      now: form.now ? new Date(form.now).toISOString() : undefined,
+    }
+  } catch (error) {
+    return error as Error
+  }
+}
+
+export function Simulator(props: ReturnType<typeof useScenario> & { source: string; goTo: GoTo }) {
+  const { source, form, change, operations, derivesResource, goTo } = props
+  const names = useId()
+  const scenario = scenarioOf(
+    JSON.parse(useSettled(JSON.stringify(derivesResource ? { ...form, resource: '' } : form))),
+  )
+  const isUsable = !(scenario instanceof Error) && scenario.operation !== ''
+  const { data, error } = useQuery(
+    useTRPC().policy.simulate.queryOptions(
+      { source, scenario: isUsable ? scenario : { operation: '' } },
+      { enabled: isUsable, placeholderData: keepPreviousData, gcTime: 10_000 },
+    ),
+  )
+  const text = (name: Exclude<keyof Form, 'sensitive' | 'untrusted'>) => ({
+    value: form[name],
+    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
+    spellCheck: false,
+    autoComplete: 'off',
+  })
+
+  return (
+    <div className="space-y-4">
+      <Field label="Operation">
+        <Input list={names} placeholder="payments.refund" {...text('operation')} />
+      </Field>
+      <datalist id={names}>
+        {operations.map(({ name }) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+      <Field label="Arguments" error={scenario instanceof Error && scenario.message}>
+        <Textarea rows={4} className="font-mono sm:text-xs" {...text('args')} />
+      </Field>
+      <details>
+        <summary className="text-muted hover:text-fg">Agents, marks, labels and time</summary>
+        <div className="mt-3 grid gap-4 sm:grid-cols-2">
+          <Field label="Agents" hint="Root first, each as name or name:trust." className="sm:col-span-2">
+            <Input placeholder="planner, support-bot:high" {...text('chain')} />
+          </Field>
+          {!derivesResource && (
+            <Field label="Resource" className="sm:col-span-2">
+              <Input {...text('resource')} />
+            </Field>
+          )}
+          <Field label="Task labels">
+            <Input placeholder="team=billing" {...text('labels')} />
+          </Field>
+          <Field label="Local time">
+            <Input type="datetime-local" {...text('now')} />
+          </Field>
+          {(['sensitive', 'untrusted'] as const).map((mark) => (
+            <Checkbox
+              key={mark}
+              label={`Marked ${mark}`}
+              checked={form[mark]}
+              onChange={({ target }) => change({ [mark]: target.checked })}
+            />
+          ))}
+        </div>
+      </details>
+      {isUsable &&
+        (error ? <Notice tone="warning">{error.message}</Notice> : data && <Result result={data} goTo={goTo} />)}
+    </div>
+  )
+}
+
+const results = {
+  matched: <CircleCheck aria-label="Matched" className="text-accent" />,
+  unmatched: <CircleDashed aria-label="Did not match" className="text-muted" />,
+  error: <CircleAlert aria-label="Failed" className="text-danger" />,
+}
+
+function Result({ result, goTo }: { result: Outputs['policy']['simulate']; goTo: GoTo }) {
+  const { decision, code, rule, message, asks, derived, limits, trace } = result
+  const agents = [...Map.groupBy(trace, (step) => step.agent)]
+  const facts = [
+    derived?.resource && `On ${derived.resource}.`,
+    derived?.cost && `Costs ${formatNumber(derived.cost)}.`,
+    ...(asks ?? []).map(
+      (ask) =>
+        `${ask.rule} needs ${plural(ask.count, 'person', 'people')}${ask.group ? ` from ${ask.group}` : ''} within ${formatDuration(ask.expiresMs)}.`,
+    ),
+    decision !== 'deny' &&
+      `Grants and budgets still apply${limits.length > 0 ? `, as do the limits ${limits.map(({ id }) => id).join(', ')}` : ''}.`,
+  ]
+  return (
+    <>
+      <div role="status" aria-label="Decision" className="space-y-1.5 rounded-lg border bg-subtle p-3">
+        <p className="flex flex-wrap items-center gap-2">
+          <StateBadge state={decision} /> <Code>{rule ?? code}</Code>
+        </p>
+        {message && (
+          <p>
+            <Untrusted text={message} />
+          </p>
+        )}
+        <p className="text-muted empty:hidden">
+          <Untrusted text={facts.filter(Boolean).join(' ')} />
+        </p>
+      </div>
+      {agents.map(([agent, steps]) => (
+        <Lines key={agent} title={agents.length > 1 ? `Rules for ${agent}` : 'Rules'}>
+          {steps.map((step, index) => (
+            <Line
+              key={index}
+              icon={results[step.result]}
+              aside={<StateBadge state={step.decision} />}
+              onClick={() => goTo(step.line)}
+            >
+              <span className={step.result === 'unmatched' ? 'text-muted' : 'font-medium'}>{step.rule}</span>
+              <Untrusted text={step.when?.trim() ?? ''} multiline className="block font-mono text-muted text-xs" />
+              <span className={`block text-xs ${step.result === 'error' ? 'text-danger' : 'text-muted'}`}>
+                {step.detail}
+              </span>
+            </Line>
+          ))}
+        </Lines>
+      ))}
+    </>
+  )
+}

@@ -1,0 +1,48 @@
+'use client'
+
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import { Badge, LinkTabs, PageHeader } from '@/ui'
+
+const POLL_MS = 5000
+
+/** Null before the first version. It is polled, so that an editor hears of a colleague's change. */
+export function useActiveVersion() {
+  return useQuery(useTRPC().policy.active.queryOptions(undefined, { refetchInterval: POLL_MS }))
+}
+
+const tabs = {
+  '': 'Editor',
+  '/versions': 'Versions',
+  '/shadow': 'Shadow',
+  '/suggestions': 'Suggestions',
+  '/observed': 'Observed',
+}
+
+export function PolicyFrame({ actions, children }: { actions?: ReactNode; children: ReactNode }) {
+  const path = useOrgPath()
+  const { data: active } = useActiveVersion()
+  return (
+    <>
+      <PageHeader
+        title="Policy"
+        description="What agents may do on their own, what needs a person, and what is refused."
+        badges={
+          active ? (
+            <Badge tone="success">Version {active.version}</Badge>
+          ) : (
+            active === null && <Badge tone="warning">None yet</Badge>
+          )
+        }
+        actions={actions}
+      />
+      <div className="max-sm:[&_nav]:gap-3.5"><LinkTabs
+        label="Policy"
+        tabs={Object.entries(tabs).map(([to, label]) => ({ href: path(`/policy${to}`), label }))}
+      /></div>
+      {children}
+    </>
+  )
+}

@@ -7,7 +7,7 @@ import { append, freshId } from './edit.ts'
 import { commonFolder } from './narrow-condition.ts'
 import { latestObservations } from './observations.ts'
 import { BLANK_POLICY, type Draft } from './suggestions.ts'
-import { activeVersion, policyOf, registeredOperation } from './versions.ts'
+import { activeVersion, policyOf, registeredOperations } from './versions.ts'
 
 const MAX_FIELDS = 50
 
@@ -41,8 +41,9 @@ export async function draftFromTraffic(db: OrgDb, agent: string): Promise<Draft>
   const added: { id: string; operation: string; when: string; decision: 'ask' }[] = []
 
   const byName = Map.groupBy(calls, (call) => call.operation)
+  const registered = await registeredOperations(db, [...byName.keys()])
   for (const operation of [...byName.keys()].sort()) {
-    if (!policy.operation(operation, await registeredOperation(db, operation))) {
+    if (!policy.operation(operation, registered.get(operation))) {
       const schema = inferSchema(byName.get(operation)?.flatMap(({ args }) => (args ? [args] : [])) ?? [])
       operations.push([operation, { effect: 'unknown', schema }])
     }

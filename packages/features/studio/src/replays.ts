@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from 'node:util'
 import { newId, notFound } from '@leasegate/contract'
 import type { ReplayInput, ReplayReport, ReplayView } from '@leasegate/contract/studio'
 import type { OrgDb, Replay } from '@leasegate/db'
-import type { Policy } from '@leasegate/policy'
+import type { Policy, RegisteredOperation } from '@leasegate/policy'
 import { headSeq, type Recorded, readRequests, seqBefore } from './history.ts'
 import { rejudge } from './rejudge.ts'
 import { emptyReport, tally, tallyErased } from './tally.ts'
-import { activeVersion, getVersion, policyOf, registeredOperation } from './versions.ts'
+import { activeVersion, getVersion, policyOf, registeredOperations } from './versions.ts'
 
 const KEPT_REPLAYS = 50
 /** How long one call works before it answers with its progress. */
@@ -118,9 +118,12 @@ function judge(db: OrgDb, draft: Policy, report: ReplayReport) {
   const version = once(async (number: number) =>
     policyOf(number === 0 ? undefined : (await getVersion(db, number)).source),
   )
-  const registration = once((name: string) => registeredOperation(db, name))
+  const registrations = new Map<string, RegisteredOperation | undefined>()
 
   return async (requests: readonly Recorded[], deadline: number): Promise<bigint | undefined> => {
+    const names = new Set(requests.flatMap(({ action }) => action?.operation ?? [])).difference(registrations)
+    const found = await registeredOperations(db, [...names])
+    for (const name of names) registrations.set(name, found.get(name))
     const sensitive = requests.flatMap(({ action }) => (action?.marks.includes('sensitive') ? [action.task] : []))
     const query = { where: { id: { in: [...new Set(sensitive)] } }, select: { id: true, releaseTo: true } }
     const tasks = sensitive.length > 0 ? await db.task.findMany(query) : []
@@ -129,7 +132,7 @@ function judge(db: OrgDb, draft: Policy, report: ReplayReport) {
     for (const { seq, time, action } of requests) {
       if (action) {
         const original = await version(action.policyVersion)
-        const registered = await registration(action.operation)
+        const registered = registrations.get(action.operation)
         tally(
           report,
           action,

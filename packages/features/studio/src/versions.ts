@@ -74,7 +74,10 @@ const compiled = new LRUCache<string, Policy>({
 export const policyOf = (source: string | undefined): Policy =>
   source === undefined ? emptyPolicy : compiled.memo(source)
 
-export async function registeredOperation(db: OrgDb, name: string): Promise<RegisteredOperation | undefined> {
-  const row = await db.registration.findFirst({ where: { id: name } })
-  return row ? JSON.parse(row.definition) : undefined
+export async function registeredOperations(db: OrgDb, names: string[]): Promise<Map<string, RegisteredOperation>> {
+  const rows = names.length > 0 ? await db.registration.findMany({ where: { id: { in: names } } }) : []
+  return new Map(rows.map(({ id, definition }) => [id, JSON.parse(definition)]))
 }
+
+export const registeredOperation = async (db: OrgDb, name: string): Promise<RegisteredOperation | undefined> =>
+  (await registeredOperations(db, [name])).get(name)

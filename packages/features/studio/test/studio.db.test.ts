@@ -224,6 +224,14 @@ describe('observe mode', () => {
     expect([await studio.observedAgents(org.db), await org.db.observation.count()]).toEqual([[], 0])
   })
 
+  test('an agent that invents operations cannot grow its record without end', async () => {
+    const org = await setUp(undefined)
+    await Promise.all(Array.from({ length: 500 }, (_, index) => org.observe({ operation: `op${index}` })))
+    await Promise.all(['op0', 'one-too-many'].map((operation) => org.observe({ operation })))
+    const [{ operations }] = await studio.observedAgents(org.db)
+    expect([operations.length, operations[0].denied]).toEqual([500, 2])
+  })
+
   test('drafts operations and grants under which the same traffic is asked about', async () => {
     const org = await setUp(undefined, { grants: [], owner: 'ada' })
     await org.observe({ operation: 'crm.update', resource: 'eu/accounts/12', args: { id: 12, note: 'a' } })

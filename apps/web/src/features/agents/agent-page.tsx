@@ -4,8 +4,8 @@ import { useQuery } from '@tanstack/react-query'
 import { ActionsTable } from '@/features/actions/table.tsx'
 import { NewKeyButton } from '@/features/keys/new-key.tsx'
 import { KeysTable } from '@/features/keys/table.tsx'
-import { AgentLink, IdLink } from '@/features/shell/links.tsx'
 import { UnprotectedBadge } from '@/features/policy/unprotected-badge.tsx'
+import { AgentLink, IdLink } from '@/features/shell/links.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { Grants, labelList, Marks, Names, TaskState } from '@/features/tasks/parts.tsx'
 import { FusedNotice } from '@/features/tasks/task-controls.tsx'
@@ -22,7 +22,12 @@ export function AgentPage({ name }: { name: string }) {
           <PageHeader
             back={{ href: path('/agents'), label: 'Agents' }}
             title={name}
-            badges={<><StateBadge state={agent.state} /><UnprotectedBadge agent={name} /></>}
+            badges={
+              <>
+                <StateBadge state={agent.state} />
+                <UnprotectedBadge agent={name} />
+              </>
+            }
             description={
               <>
                 Created <Time value={agent.createdAt} />

@@ -38,7 +38,15 @@ const columns: Column<Row>[] = [
     header: 'Agent',
     cell: ({ name }) => <span className="wrap-anywhere font-medium md:whitespace-nowrap">{name}</span>,
   },
-  { header: 'State', cell: ({ name, state }) => <span className="flex flex-wrap gap-1"><StateBadge state={state} /><UnprotectedBadge agent={name} /></span> },
+  {
+    header: 'State',
+    cell: ({ name, state }) => (
+      <span className="flex flex-wrap gap-1">
+        <StateBadge state={state} />
+        <UnprotectedBadge agent={name} />
+      </span>
+    ),
+  },
   { header: 'Grants', cell: ({ grants }) => <Grants grants={grants} most={2} />, hideOnPhone: true },
   {
     header: 'Owner',

@@ -4,7 +4,13 @@ import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { ButtonLink } from '@/ui'
 
 /** Draws nothing unless a rule could have let the action through without a person. */
-export function DraftRuleButton({ action, wasAsked }: { action: Pick<ActionView, 'id' | 'state' | 'code'>; wasAsked: boolean }) {
+export function DraftRuleButton({
+  action,
+  wasAsked,
+}: {
+  action: Pick<ActionView, 'id' | 'state' | 'code'>
+  wasAsked: boolean
+}) {
   const path = useOrgPath()
   if (!isCoverable(action, wasAsked)) return null
   return (

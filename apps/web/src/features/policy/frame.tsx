@@ -38,10 +38,12 @@ export function PolicyFrame({ actions, children }: { actions?: ReactNode; childr
         }
         actions={actions}
       />
-      <div className="max-sm:[&_nav]:gap-3.5"><LinkTabs
-        label="Policy"
-        tabs={Object.entries(tabs).map(([to, label]) => ({ href: path(`/policy${to}`), label }))}
-      /></div>
+      <div className="max-sm:[&_nav]:gap-3.5">
+        <LinkTabs
+          label="Policy"
+          tabs={Object.entries(tabs).map(([to, label]) => ({ href: path(`/policy${to}`), label }))}
+        />
+      </div>
       {children}
     </>
   )

@@ -47,12 +47,14 @@ export const policyRouter = router({
     .input(z.object({ version: VersionNumber, baseVersion: VersionNumber }))
     .mutation(async ({ ctx, input: { version, baseVersion } }) => {
       const { source, signature } = await studio.getVersion(ctx.db, version)
-      return ctx.run(activatePolicy({
-        source,
-        baseVersion,
-        signature: signature ?? undefined,
-        note: `Rolled back to version ${version}`,
-      }))
+      return ctx.run(
+        activatePolicy({
+          source,
+          baseVersion,
+          signature: signature ?? undefined,
+          note: `Rolled back to version ${version}`,
+        }),
+      )
     }),
 
   startReplay: procedure('read')
@@ -95,9 +97,7 @@ export const policyRouter = router({
 
   addGrants: command('agents')
     .input(Agent.extend({ grants: Grants }))
-    .mutation(({ ctx, input }) =>
-      ctx.run(studio.addGrants(input.agent, input.grants)),
-    ),
+    .mutation(({ ctx, input }) => ctx.run(studio.addGrants(input.agent, input.grants))),
 
   forgetObserved: procedure('agents')
     .input(Agent)

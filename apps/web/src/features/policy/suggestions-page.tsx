@@ -76,7 +76,9 @@ export function SuggestionsPage() {
             align: 'right',
             cell: ({ action }) => (
               <ButtonLink size="sm" prefetch={false} href={path(`/policy?action=${action}`)}>
-                <span>Draft<span className="max-sm:sr-only"> a rule</span></span>
+                <span>
+                  Draft<span className="max-sm:sr-only"> a rule</span>
+                </span>
               </ButtonLink>
             ),
           },

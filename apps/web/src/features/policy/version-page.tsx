@@ -21,9 +21,9 @@ import {
   toast,
   Untrusted,
 } from '@/ui'
+import { Author } from './author.tsx'
 import { asEdited } from './editor/use-draft.ts'
 import { useActiveVersion } from './frame.tsx'
-import { Author } from './author.tsx'
 
 type Version = Outputs['policy']['version']
 

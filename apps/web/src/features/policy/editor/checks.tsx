@@ -93,7 +93,9 @@ export function Checks({ review: { errors, warnings, tests, operations }, goTo }
             >
               <Untrusted text={name} />
               <span className="block text-muted text-xs">
-                {expected === decision ? (rule ?? (code === 'POLICY_DENIED' ? 'No rule matches' : code)) : `Expected ${expected}`}
+                {expected === decision
+                  ? (rule ?? (code === 'POLICY_DENIED' ? 'No rule matches' : code))
+                  : `Expected ${expected}`}
               </span>
             </Line>
           ))}

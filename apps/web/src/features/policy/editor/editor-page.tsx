@@ -94,7 +94,7 @@ function Studio({ active }: { active: Outputs['policy']['active'] }) {
           draft={{ source, baseVersion }}
           liveSource={live.source}
           isReady={isChanged && isValid && !isStale}
-                    onTemplate={({ name, source: text }) =>
+          onTemplate={({ name, source: text }) =>
             take({ source: text, baseVersion, notes: [`This is the template "${name}".`] })
           }
           onClose={reset}
@@ -119,7 +119,12 @@ function Studio({ active }: { active: Outputs['policy']['active'] }) {
       </div>
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
         <div className="overflow-hidden rounded-lg border bg-surface shadow-card focus-within:border-accent lg:sticky lg:top-4">
-          <div className={cn('h-[55dvh] min-h-80', isStale || (offer && isChanged) ? 'lg:h-[calc(100dvh-20.5rem)]' : 'lg:h-[calc(100dvh-15.5rem)]')}>
+          <div
+            className={cn(
+              'h-[55dvh] min-h-80',
+              isStale || (offer && isChanged) ? 'lg:h-[calc(100dvh-20.5rem)]' : 'lg:h-[calc(100dvh-15.5rem)]',
+            )}
+          >
             <CodeEditor
               value={source}
               onChange={(text) => setDraft(active && text === live.source ? undefined : { source: text, baseVersion })}

@@ -58,8 +58,7 @@ export function NewerVersion({ draft, active, onResolve }: Props) {
         </Dialog>
       }
     >
-      By <Author author={active.author} />, <Time value={active.createdAt} />. Your draft, as it is, would undo
-      that.
+      By <Author author={active.author} />, <Time value={active.createdAt} />. Your draft, as it is, would undo that.
     </Notice>
   )
 }

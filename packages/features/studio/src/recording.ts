@@ -1,0 +1,96 @@
+import type { CheckAnswer, Effect } from '@leasegate/contract'
+import type { OrgDb } from '@leasegate/db'
+import { actingTask, type Caller, checkAction, getOperation, type World } from '@leasegate/ledger'
+import { redact, redactText } from '@leasegate/secrets'
+
+const SLOTS = 25
+const MAX_OPERATIONS = 500
+const MAX_ARGS_LENGTH = 8192
+const MAX_BATCH = 200
+
+interface Call extends Pick<CheckAnswer, 'decision' | 'code' | 'rule' | 'resource'> {
+  readonly agent: string
+  readonly operation: string
+  /** Redacted JSON, unless it is too large to keep. */
+  readonly args: string | undefined
+}
+
+export interface Observed {
+  readonly answer: CheckAnswer
+  /** Undefined when the task has ended: what a dead token sends is not recorded. */
+  readonly call: Call | undefined
+}
+
+/** Decides as a check does, and redacts by the policy that decided. Pass the result to `recordObservation`. */
+export function observeAction(world: World, caller: Caller, effect: Effect): Observed {
+  const { operation } = effect
+  const answer = checkAction(world, caller, effect)
+  const { decision, code, rule, resource } = answer
+  if (code?.startsWith('TASK_')) return { answer, call: undefined }
+  const json = JSON.stringify(redact(effect.args ?? {}, getOperation(world, operation)?.redact ?? []).value)
+  const args = json.length > MAX_ARGS_LENGTH ? undefined : json
+  const { agent } = actingTask(world, caller)
+  return { answer, call: { agent, operation, decision, code, rule, resource: resource && redactText(resource), args } }
+}
+
+interface Batch {
+  readonly calls: Call[]
+  readonly written: Promise<void>
+  isOpen: boolean
+}
+
+const latestBatches = new Map<string, Batch>()
+
+/** Resolves once the call is stored. Calls that arrive during a write share the next one, as in the ledger. */
+export async function recordObservation(db: OrgDb, orgId: string, { call }: Observed): Promise<void> {
+  if (!call) return
+  const previous = latestBatches.get(orgId)
+  if (previous?.isOpen && previous.calls.length < MAX_BATCH) {
+    previous.calls.push(call)
+    return previous.written
+  }
+  const written = Promise.allSettled([previous?.written])
+    .then(() => {
+      batch.isOpen = false
+      return write(db, orgId, batch.calls)
+    })
+    .finally(() => latestBatches.get(orgId) === batch && latestBatches.delete(orgId))
+  const batch: Batch = { calls: [call], written, isOpen: true }
+  latestBatches.set(orgId, batch)
+  return written
+}
+
+/** Counts the calls, and keeps the latest of each operation. An agent that has too many operations gets no new ones. */
+async function write(db: OrgDb, orgId: string, calls: readonly Call[]): Promise<void> {
+  const rows = JSON.stringify(calls.map((call, turn) => ({ ...call, turn })))
+  await db.$executeRaw`
+    WITH calls AS (
+      SELECT *, row_number() OVER (PARTITION BY agent, operation ORDER BY turn DESC) - 1 AS age
+      FROM json_to_recordset(${rows}::json)
+        AS (turn int, agent text, operation text, resource text, args text, decision text, code text, rule text)
+    ), known AS (
+      SELECT agent, array_agg(operation) AS operations FROM observed_operations
+      WHERE org_id = ${orgId} AND agent IN (SELECT agent FROM calls) GROUP BY agent
+    ), counted AS (
+      INSERT INTO observed_operations AS old
+        (org_id, agent, operation, allowed, asked, denied, least_resource, most_resource, last_at)
+      SELECT ${orgId}, agent, operation, count(*) FILTER (WHERE decision = 'allow'),
+        count(*) FILTER (WHERE decision = 'ask'), count(*) FILTER (WHERE decision = 'deny'),
+        min(coalesce(resource, '') COLLATE "C"), max(coalesce(resource, '') COLLATE "C"), now()
+      FROM calls LEFT JOIN known USING (agent)
+      WHERE coalesce(cardinality(operations), 0) < ${MAX_OPERATIONS} OR operation = ANY(operations)
+      GROUP BY agent, operation ORDER BY agent, operation
+      ON CONFLICT (org_id, agent, operation) DO UPDATE SET
+        allowed = old.allowed + excluded.allowed, asked = old.asked + excluded.asked,
+        denied = old.denied + excluded.denied, last_at = excluded.last_at,
+        least_resource = least(old.least_resource COLLATE "C", excluded.least_resource),
+        most_resource = greatest(old.most_resource COLLATE "C", excluded.most_resource)
+      RETURNING org_id, agent, operation, (allowed + asked + denied)::bigint AS total
+    )
+    INSERT INTO observations (org_id, agent, operation, slot, resource, args, decision, code, rule, created_at)
+    SELECT org_id, agent, operation, (total - age) % ${SLOTS}, resource, args, decision, code, rule, now()
+    FROM calls JOIN counted USING (agent, operation) WHERE age < ${SLOTS}
+    ON CONFLICT (org_id, agent, operation, slot) DO UPDATE SET
+      resource = excluded.resource, args = excluded.args, decision = excluded.decision, code = excluded.code,
+      rule = excluded.rule, created_at = excluded.created_at`
+}

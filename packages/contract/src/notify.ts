@@ -8,7 +8,7 @@ interface TopicInfo {
   many: string
   /** Where that message leads, below `/o/SLUG`. */
   path: string
-  /** What a person needs to get it on a channel of their own. */
+  /** What a person needs to get it on a channel of their own. Whoever can enrol a machine may be asked to approve. */
   permission: Permission
   /** Ticked on a new channel. */
   suggested?: true
@@ -20,14 +20,14 @@ export const topics = {
     label: 'An action needs approval',
     many: 'actions need approval',
     path: '/approvals',
-    permission: 'approve',
+    permission: 'enrol',
     suggested: true,
   },
   'approval.expiring': {
     label: 'An approval is about to expire',
     many: 'approvals are about to expire',
     path: '/approvals',
-    permission: 'approve',
+    permission: 'enrol',
     suggested: true,
   },
   'approval.ended': {

@@ -4,11 +4,14 @@ import { agentsRouter } from '../features/agents/router.ts'
 import { approvalsRouter } from '../features/approvals/router.ts'
 import { authRouter } from '../features/auth/router.ts'
 import { controlsRouter } from '../features/controls/router.ts'
+import { historyRouter } from '../features/history/router.ts'
 import { keysRouter } from '../features/keys/router.ts'
 import { groupsRouter, membersRouter } from '../features/members/router.ts'
+import { notifyRouter } from '../features/notify/router.ts'
 import { organizationRouter } from '../features/organization/router.ts'
 import { overviewRouter } from '../features/overview/router.ts'
 import { policyRouter } from '../features/policy/router.ts'
+import { probesRouter } from '../features/probes/router.ts'
 import { startRouter } from '../features/start/router.ts'
 import { tasksRouter } from '../features/tasks/router.ts'
 import { router } from './trpc.ts'
@@ -19,7 +22,10 @@ export const appRouter = router({
   agents: agentsRouter,
   approvals: approvalsRouter,
   controls: controlsRouter,
+  history: historyRouter,
   keys: keysRouter,
+  notify: notifyRouter,
+  probes: probesRouter,
   overview: overviewRouter,
   start: startRouter,
   tasks: tasksRouter,

@@ -27,11 +27,19 @@ export interface Jobs {
   close(): Promise<void>
 }
 
+const OUTAGE_REPORT_MS = 10_000
 const FORGET = { removeOnComplete: true, removeOnFail: true }
 
 export async function connectJobs(options: JobsOptions): Promise<Jobs> {
   const { databaseUrl, redisUrl, onError, scheduleCheckMs = 15_000 } = options
-  const backend = redisUrl ? redisBackend(redisUrl, onError) : await postgresBackend(databaseUrl, onError)
+  let quietUntil = 0
+  // Every connection of every queue tells of the same outage, again at each try.
+  const onOutage = (error: Error): void => {
+    if (performance.now() < quietUntil) return
+    quietUntil = performance.now() + OUTAGE_REPORT_MS
+    onError(error)
+  }
+  const backend = redisUrl ? redisBackend(redisUrl, onOutage) : await postgresBackend(databaseUrl, onOutage)
   const queues = new Map<QueueName, AnyQueue>()
   const workers: AnyWorker[] = []
   let scheduleCheck: NodeJS.Timeout | undefined
@@ -92,7 +100,7 @@ export async function connectJobs(options: JobsOptions): Promise<Jobs> {
     async work(handlers) {
       await schedule(handlers)
       // Schedules live in the queue's store. Putting them back is what makes an emptied Redis harmless.
-      scheduleCheck = setInterval(() => schedule(handlers).catch(onError), scheduleCheckMs)
+      scheduleCheck = setInterval(() => schedule(handlers).catch(onOutage), scheduleCheckMs)
       for (const [queue, own] of Map.groupBy(handlers, ({ job }) => job.queue)) workers.push(startWorker(queue, own))
     },
     async close() {

@@ -1,6 +1,7 @@
 'use client'
 
 import { useQuery } from '@tanstack/react-query'
+import { DownloadLink } from '@/features/history/header.tsx'
 import { DraftRuleButton } from '@/features/policy/draft-rule-button.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
@@ -22,7 +23,12 @@ export function ActionPage({ id }: { id: string }) {
             }
             title={<ActionSentence action={story.action} />}
             description={<Summary story={story} />}
-            actions={<DraftRuleButton action={story.action} wasAsked={story.requirements.length > 0} />}
+            actions={
+              <>
+                <DraftRuleButton action={story.action} wasAsked={story.requirements.length > 0} />
+                {!isOpen(story.action) && <DownloadLink path={`/receipts/${story.action.id}`}>Receipt</DownloadLink>}
+              </>
+            }
           />
           <Review story={story} />
         </div>

@@ -33,7 +33,16 @@ export function LiveProvider({ children }: { children: ReactNode }) {
   const trpc = useTRPC()
   const queryClient = useQueryClient()
   const reading = useRef({ busy: false, again: false })
-  const live = [trpc.actions, trpc.approvals, trpc.agents, trpc.keys, trpc.tasks, trpc.controls, trpc.overview]
+  const live = [
+    trpc.actions,
+    trpc.approvals,
+    trpc.agents,
+    trpc.keys,
+    trpc.tasks,
+    trpc.controls,
+    trpc.overview,
+    trpc.history,
+  ]
 
   // One round at a time: cancelling a slow read at every tick would never let it finish.
   async function readAgain() {

@@ -27,6 +27,8 @@ export const navigation: Destination[] = [
   // Protect: what watches the agents' tools and machines.
 
   { group: 'Organization', label: 'Members', path: '/members', icon: icons.Users },
+  { group: 'Organization', label: 'Notifications', path: '/notifications', icon: icons.Bell },
+  { group: 'Organization', label: 'Audit log', path: '/audit', icon: icons.ScrollText },
   { group: 'Organization', label: 'Usage', path: '/usage', icon: icons.ChartNoAxesColumn },
   { group: 'Organization', label: 'Settings', path: '/settings', icon: icons.Settings },
 ]

@@ -9,6 +9,7 @@ import { LiveIndicator } from '@/features/shell/live.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
 import {
+  ButtonLink,
   type Column,
   DataTable,
   EmptyState,
@@ -75,6 +76,7 @@ export function UnknownPage() {
       <PageHeader
         title="Unknown outcomes"
         badges={<LiveIndicator />}
+        actions={<ButtonLink href={path('/probes')}>Probes</ButtonLink>}
         description="Writes that may or may not have taken effect, oldest first. Each keeps its budget and blocks an equal write until a person or a probe resolves it."
       />
       {contradicted.length > 0 && (

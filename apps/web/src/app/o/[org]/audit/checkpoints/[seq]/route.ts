@@ -1,0 +1,1 @@
+export { checkpointDownload as GET } from '@/features/history/downloads.ts'

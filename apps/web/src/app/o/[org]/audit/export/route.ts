@@ -1,0 +1,1 @@
+export { logDownload as GET } from '@/features/history/downloads.ts'

@@ -1,0 +1,1 @@
+export { keysDownload as GET } from '@/features/history/downloads.ts'

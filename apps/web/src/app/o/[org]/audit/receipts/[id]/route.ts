@@ -1,0 +1,1 @@
+export { receiptDownload as GET } from '@/features/history/downloads.ts'

@@ -1,0 +1,3 @@
+export { SigningPage as default } from '@/features/history/signing-page.tsx'
+
+export const metadata = { title: 'Signing' }

@@ -1,0 +1,3 @@
+export { ChannelsPage as default } from '@/features/notify/channels-page.tsx'
+
+export const metadata = { title: 'Notifications' }

@@ -1,0 +1,108 @@
+'use client'
+
+import { type ChannelKind, type DeliveryState, type Topic, topics } from '@leasegate/contract/notify'
+import { useQuery } from '@tanstack/react-query'
+import {
+  CircleCheck,
+  CircleHelp,
+  CircleSlash,
+  CircleX,
+  Clock,
+  Hash,
+  type LucideIcon,
+  Mail,
+  Send,
+  Smartphone,
+  Webhook,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import { useViewer } from '@/trpc/viewer.tsx'
+import { Badge, Checkbox, LinkTabs, Notice, PageHeader, plural, type Tone } from '@/ui'
+
+export const kinds: Record<ChannelKind, { label: string; icon: LucideIcon }> = {
+  push: { label: 'Push', icon: Smartphone },
+  email: { label: 'Email', icon: Mail },
+  slack: { label: 'Slack', icon: Hash },
+  webhook: { label: 'Webhook', icon: Webhook },
+}
+
+const states: Record<DeliveryState, [label: string, Tone, LucideIcon]> = {
+  queued: ['Queued', 'neutral', Clock],
+  sending: ['Sending', 'accent', Send],
+  delivered: ['Delivered', 'success', CircleCheck],
+  failed: ['Failed', 'danger', CircleX],
+  unknown: ['Unknown', 'warning', CircleHelp],
+  skipped: ['Skipped', 'neutral', CircleSlash],
+}
+
+export function DeliveryBadge({ state }: { state: DeliveryState }) {
+  const [label, tone, Icon] = states[state]
+  return (
+    <Badge tone={tone} icon={<Icon />}>
+      {label}
+    </Badge>
+  )
+}
+
+/** Deliveries are not on the log, so the page's live stream does not tell of them. */
+export const polled = { refetchInterval: 2000 }
+
+export const useChannels = () => useQuery(useTRPC().notify.channels.queryOptions(undefined, polled))
+
+export function NotificationsHeader() {
+  const path = useOrgPath()
+  const held = useChannels().data?.held
+  return (
+    <>
+      <PageHeader
+        title="Notifications"
+        description="Hear when something needs a person. Messages link to a page; no link decides anything."
+      />
+      <LinkTabs
+        label="Notifications"
+        tabs={[
+          { href: path('/notifications'), label: 'Channels' },
+          { href: path('/notifications/deliveries'), label: 'Deliveries' },
+        ]}
+      />
+      {held ? (
+        <Notice tone="warning" className="mb-5">
+          {plural(held, 'message')} may or may not have arrived, and will not be sent again unless you say so.{' '}
+          <OrgLink to="/notifications/deliveries?state=unknown" className="underline">
+            Review
+          </OrgLink>
+        </Notice>
+      ) : null}
+    </>
+  )
+}
+
+/** The topics that a channel can ask for. A person's own leaves out what they could not act on. */
+export function useTopics(own: boolean): { offered: Topic[]; suggested: Topic[] } {
+  const { can } = useViewer()
+  const offered = (Object.keys(topics) as Topic[]).filter((topic) => !own || can(topics[topic].permission))
+  return { offered, suggested: offered.filter((topic) => 'suggested' in topics[topic]) }
+}
+
+export function TopicFields({ own = false, chosen }: { own?: boolean; chosen?: readonly string[] }): ReactNode {
+  const { offered, suggested } = useTopics(own)
+  return (
+    <fieldset className="grid gap-x-4 gap-y-2 sm:grid-cols-2">
+      <legend className="mb-2 font-medium">Send when</legend>
+      {offered.map((topic) => (
+        <Checkbox
+          key={topic}
+          name="topics"
+          value={topic}
+          label={topics[topic].label}
+          defaultChecked={(chosen ?? suggested).includes(topic)}
+        />
+      ))}
+    </fieldset>
+  )
+}
+
+export const chosenTopics = (form: FormData): Topic[] => form.getAll('topics') as Topic[]

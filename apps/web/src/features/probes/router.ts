@@ -1,0 +1,28 @@
+import { Id, notFound, text } from '@leasegate/contract'
+import { CredentialInput, listProbes, removeCredential, setCredential } from '@leasegate/probes'
+import { z } from 'zod'
+import { procedure, router } from '@/server/trpc.ts'
+
+export const probesRouter = router({
+  list: procedure('read')
+    .input(z.object({ cursor: Id.nullish() }))
+    .query(({ ctx, input }) => listProbes(ctx.db, ctx.org.id, input.cursor ?? undefined)),
+  hurry: procedure('reconcile')
+    .input(z.object({ actionId: Id }))
+    .mutation(async ({ ctx, input }) => {
+      const { count } = await ctx.db.probe.updateMany({
+        where: { actionId: input.actionId },
+        data: { nextAt: new Date() },
+      })
+      if (count === 0) throw notFound('probe')
+    }),
+  credentials: procedure('integrations').query(({ ctx }) =>
+    ctx.db.probeCredential.findMany({ select: { origin: true, header: true }, orderBy: { origin: 'asc' } }),
+  ),
+  setCredential: procedure('integrations')
+    .input(CredentialInput)
+    .mutation(({ ctx, input }) => setCredential(ctx, ctx.org.id, input, ctx.actor)),
+  removeCredential: procedure('integrations')
+    .input(z.object({ origin: text(300) }))
+    .mutation(({ ctx, input }) => removeCredential(ctx.ledger, ctx.org.id, input.origin, ctx.actor)),
+})

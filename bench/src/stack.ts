@@ -49,6 +49,7 @@ export interface Stack extends AsyncDisposable {
   readonly gates: readonly [Server, ...Server[]]
   readonly worker: Server
   readonly database: Database
+  readonly keyring: Keyring
   /** In this process, as the web app's would be in its own. */
   readonly ledger: Ledger
   createOrg(): Promise<TestOrg>
@@ -82,11 +83,12 @@ export async function startStack({
   const gates: [Server, ...Server[]] = [await start('gate')]
   while (gates.length < count) gates.push(await start('gate'))
   const database = cleanUp.adopt(new Database(postgres.url), (opened) => opened.close())
-  const ledger = new Ledger({ database, keyring: new Keyring([secret]), publicUrl: gates[0].url })
+  const keyring = new Keyring([secret])
+  const ledger = new Ledger({ database, keyring, publicUrl: gates[0].url })
   cleanUp.defer(() => ledger.close())
   const owned = cleanUp.move()
   return {
-    ...{ postgres, gates, worker, database, ledger },
+    ...{ postgres, gates, worker, database, keyring, ledger },
     createOrg: () => createTestOrg(ledger, database),
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   }

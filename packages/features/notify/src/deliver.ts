@@ -26,6 +26,7 @@ const RETRY_MS = [5, 30, 120, 600, 1800, 7200, 21_600, 50_400].map((seconds) => 
 const MAX_RETRY_AFTER_MS = 3_600_000
 /** Well past every transport's time limit. A delivery still `sending` after this has lost its worker. */
 const SENDING_MS = 5 * 60_000
+const WEBHOOKS_AT_ONCE = 8
 
 type Due = Delivery & { channel: Channel }
 type Result = Sent | { result: 'skipped'; detail: string }
@@ -89,31 +90,24 @@ const OUTCOMES: Record<Result['result'], Attempt['outcome']> = {
   gone: 'failed',
 }
 
-/** Tries a channel's longest-due delivery. Returns false when it has none. */
-export async function deliverNext(services: DeliveryServices, orgId: string, channelId: string): Promise<boolean> {
+async function attempt(services: DeliveryServices, delivery: Due): Promise<void> {
   const { database, now = () => new Date() } = services
-  const db = database.scoped(orgId)
-  const delivery = await db.delivery.findFirst({
-    where: { channelId, dueAt: { lte: now() } },
-    orderBy: [{ dueAt: 'asc' }, { id: 'asc' }],
-    include: { channel: true },
-  })
-  if (!delivery) return false
+  const { orgId, channelId } = delivery
   const send = await prepare(services, delivery)
 
   // Committed before anything is sent, so that a crash leaves a trace. It fails if the row changed since it was read.
   const { id, state, dueAt, grouped } = delivery
   const claim = { state: 'sending', dueAt: new Date(+now() + SENDING_MS) }
-  const { count } = await db.delivery.updateMany({ where: { id, state, dueAt, grouped }, data: claim })
-  if (count === 0) return true
+  const { count } = await database.scoped(orgId).delivery.updateMany({ where: { id, state, dueAt, grouped }, data: claim })
+  if (count === 0) return
 
   const sent = await send()
   const next = conclude(delivery, sent)
-  const attempt: Attempt = { at: now().toISOString(), outcome: OUTCOMES[sent.result], detail: sent.detail }
+  const made: Attempt = { at: now().toISOString(), outcome: OUTCOMES[sent.result], detail: sent.detail }
   const nextAt = next.waitMs ? new Date(+now() + next.waitMs) : null
   await database.transaction(orgId, async (tx) => {
     if (nextAt) await wake(tx, orgId, nextAt)
-    const attempts = [...(delivery.attempts as Attempt[]), attempt]
+    const attempts = [...(delivery.attempts as Attempt[]), made]
     await tx.delivery.updateMany({ where: { id, ...claim }, data: { state: next.state, dueAt: nextAt, attempts } })
     if (sent.result !== 'gone') return
     await tx.channel.updateMany({
@@ -121,5 +115,19 @@ export async function deliverNext(services: DeliveryServices, orgId: string, cha
       data: { disabledReason: `The destination is gone. ${sent.detail}.` },
     })
   })
-  return true
+}
+
+/** Tries a channel's longest-due deliveries. Returns false when it has none. */
+export async function deliverNext(services: DeliveryServices, orgId: string, channelId: string): Promise<boolean> {
+  const { database, now = () => new Date() } = services
+  const due = await database.scoped(orgId).delivery.findMany({
+    where: { channelId, dueAt: { lte: now() } },
+    orderBy: [{ dueAt: 'asc' }, { id: 'asc' }],
+    include: { channel: true },
+    take: WEBHOOKS_AT_ONCE,
+  })
+  // People read messages in order, and their services limit the rate. A program sorts by `seq`.
+  const taken = due[0]?.channel.kind === 'webhook' ? due : due.slice(0, 1)
+  await Promise.all(taken.map((delivery) => attempt(services, delivery)))
+  return taken.length > 0
 }

@@ -33,7 +33,7 @@ export function notifyJobs(services: DeliveryServices & { jobs: Pick<Jobs, 'add'
     handle(pumpOutbox, ({ orgId }) =>
       takeTurn(async () => {
         const { channelIds, behind } = await pump(database, orgId, now())
-        // One job for each channel: its messages keep their order, and a dead endpoint holds up only itself.
+        // One job for each channel: a dead endpoint holds up only itself.
         for (const channelId of channelIds) await jobs.add(deliver, { orgId, channelId }, { key: channelId })
         return behind
       }),

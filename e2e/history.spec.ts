@@ -60,6 +60,10 @@ test('an export, a checkpoint and a receipt verify offline, across a key rotatio
   writeFileSync(log, text.replace('"amount":900', '"amount":9'))
   const { seq } = JSON.parse(text.split('\n').find((line) => line.includes('"amount":900')) ?? '')
   expect(await verify(log)).toMatchObject({ code: 1, stdout: expect.stringContaining(`Event ${seq} was changed`) })
+  const other = await api('POST', '/v1/agents', { name: 'other-bot', grants: [] })
+  const receiptFor = async (key: string) =>
+    (await api.raw('GET', `/v1/actions/${id}/receipt`, undefined, { key })).status
+  expect([await receiptFor(key), await receiptFor(other.key)]).toEqual([200, 404])
   expect((await api.raw('GET', '/v1/audit/export', undefined, { key })).status).toBe(403)
 })
 

@@ -77,7 +77,7 @@ export const topics = {
     permission: 'read',
   },
   'access.changed': {
-    label: 'Agents, keys or settings changed',
+    label: 'Members, agents, keys or settings changed',
     many: 'changes were made to access',
     path: '/audit',
     permission: 'read',

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream'
 import { Checkpoint } from '@leasegate/audit'
-import { Jwks, text } from '@leasegate/contract'
+import { Jwks } from '@leasegate/contract'
 import { Receipt } from '@leasegate/contract/history'
 import { exportLog, type History, signCheckpoint, signReceipt } from '@leasegate/history'
-import { getJwks } from '@leasegate/ledger'
+import { getAction, getJwks } from '@leasegate/ledger'
 import { z } from 'zod'
 import { type Context, type Route, type RouteAccess, route } from '../route.ts'
 
@@ -59,9 +59,13 @@ export const historyRoutes: Route[] = [
     tag,
     summary: "Sign an action's receipt",
     description: 'Check it offline with `leasegate audit receipt`.',
-    access,
-    params: z.object({ id: text(1000) }),
+    access: { anyOf: ['read', 'act'], evenIfRevoked: true },
+    params: z.object({ id: z.string() }),
     response: Receipt,
-    handle: ({ params }, context) => signReceipt(historyOf(context), params.id),
+    async handle({ params }, context) {
+      // An agent finds only its own actions.
+      const { id } = await context.run((world, caller) => getAction(world, caller, params.id))
+      return signReceipt(historyOf(context), id)
+    },
   }),
 ]

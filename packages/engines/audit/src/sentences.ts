@@ -7,7 +7,7 @@ const because = (reason: string | undefined): string => (reason ? `: ${reason}` 
 
 function who({ kind, name }: Actor): string {
   if (kind === 'system') return 'Leasegate'
-  return kind === 'admin' ? `The admin key ${name}` : name
+  return kind === 'admin' ? `The admin key “${name}”` : name
 }
 
 type Effect = { operation: string; resource?: string | null; cost?: number }
@@ -35,7 +35,8 @@ const sentences: Sentences = {
   'agent.paused': ({ by, name, reason }) => `${who(by)} paused the agent ${name}${because(reason)}`,
   'agent.resumed': ({ by, name }) => `${who(by)} resumed the agent ${name}`,
   'agent.revoked': ({ by, name, reason }) => `${who(by)} revoked the agent ${name}${because(reason)}`,
-  'key.created': ({ by, kind, name }) => `${who(by)} made the ${kind} key ${name}`,
+  'key.created': ({ by, kind, name, agent }) =>
+    `${who(by)} made the ${kind} key “${name}”${agent ? ` for ${agent}` : ''}`,
   'key.rotated': ({ by, key }) => `${who(by)} rotated the key ${key}`,
   'key.revoked': ({ by, key, reason }) => `${who(by)} revoked the key ${key}${because(reason)}`,
   'task.created': ({ agent, parent, standing, purpose }) =>

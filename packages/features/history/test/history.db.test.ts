@@ -10,11 +10,13 @@ import {
   settleAction,
 } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
+import { createOwnChannel } from '@leasegate/notify'
 import { createLocalJWKSet, jwtVerify } from 'jose'
 import { afterAll, describe, expect, test } from 'vitest'
 import { eraseBody, exportLog, listEvents, signCheckpoint, signReceipt } from '../src/index.ts'
 
-const { ledger, createOrg, close } = await startTestLedger()
+const base = await startTestLedger()
+const { ledger, createOrg, close } = base
 afterAll(close)
 
 const policy = `version: 1
@@ -83,7 +85,13 @@ describe('when someone writes to the database', () => {
     await ask({ amount: 1 })
     const seq = await lastSeq(org)
     await org.db.event.updateMany({ where: { seq }, data: { type: 'action.renewed' } })
-    await expect(signCheckpoint(history)).rejects.toThrow(`Event ${seq} was changed`)
+    await createOwnChannel(
+      base,
+      { ...org.owner, orgId: org.id, role: 'owner' },
+      { kind: 'email', topics: ['history.broken'] },
+    )
+    for (const _ of [1, 2]) await expect(signCheckpoint(history)).rejects.toThrow(`Event ${seq} was changed`)
+    expect(await org.db.delivery.findMany()).toMatchObject([{ title: 'The audit log does not verify' }])
     expect(await org.db.checkpoint.count()).toBe(1)
     expect((await org.db.checkedChain.findFirst()).fault).toContain(`Event ${seq}`)
     expect(await verify()).toMatchObject({ ok: false, code: 'CHANGED', seq })

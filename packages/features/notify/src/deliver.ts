@@ -98,7 +98,9 @@ async function attempt(services: DeliveryServices, delivery: Due): Promise<void>
   // Committed before anything is sent, so that a crash leaves a trace. It fails if the row changed since it was read.
   const { id, state, dueAt, grouped } = delivery
   const claim = { state: 'sending', dueAt: new Date(+now() + SENDING_MS) }
-  const { count } = await database.scoped(orgId).delivery.updateMany({ where: { id, state, dueAt, grouped }, data: claim })
+  const { count } = await database
+    .scoped(orgId)
+    .delivery.updateMany({ where: { id, state, dueAt, grouped }, data: claim })
   if (count === 0) return
 
   const sent = await send()

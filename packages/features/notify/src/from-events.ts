@@ -5,14 +5,16 @@ import type { Notice } from './notice.ts'
 
 export interface Route {
   topic: Topic
-  type: EventType
+  /** One of the ledger's events, or a feature's. */
+  type: EventType | (string & {})
   /** A member that the body must have. The database looks for it first, so that ordinary leases are never fetched. */
   where?: [key: string, value: string | boolean]
   /** Below `/o/SLUG`, for an event that is not about an action. */
   path?: string
 }
 
-const each = (topic: Topic, path: string, types: EventType[]): Route[] => types.map((type) => ({ topic, type, path }))
+const each = (topic: Topic, path: string, types: Route['type'][]): Route[] =>
+  types.map((type) => ({ topic, type, path }))
 
 /** Which events of the log become which notices. */
 export const routes: readonly Route[] = [
@@ -36,7 +38,9 @@ export const routes: readonly Route[] = [
     'key.revoked',
   ]),
   ...each('access.changed', '/audit', ['agent.created', 'agent.changed', 'key.created', 'key.rotated']),
-  ...each('access.changed', '/audit', ['settings.changed', 'signing-key.created']),
+  ...each('access.changed', '/audit', ['settings.changed', 'signing-key.created', 'event.erased']),
+  ...each('access.changed', '/members', ['member.joined', 'member.changed', 'member.removed']),
+  ...each('access.changed', '/settings', ['sso.connected', 'sso.disconnected', 'sso.required']),
 ]
 
 export interface LoggedEvent {

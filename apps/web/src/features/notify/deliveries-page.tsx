@@ -57,7 +57,7 @@ const columns: Column<Delivery>[] = [
       </button>
     ),
   },
-  { header: 'Channel', cell: (delivery) => <ChannelName {...delivery} />, hideOnPhone: true },
+  { header: 'Channel', cell: (delivery) => <ChannelName {...delivery} />, className: 'w-48', hideOnPhone: true },
   { header: 'State', cell: ({ state }) => <DeliveryBadge state={state} /> },
   { header: 'Attempts', cell: ({ attempts }) => attempts.length, align: 'right', hideOnPhone: true },
   { header: 'Queued', cell: ({ createdAt }) => <Time value={createdAt} />, align: 'right', hideOnPhone: true },
@@ -92,7 +92,7 @@ function Details({ delivery }: { delivery: Delivery }) {
           {attempts.map(({ at, outcome, detail }) => (
             <li key={at + outcome} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2">
               <DeliveryBadge state={outcome === 'requeued' ? 'queued' : outcome} />
-              <Untrusted className="min-w-0 flex-1 basis-40" text={detail} />
+              <Untrusted className="min-w-0 flex-1" text={detail} />
               <span className="text-muted text-xs">
                 <Time value={new Date(at)} />
               </span>

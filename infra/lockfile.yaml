@@ -437,6 +437,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/history':
+        specifier: workspace:*
+        version: link:../../packages/features/history
       '@leasegate/identity':
         specifier: workspace:*
         version: link:../../packages/features/identity
@@ -446,12 +449,18 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../../packages/features/notify
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../../packages/platform/outbound
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../packages/engines/policy
+      '@leasegate/probes':
+        specifier: workspace:*
+        version: link:../../packages/features/probes
       '@leasegate/studio':
         specifier: workspace:*
         version: link:../../packages/features/studio
@@ -597,6 +606,12 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../packages/ledger
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../packages/features/notify
+      '@leasegate/outbound':
+        specifier: workspace:*
+        version: link:../packages/platform/outbound
       '@types/yazl':
         specifier: 3.3.1
         version: 3.3.1
@@ -630,6 +645,9 @@ importers:
       '@leasegate/mail':
         specifier: workspace:*
         version: link:../packages/platform/mail
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../packages/features/notify
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../packages/platform/outbound
@@ -639,6 +657,9 @@ importers:
       '@playwright/test':
         specifier: 'catalog:'
         version: 1.66.1
+      standardwebhooks:
+        specifier: 1.4.2
+        version: 1.4.2
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -111,8 +111,8 @@ class Run:
     def main(self):
         try:
             with ExitStack() as stack:
-                if self.get("token"):
-                    stack.enter_context(self.guard.with_task(self.get("token")))
+                token = self.get("token")
+                stack.enter_context(self.guard.with_task(token) if token else self.guard.standing())
                 result = asyncio.run(self.awaited()) if sys.argv[1] == "async" else self.blocking()
             if self.get("do") == "lease":
                 result = {"actionId": result.action_id, "token": result.token}

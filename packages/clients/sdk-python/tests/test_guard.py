@@ -101,3 +101,21 @@ def test_only_an_allow_is_true(guard, order):
         False,
         False,
     ]
+
+
+def test_a_thread_cannot_slip_out_of_a_task_by_accident(guard):
+    effects = []
+    read = guard.wrap("tickets.read")(lambda: effects.append("read"))
+
+    def on_purpose():
+        with guard.standing():
+            read()
+
+    with ThreadPoolExecutor() as pool:
+        with guard.task(grants=[]):
+            with pytest.raises(RuntimeError, match="in no task"):
+                pool.submit(read).result()
+            assert effects == []
+            pool.submit(on_purpose).result()
+        pool.submit(read).result()
+    assert effects == ["read", "read"]

@@ -91,7 +91,7 @@ async function decided(
   signal?: AbortSignal,
 ): Promise<void> {
   for (let leftMs = waitUntil - performance.now(); leftMs > 0; leftMs = waitUntil - performance.now()) {
-    const holdMs = Math.min(POLL_MS, Math.ceil(leftMs / 1000) * 1000)
+    const holdMs = Math.min(POLL_MS, Math.ceil(leftMs))
     try {
       const path = actionPath(actionId, `?wait=${holdMs / 1000}`)
       const { state } = await caller.get<Answer>(path, { signal, holdMs, retryMs: Math.min(POLL_MS, leftMs) })

@@ -1,8 +1,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -17,6 +18,20 @@ log = logging.getLogger("leasegate")
 
 # By key and not by guard: a tool wrapped by a second guard with the same key must still see the running task.
 scopes: ContextVar[Mapping[str, Caller]] = ContextVar("leasegate_scopes", default=MappingProxyType({}))
+_entered: dict[object, tuple[str, int]] = {}
+"""The key and the thread of each task scope that is open in this process."""
+
+
+def require_known_scope(key: str) -> None:
+    """A thread inherits no scope, so work that a task hands to one would otherwise get all of the agent's grants."""
+    if key in scopes.get():
+        return
+    threads = {thread for entered_key, thread in _entered.copy().values() if entered_key == key}
+    if threads and threading.get_ident() not in threads:
+        raise RuntimeError(
+            "This thread is in no task, while another thread is in one. Enter `task.scope()` here, "
+            "or `guard.standing()` to act on the agent's standing task."
+        )
 
 
 def action_path(action_id: str, rest: str = "") -> str:
@@ -37,8 +52,16 @@ class Caller:
     async def send(self, path: str, body: Json | None = None, **limits: Any) -> Json:
         return await self.transport.send(path, self.credential, body, **limits)
 
-    def scope(self) -> AbstractContextManager[None]:
-        return bound(scopes, {**scopes.get(), self.key: self})
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        entry = object()
+        if self.credential != self.key:
+            _entered[entry] = self.key, threading.get_ident()
+        try:
+            with bound(scopes, {**scopes.get(), self.key: self}):
+                yield
+        finally:
+            _entered.pop(entry, None)
 
     def handle(self, action_id: str) -> Handle:
         """The guard's own key never goes into a handle: the resuming process has it."""

@@ -11,7 +11,7 @@ from typing import Any, Literal, ParamSpec, TypeVar
 
 from ._acquire import acquire, describe, effect_of, prepare, resume
 from ._blocking import blocking
-from ._caller import Caller, action_path, scopes
+from ._caller import Caller, action_path, require_known_scope, scopes
 from ._json import present
 from ._lease import Lease, settle
 from ._perform import Handler, observe, perform
@@ -97,6 +97,10 @@ class Guard:
         """Scopes wrapped calls to a task that was made elsewhere."""
         return self._caller(_credential(token)).scope()
 
+    def standing(self) -> AbstractContextManager[None]:
+        """Scopes wrapped calls to the guard's own key, which for an agent key is its standing task."""
+        return self._caller(self._key).scope()
+
     async def acheck(self, operation: str, args: Json | None = None, **options: Any) -> Decision:
         """What the gate would decide now. It spends nothing and opens no approval."""
         request = describe(operation, args or {}, self._options(options))
@@ -106,7 +110,7 @@ class Guard:
     async def alease(self, operation: str, args: Json | None = None, **options: Any) -> Lease:
         """Takes a lease for an effect that you run yourself. Nothing renews or settles it for you."""
         settings = self._options(options)
-        return await acquire(self._caller(), describe(operation, args or {}, settings), settings)
+        return await acquire(self._actor(), describe(operation, args or {}, settings), settings)
 
     async def asettle(
         self, action_id: str, token: str, outcome: Outcome, *, cost: int | None = None, evidence: Any = None
@@ -143,7 +147,7 @@ class Guard:
         request = describe(operation, args, options)
         if self.mode == "observe":
             return await observe(self._caller(), request, handler, options)
-        return await perform(await acquire(self._caller(), request, options), handler, options)
+        return await perform(await acquire(self._actor(), request, options), handler, options)
 
     async def _resume(self, operation: str, handle: Handle, handler: Handler, options: Options) -> Any:
         caller = self._caller(handle.get("taskToken", self._key))
@@ -154,10 +158,14 @@ class Guard:
     async def _prepare(self, operation: str, args: Json, options: Options) -> Approval | None:
         if self.mode == "observe":
             return None
-        return await prepare(self._caller(), describe(operation, args, options), options)
+        return await prepare(self._actor(), describe(operation, args, options), options)
 
     def _options(self, given: Mapping[str, Any]) -> Options:
         return replace(self._defaults, **given)
+
+    def _actor(self) -> Caller:
+        require_known_scope(self._key)
+        return self._caller()
 
     def _caller(self, credential: str | None = None) -> Caller:
         current = scopes.get().get(self._key)

@@ -6,6 +6,7 @@ import { onPath, run } from '../apps/cli/bootstrap/run.js'
 import { fetchTool } from '../apps/cli/bootstrap/tools.js'
 import { buildEnvironment, install, prepare, packageRoot as root } from '../apps/cli/bootstrap/workspace.js'
 import { findChromium } from '../e2e/harness/browser.js'
+import { fetchPython } from '../packages/clients/sdk-python/tests/environments/fetch.js'
 
 const USER_SETTINGS = [
   'PORT',
@@ -40,6 +41,8 @@ const TOOLS = {
     return step("Fetching Playwright's Chromium", () => run('pnpm', args, { cwd: root, env }))
   },
 
+  Python: fetchPython,
+
   /** The tests that need it skip by name without it. */
   async Redis(env) {
     if (['valkey-server', 'redis-server'].flatMap(onPath).length > 0) return
@@ -66,7 +69,7 @@ export async function setUp(needs) {
 
   /** @type {Set<string>} */
   const missing = new Set()
-  for (const tool of [...needs, 'Redis']) {
+  for (const tool of [...needs, 'Redis', ...(needs.has('Postgres') ? ['Python'] : [])]) {
     await TOOLS[tool]?.(env).catch((error) => {
       report(error)
       missing.add(tool)

@@ -40,8 +40,8 @@ export async function prepare(
   const { operation, resource, resourceVersion, args } = request
   const checked = await caller.post<Decision>('/v1/check', { operation, resource, resourceVersion, args }, options)
   if (checked.decision !== 'ask') return undefined
-  // Under a fixed `attempt`, a repeat returns the action as it stands. Under a new one it would lease it once approved.
-  const answer = await caller.ask(request, `prepare:${request.idempotencyKey}`)
+  const answer = await caller.ask({ ...request, keepApproval: true }, randomUUID())
+  // Only if the policy changed between the two requests.
   if (answer.lease) await withdraw(caller, answer)
   if (answer.state !== 'pending' || !answer.approval) return undefined
   caller.setWaiting(answer.id, true)

@@ -38,7 +38,7 @@ export class Caller {
     return this.get(path, { ...options, body: JSON.stringify(body) })
   }
 
-  ask(request: ActionRequest, attempt: string): Promise<Answer> {
+  ask(request: ActionRequest & { keepApproval?: boolean }, attempt: string): Promise<Answer> {
     return this.connection.batcher.ask(this.scope.credential, JSON.stringify({ ...request, attempt }))
   }
 

@@ -115,13 +115,13 @@ it('keeps an approval that cannot be leased yet, and its task', async () => {
   expect(effects).toHaveLength(1)
 })
 
-it('never spends an approval in `prepare`, however often it runs', async () => {
+it('never spends an approval in `prepare`, however often it runs and under whatever key', async () => {
   const { refund, effects } = await refunds({ waitMs: 0 })
   const order = gate.order(12_000)
   const { actionId } = await refund.prepare(order, { idempotencyKey: 'first' })
   expect(await refund.prepare(order, { idempotencyKey: 'second' })).toMatchObject({ actionId })
   await gate.approve(actionId)
-  for (const idempotencyKey of ['first', 'first']) {
+  for (const idempotencyKey of ['first', 'second', 'third']) {
     expect(await refund.prepare(order, { idempotencyKey })).toBeUndefined()
   }
   await refund(order, { idempotencyKey: 'third' })

@@ -58,9 +58,8 @@ async def prepare(caller: Caller, request: Json, options: Options) -> Approval |
     """Opens the approval that a call will need, and spends nothing. A denial is left for the call itself to record."""
     if (await caller.send("/v1/check", effect_of(request)))["decision"] != "ask":
         return None
-    # Under a fixed `attempt`, a repeat returns the action as it stands. A new one would lease it once approved.
-    answer = await caller.send("/v1/actions", {**request, "attempt": f"prepare:{request['idempotencyKey']}"})
-    if "lease" in answer:
+    answer = await caller.send("/v1/actions", {**request, "keepApproval": True, "attempt": str(uuid.uuid4())})
+    if "lease" in answer:  # Only if the policy changed between the two requests.
         await _withdraw(caller, answer)
     if answer["state"] != "pending":
         return None

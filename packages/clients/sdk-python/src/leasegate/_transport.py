@@ -4,9 +4,11 @@ import asyncio
 import json
 import os
 import random
+import socket
 import ssl
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 import httpx
@@ -82,7 +84,12 @@ class Transport:
 
     async def _once(self, request: dict[str, Any]) -> httpx.Response:
         if is_blocking.get():
-            return self._client().request(**request)
+            response = self._client().request(**request)
+            # Older httpx, such as Debian 12's, leaves Nagle's algorithm on, which delays each later POST by 40 ms.
+            with suppress(OSError):
+                connection = response.extensions["network_stream"].get_extra_info("socket")
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return response
         return await self._async_client().request(**request)
 
     def _client(self) -> httpx.Client:

@@ -53,11 +53,11 @@ test('an approval of r18 runs r18 once, and never r19', async ({ instance, api, 
 })
 
 test('the demo fills its own organization once, and leaves approvals to try', async ({ instance, page }) => {
-  await instance.cli(['demo'])
+  expect(await instance.cli(['demo'])).toMatchObject({ code: 0, stderr: '' })
   const again = await instance.cli(['demo', '--json'])
   expect(again).toMatchObject({ code: 0, stderr: '' })
   await signIn(page, JSON.parse(again.stdout).signInUrl)
-  await page.goto('/o/demo/inbox')
+  await page.goto('/o/demo/approvals')
   await expect(page.getByText('orders/7327').first()).toBeVisible()
   await expect(page.getByText('production/api').first()).toBeVisible()
 })

@@ -612,6 +612,9 @@ importers:
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../packages/platform/outbound
+      '@leasegate/sdk':
+        specifier: workspace:*
+        version: link:../packages/clients/sdk
       '@types/yazl':
         specifier: 3.3.1
         version: 3.3.1
@@ -651,6 +654,9 @@ importers:
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../packages/platform/outbound
+      '@leasegate/sdk':
+        specifier: workspace:*
+        version: link:../packages/clients/sdk
       '@leasegate/studio':
         specifier: workspace:*
         version: link:../packages/features/studio

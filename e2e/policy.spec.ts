@@ -133,6 +133,8 @@ test('observed traffic drafts grants and a policy, and a denial drafts a narrow 
 }) => {
   const refund = await refunder(api, [])
   expect((await refund(900, '/v1/observations')).code).toBe('OPERATION_UNKNOWN')
+  await page.goto(`/o/${org.slug}/agents`)
+  await expect(page.getByRole('row', { name: /support-bot/ })).toContainText('Unprotected')
   await page.goto(`/o/${org.slug}/policy/observed`)
   await expect(page.getByText('Unprotected')).toBeVisible()
   await expectAccessible(page)
@@ -146,6 +148,8 @@ test('observed traffic drafts grants and a policy, and a denial drafts a narrow 
   await api('PUT', '/v1/policy', refunds)
   expect((await refund(60_000)).code).toBe('POLICY_DENIED')
   await page.goto(`/o/${org.slug}/policy/suggestions`)
+  await page.getByRole('link', { name: 'payments.refund' }).click()
+  await page.waitForURL(/\/actions\//)
   await page.getByRole('link', { name: 'Draft a rule' }).click()
   await activate(page, 3)
   expect([(await refund(60_000)).decision, (await refund(60_001)).decision]).toEqual(['allow', 'deny'])

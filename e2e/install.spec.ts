@@ -39,10 +39,25 @@ async function installAndRunMainJob({ source, folder, page, env, account }) {
   try {
     await instance.start()
     await runMainJob(instance, page)
+    await runHook(instance, folder)
     return instance.log()
   } finally {
     await instance.remove()
   }
+}
+
+async function runHook(instance, folder) {
+  const judge = (name) => {
+    const event = {
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Read',
+      tool_input: { file_path: join(folder, name) },
+      cwd: folder,
+    }
+    return instance.cli(['hook', 'claude-code'], { input: JSON.stringify(event), env: { HOME: folder } })
+  }
+  expect(await judge('notes.txt')).toMatchObject({ code: 0, stdout: '' })
+  expect((await judge('.ssh/id_ed25519')).stdout).toMatch(/"permissionDecision":"(ask|deny)"/)
 }
 
 async function runMainJob(instance, page) {

@@ -6,22 +6,32 @@ import { onPath, run } from '../apps/cli/bootstrap/run.js'
 import { fetchTool } from '../apps/cli/bootstrap/tools.js'
 import { buildEnvironment, install, prepare, packageRoot as root } from '../apps/cli/bootstrap/workspace.js'
 import { findChromium } from '../e2e/harness/browser.js'
+import { isUserSetting } from '../e2e/harness/environment.js'
 import { fetchPython } from '../packages/clients/sdk-python/tests/environments/fetch.js'
 
-const USER_SETTINGS = [
-  'PORT',
-  'HOST',
-  'PUBLIC_URL',
-  'DATABASE_URL',
-  'REDIS_URL',
-  'SMTP_URL',
-  'LEASEGATE_URL',
-  'LEASEGATE_KEY',
-  'LEASEGATE_SECRET',
+const DEBIAN_PACKAGES = [
+  'bubblewrap',
+  'chromium',
+  'python3-build',
+  'python3-hatchling',
+  'python3-httpx',
+  'python3-venv',
 ]
 
 /** @type {Record<string, (env: NodeJS.ProcessEnv) => Promise<unknown>>} */
 const TOOLS = {
+  /** Only root on Debian can have these. Elsewhere, the tests that lack one skip by name. */
+  async Debian(env) {
+    if (process.getuid?.() !== 0 || onPath('apt-get').length === 0) return
+    if (await run('dpkg', ['--status', ...DEBIAN_PACKAGES]).catch(() => false)) return
+    await step(`Installing ${DEBIAN_PACKAGES.join(', ')} with apt`, async () => {
+      await run('apt-get', ['update'])
+      await run('apt-get', ['install', '--yes', ...DEBIAN_PACKAGES], {
+        env: { ...env, DEBIAN_FRONTEND: 'noninteractive' },
+      })
+    })
+  },
+
   /** Found once here, so that no temporary home fetches its own. */
   async Postgres(env) {
     const script = "console.log(await (await import('./apps/cli/src/postgres/find.ts')).findPostgres())"
@@ -32,11 +42,6 @@ const TOOLS = {
 
   async Chromium(env) {
     if (findChromium()) return
-    if (process.getuid?.() === 0 && onPath('apt-get').length > 0) {
-      await step('Updating apt', () => run('apt-get', ['update']))
-      const options = { env: { ...env, DEBIAN_FRONTEND: 'noninteractive' } }
-      return step('Installing Chromium with apt', () => run('apt-get', ['install', '--yes', 'chromium'], options))
-    }
     const args = ['-C', 'e2e', 'exec', 'playwright', 'install', '--only-shell', 'chromium']
     return step("Fetching Playwright's Chromium", () => run('pnpm', args, { cwd: root, env }))
   },
@@ -50,11 +55,13 @@ const TOOLS = {
     await fetchTool({ title: 'Valkey', folder, conda: 'valkey-server' })
     env.PATH += `:${join(folder, 'bin')}`
   },
+
+  Python: fetchPython,
 }
 
 /** Installs every dependency, and returns the environment for Node 24 and pnpm, with a home inside the checkout. */
 export async function setUpCheckout() {
-  for (const name of USER_SETTINGS) delete process.env[name]
+  for (const name of Object.keys(process.env).filter(isUserSetting)) delete process.env[name]
   process.env.LEASEGATE_HOME = join(root, '.cache/test-home')
   await install(root, fingerprint(root).dependencies, 'tests')
   return buildEnvironment(root)
@@ -69,7 +76,7 @@ export async function setUp(needs) {
 
   /** @type {Set<string>} */
   const missing = new Set()
-  for (const tool of [...needs, 'Redis', ...(needs.has('Postgres') ? ['Python'] : [])]) {
+  for (const tool of ['Debian', ...needs, 'Redis', ...(needs.has('Postgres') ? ['Python'] : [])]) {
     await TOOLS[tool]?.(env).catch((error) => {
       report(error)
       missing.add(tool)

@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { freePort } from '@leasegate/cli/postgres'
 import { type Identity, identify, isRunning } from '../../apps/cli/bootstrap/processes.js'
 import { packageRoot } from '../../apps/cli/bootstrap/workspace.js'
+import { isUserSetting } from './environment.js'
 
 export type Env = Record<string, string | undefined>
 
@@ -36,12 +37,13 @@ export interface Program extends Pick<SpawnOptions, 'uid' | 'gid'> {
   readonly env: Env
 }
 
-const USER_SETTING =
-  /^(PORT|HOST|(PUBLIC|DATABASE|REDIS|SMTP|WEB)_URL|LEASEGATE_(?!NODE$|POSTGRES_BIN$).*|FORCE_COLOR|npm_(package|lifecycle).*)$/
-
-/** Nothing that could point a test at the user's own server or data. */
+/** The environment without the user's settings, or what the test runner has added. */
 export const cleanEnvironment = (): Env =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !USER_SETTING.test(name)))
+  Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !isUserSetting(name) && !/^(FORCE_COLOR$|npm_(package|lifecycle))/.test(name),
+    ),
+  )
 
 const checkout = (): Program => ({
   command: [process.execPath, join(packageRoot, 'apps/cli/bin/leasegate.cjs')],
@@ -66,7 +68,7 @@ export class Instance {
     this.folder = folder
     this.port = port
     this.url = `http://localhost:${port}`
-    this.home = program.env.LEASEGATE_HOME ?? join(folder, 'home')
+    this.home = join(folder, 'home')
     this.#program = program
   }
 

@@ -46,8 +46,6 @@ const TOOLS = {
     return step("Fetching Playwright's Chromium", () => run('pnpm', args, { cwd: root, env }))
   },
 
-  Python: fetchPython,
-
   /** The tests that need it skip by name without it. */
   async Redis(env) {
     if (['valkey-server', 'redis-server'].flatMap(onPath).length > 0) return

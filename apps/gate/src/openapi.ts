@@ -32,7 +32,7 @@ function parameters(schema: z.ZodObject | undefined, where: 'path' | 'query'): J
   }))
 }
 
-function credentialsOf({ access }: Route): CredentialKind[] {
+export function credentialsOf({ access }: Route): CredentialKind[] {
   const kinds = Object.keys(credentialPermissions) as CredentialKind[]
   return access === 'public'
     ? []

@@ -7,6 +7,7 @@ import { signIn } from './sign-in.ts'
 
 export { freePort } from '@leasegate/cli/postgres'
 export { Instance } from './instance.ts'
+export { addMember } from './sign-in.ts'
 export { apiClient, expect, signIn }
 
 interface Fixtures {

@@ -1,4 +1,5 @@
 import type { Actor, EventBodies, EventType } from '@leasegate/contract'
+import { teamSentences } from './team-sentences.ts'
 
 type Sentences = { [Type in EventType]: (body: EventBodies[Type]) => string }
 
@@ -79,6 +80,9 @@ function describeFeatureEvent(type: string, body: Record<string, unknown>): stri
 /** One sentence for any event of the log. It can hold an agent's text, so show it as text. */
 export function describeEvent({ type, body }: { type: string; body?: unknown }): string {
   if (!body) return 'The body of this event was erased'
+  if (Object.hasOwn(teamSentences, type)) {
+    return `${who((body as { by: Actor }).by)} ${teamSentences[type as keyof typeof teamSentences](body as never)}`
+  }
   return Object.hasOwn(sentences, type)
     ? sentences[type as EventType](body as never)
     : describeFeatureEvent(type, body as Record<string, unknown>)

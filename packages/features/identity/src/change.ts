@@ -1,30 +1,15 @@
 import type { Actor, Permission, Quotas, Role, Settings } from '@leasegate/contract'
+import type { TeamEvents } from '@leasegate/contract/team-events'
 import type { OrgDb } from '@leasegate/db'
 import { type Caller, memberChanged, system, type Transaction } from '@leasegate/ledger'
 import { type Access, barred, requirePermission } from './access.ts'
 import type { Identity } from './identity.ts'
 
-/** The events that this package adds to the log. Each also names who acted, in `by`. */
-export interface IdentityEvents {
-  'member.invited': { email: string; role: Role; mailed: boolean }
-  'member.uninvited': { email: string }
-  'member.joined': { email: string; role: Role; invitedBy?: string }
-  'member.changed': { email: string; role: Role; groups: string[]; before: { role: Role; groups: string[] } }
-  'member.removed': { email: string; role: Role }
-  'group.created': { name: string; description: string }
-  'group.removed': { name: string }
-  'org.renamed': { name: string; before: string }
-  'org.exported': Record<never, never>
-  'sso.connected': { issuer: string; clientId: string }
-  'sso.disconnected': Record<never, never>
-  'sso.required': { required: boolean }
-}
-
 export interface Change {
   orgId: string
   db: OrgDb
   /** Name the user whose membership changed, so that the approvals and keys which rest on it follow at once. */
-  record<Type extends keyof IdentityEvents>(type: Type, body: IdentityEvents[Type], userId?: string): Promise<void>
+  record<Type extends keyof TeamEvents>(type: Type, body: TeamEvents[Type], userId?: string): Promise<void>
 }
 
 export const operator: Caller = system('operator')

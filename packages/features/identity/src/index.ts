@@ -1,7 +1,6 @@
 export * from './access.ts'
 export * from './access-feed.ts'
 export * from './account.ts'
-export type { IdentityEvents } from './change.ts'
 export * from './export.ts'
 export * from './groups.ts'
 export * from './identity.ts'

@@ -84,7 +84,7 @@ function Passkeys({ passkeys, locked }: Props) {
     <Card
       flush={passkeys.length > 0}
       title="Passkeys"
-      description="Sign in with your fingerprint, face or device PIN. The quickest way to approve on a phone."
+      description="Sign in with your fingerprint, face or device PIN."
       actions={
         <Button icon={<Fingerprint />} disabled={locked} loading={add.isPending} onClick={() => add.mutate()}>
           Add a passkey

@@ -69,7 +69,7 @@ command('sign-in-link', 'print a link that signs a person in, once, within a day
   .action((email: string, options) =>
     report(
       options,
-      async (identity) => ({ signInUrl: await people.operatorLink(identity, email) }),
+      async (identity) => ({ signInUrl: await people.issueSignInLink(identity, email) }),
       ({ signInUrl }) => signInUrl,
     ),
   )

@@ -23,6 +23,7 @@ async function personWithPassword() {
 test('the set-up link creates one owner, once, and bad input does not spend it', async () => {
   const replaced = tokenOf(await setupLink(web.identity))
   const token = tokenOf(await setupLink(web.identity))
+  await createOrgFor(web.identity, { slug: 'demo', name: 'Demo' }, 'demo@leasegate.invalid')
   const fields = { token, name: 'Ada', email: ' Ada@Example.com ', password: PASSWORD, orgName: 'Café Zürich' }
   const setUp = (changes = {}) => web.browser().signIn('setup', { ...fields, ...changes })
 

@@ -1,4 +1,5 @@
-import { changeQuotas, exportOrg } from '@leasegate/identity'
+import { describeEvent } from '@leasegate/audit/sentences'
+import { changeQuotas, exportOrg, issueSignInLink } from '@leasegate/identity'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { newEmail, outcome, PASSWORD, startWeb, tokenOf } from './harness.ts'
 
@@ -139,13 +140,20 @@ test('every change is in the log with who made it, and a refused one is not', as
   await api.groups.remove.mutate({ group: 'finance' })
   await api.organization.rename.mutate({ name: 'Acme' })
 
-  const events = (await org.events('')).slice(start)
-  expect(events.map(({ type }) => type).join(' ')).toBe(
-    'member.invited member.joined member.changed group.created member.changed member.removed group.removed org.renamed',
-  )
-  expect(events.map(({ by }) => by.name)).toEqual(
-    events.map(({ type }) => (type === 'member.joined' ? email : org.owner.email)),
-  )
+  await issueSignInLink(web.identity, org.owner.email)
+
+  const owner = org.owner.email
+  expect((await org.events('')).slice(start).map(({ type, ...body }) => describeEvent({ type, body }))).toEqual([
+    `${owner} invited ${email} as viewer, by copied link`,
+    `${email} joined as viewer, invited by ${owner}`,
+    `${owner} changed the role of ${email} from viewer to approver`,
+    `${owner} created the approver group finance`,
+    `${owner} added ${email} to the group finance`,
+    `${owner} removed the approver ${email}`,
+    `${owner} deleted the approver group finance`,
+    `${owner} renamed the organization from ${org.slug} to Acme`,
+    `Leasegate gave the operator a sign-in link for ${owner}`,
+  ])
 })
 
 test("an export holds the organization's rows, and no secret and nothing of another", async () => {

@@ -7,6 +7,7 @@ export interface TeamEvents {
   'member.joined': { email: string; role: Role; invitedBy?: string }
   'member.changed': { email: string; role: Role; groups: string[]; before: { role: Role; groups: string[] } }
   'member.removed': { email: string; role: Role }
+  'member.link-issued': { email: string }
   'group.created': { name: string; description: string }
   'group.removed': { name: string }
   'org.renamed': { name: string; before: string }

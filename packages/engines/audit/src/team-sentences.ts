@@ -14,6 +14,7 @@ export const teamSentences: { [Type in keyof TeamEvents]: (body: TeamEvents[Type
   'member.joined': ({ role, invitedBy }) => `joined as ${role}${invitedBy ? `, invited by ${invitedBy}` : ''}`,
   'member.changed': describeChange,
   'member.removed': ({ email, role }) => `removed the ${role} ${email}`,
+  'member.link-issued': ({ email }) => `gave the operator a sign-in link for ${email}`,
   'group.created': ({ name }) => `created the approver group ${name}`,
   'group.removed': ({ name }) => `deleted the approver group ${name}`,
   'org.renamed': ({ name, before }) => `renamed the organization from ${before} to ${name}`,

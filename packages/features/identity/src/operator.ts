@@ -26,6 +26,14 @@ export async function createOrgFor(identity: Identity, org: NewOrg, email: strin
   return { org: org.slug, adminKey: key, signInUrl: await operatorLink(identity, email, `/o/${org.slug}`) }
 }
 
+/** With the link the operator could act as the person, so each of their organizations is told. */
+export async function issueSignInLink(identity: Identity, email: string): Promise<string> {
+  for (const { orgId } of await identity.db.global.membership.findMany({ where: { user: { email } } })) {
+    await change(identity, orgId, actorOf(operator), (tx) => tx.record('member.link-issued', { email }))
+  }
+  return operatorLink(identity, email)
+}
+
 export async function listAllOrgs({ db }: Identity): Promise<(NewOrg & { members: number; owners: string[] })[]> {
   const orgs = await db.global.org.findMany({
     include: { _count: true, memberships: { where: { role: 'owner' }, include: { user: true } } },

@@ -13,8 +13,11 @@ export type SetupInput = z.output<typeof SetupInput>
 
 const use = { purpose: 'setup', subject: '' }
 
+/** The demo organization's owner is at a reserved domain, and is nobody. */
 const hasOwner = async ({ db }: Identity): Promise<boolean> =>
-  (await db.global.membership.findFirst({ where: { role: 'owner' } })) !== null
+  (await db.global.membership.findFirst({
+    where: { role: 'owner', user: { email: { not: { endsWith: '.invalid' } } } },
+  })) !== null
 
 /** A link that creates the first owner and organization, while there is none. It replaces the one before it. */
 export async function setupLink(identity: Identity): Promise<string | undefined> {

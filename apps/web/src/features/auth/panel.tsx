@@ -10,7 +10,7 @@ export function Panel({ title, description, footer, children }: PanelProps) {
     <main className="mx-auto flex min-h-dvh w-full max-w-sm flex-col px-5 pt-[clamp(2rem,14dvh,9rem)] pb-10">
       <Logo className="mx-auto size-10" />
       <h1 className="wrap-anywhere mt-5 text-center font-semibold text-xl tracking-tight">{title}</h1>
-      {description && <p className="wrap-anywhere mt-1.5 text-pretty text-center text-muted">{description}</p>}
+      {description && <p className="wrap-anywhere mt-1.5 text-balance text-center text-muted">{description}</p>}
       {children && <div className="mt-7 flex flex-col gap-4">{children}</div>}
       {footer && <p className="mt-7 text-center text-muted">{footer}</p>}
     </main>

@@ -8,7 +8,7 @@ export function TeamHeader({ title, description, action }: { title: string; desc
   const { org, can } = useViewer()
   const tabs = [
     { href: `/o/${org.slug}/members`, label: 'Members' },
-    { href: `/o/${org.slug}/groups`, label: 'Approver groups' },
+    { href: `/o/${org.slug}/members/groups`, label: 'Approver groups' },
   ]
   return (
     <>

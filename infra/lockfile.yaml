@@ -591,6 +591,9 @@ importers:
       '@leasegate/cli':
         specifier: workspace:*
         version: link:../apps/cli
+      '@leasegate/config':
+        specifier: workspace:*
+        version: link:../packages/platform/config
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../packages/contract
@@ -600,6 +603,9 @@ importers:
       '@leasegate/gate':
         specifier: workspace:*
         version: link:../apps/gate
+      '@leasegate/identity':
+        specifier: workspace:*
+        version: link:../packages/features/identity
       '@leasegate/keyring':
         specifier: workspace:*
         version: link:../packages/platform/keyring

@@ -14,6 +14,8 @@ export interface Requirement {
   group?: string
   /** Email addresses, in lower case, of people who may not give it. */
   excluded: string[]
+  /** The email address of the only person who may give it: the member whose machine asked. */
+  member?: string
 }
 
 /** What the policy saw, so that a decision can be replayed and reviewed from the log alone. */

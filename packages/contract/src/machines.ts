@@ -46,9 +46,7 @@ export const AskInput = z.strictObject({
 })
 export type AskInput = z.output<typeof AskInput>
 
-const attempt = text(255).min(1)
-export const OpenAskInput = AskInput.extend({ attempt })
-export const AwaitAskInput = z.strictObject({ attempt, wait: z.number().min(0).max(60).describe('Seconds') })
+export const AwaitAskInput = z.strictObject({ wait: z.number().min(0).max(60).describe('Seconds') })
 
 export const AskAnswer = z.object({
   id: z.string(),
@@ -57,3 +55,21 @@ export const AskAnswer = z.object({
   url: z.string().optional(),
 })
 export type AskAnswer = z.output<typeof AskAnswer>
+
+/** What a person confirms in the browser. Only the machine knows the secret of which `challenge` is the SHA-256. */
+export const EnrolmentRequest = z.object({
+  challenge: z.string().regex(/^[0-9a-f]{64}$/),
+  name: text(100).trim().min(1),
+  platform: text(40),
+})
+export type EnrolmentRequest = z.output<typeof EnrolmentRequest>
+
+/** Shown in the terminal and in the browser, so that a person can see that the two belong together. */
+export const confirmationCode = (challenge: string): string => `${challenge.slice(0, 4)}-${challenge.slice(4, 8)}`.toUpperCase()
+
+export const ClaimInput = z.strictObject({ secret: z.string().min(32).max(200) })
+
+export const ClaimAnswer = z.object({
+  enrolment: z.object({ key: z.string(), machine: z.string(), org: z.string(), member: z.string() }).optional().describe('Once a person has confirmed'),
+})
+export type ClaimAnswer = z.output<typeof ClaimAnswer>

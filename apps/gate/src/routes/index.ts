@@ -4,6 +4,7 @@ import { activityRoutes } from './activity.ts'
 import { agentRoutes } from './agents.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
+import { machineRoutes } from './machines.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
 import { studioRoutes } from './studio.ts'
@@ -21,5 +22,6 @@ export const routes: readonly Route[] = [
   ...policyRoutes,
   ...historyRoutes,
   ...studioRoutes,
+  ...machineRoutes,
   ...orgRoutes,
 ]

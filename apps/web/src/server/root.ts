@@ -6,6 +6,7 @@ import { authRouter } from '../features/auth/router.ts'
 import { controlsRouter } from '../features/controls/router.ts'
 import { historyRouter } from '../features/history/router.ts'
 import { keysRouter } from '../features/keys/router.ts'
+import { machinesRouter } from '../features/machines/router.ts'
 import { groupsRouter, membersRouter } from '../features/members/router.ts'
 import { notifyRouter } from '../features/notify/router.ts'
 import { organizationRouter } from '../features/organization/router.ts'
@@ -31,6 +32,7 @@ export const appRouter = router({
   tasks: tasksRouter,
   auth: authRouter,
   groups: groupsRouter,
+  machines: machinesRouter,
   members: membersRouter,
   organization: organizationRouter,
   policy: policyRouter,

@@ -33,8 +33,7 @@ async function send<T>({ url, key }: Enrolment, path: string, body?: unknown, ti
 }
 
 export async function refreshRules(state: State, enrolment: Enrolment): Promise<TeamRules> {
-  const cached = verifyRules(state.read('rules')?.token ?? '', enrolment)
-  const { token, publicKeys } = await send<SignedRules>(enrolment, `rules${cached ? `?held=${cached.version}` : ''}`)
+  const { token, publicKeys } = await send<SignedRules>(enrolment, 'rules')
   const rules = verifyRules(token, { ...enrolment, publicKeys })
   if (!rules) throw new Error("The rules do not bear the organization's signature.")
   // A logout or a new login may have happened meanwhile, and must not be undone.
@@ -75,7 +74,28 @@ export async function synchronize(state: State, enrolment: Enrolment): Promise<s
   }
 }
 
-export const revokeSelf = (enrolment: Enrolment): Promise<unknown> => send(enrolment, 'logout', {})
+/** Sends what is left of the log, revokes the key and forgets it. Gives whether the key is known to be revoked. */
+export async function leave(state: State, enrolment: Enrolment): Promise<boolean> {
+  await synchronize(state, enrolment)
+  const revoked = await send(enrolment, 'logout', {}).then(
+    () => true,
+    (error) => error instanceof Refused && error.status === 401,
+  )
+  state.remove('machine', 'rules', 'sync', 'spool', 'pauses')
+  return revoked
+}
+
+/** Joins a team, in place of any other. What was logged before stays on this machine. */
+export async function enrol(state: State, granted: Omit<Enrolment, 'publicKeys'>): Promise<TeamRules> {
+  const enrolment = { ...granted, publicKeys: {} }
+  const previous = state.read('machine')
+  if (previous) await leave(state, previous)
+  const day = today()
+  state.remove('pauses', 'sync')
+  state.write('spool', { day, offset: logDays(state).includes(day) ? (readDay(state, day).at(-1)?.end ?? 0) : 0 })
+  state.write('machine', enrolment)
+  return refreshRules(state, enrolment)
+}
 
 /**
  * Asks in the browser and waits until `deadline` at the latest. Asking again for the same call rejoins the request,
@@ -88,9 +108,7 @@ export async function askInBrowser(
   onOpen: (url: string) => void,
 ): Promise<AskAnswer> {
   const left = (): number => deadline - Date.now()
-  // The same attempt gets the same answer, so losing the response that spent the approval costs nothing.
-  const attempt = crypto.randomUUID()
-  let answer = await send<AskAnswer>(enrolment, 'asks', { ...ask, attempt }, Math.min(8000, left()))
+  let answer = await send<AskAnswer>(enrolment, 'asks', ask, Math.min(8000, left()))
   if (answer.url && answer.decision === 'ask') onOpen(answer.url)
   while (answer.decision === 'ask' && left() > 500) {
     const wait = Math.min(25, (left() - 400) / 1000)
@@ -98,7 +116,7 @@ export async function askInBrowser(
       answer = await send<AskAnswer>(
         enrolment,
         `asks/${answer.id}`,
-        { attempt, wait },
+        { wait },
         Math.min(left(), wait * 1000 + 5000),
       )
     } catch (error) {

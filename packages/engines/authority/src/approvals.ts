@@ -11,18 +11,20 @@ import { iso } from './time.ts'
 import { close, loggable, note, setTerm } from './transitions.ts'
 import type { World } from './world.ts'
 
-function requirementsOf({ asks, chain }: Case): Requirement[] {
+function requirementsOf({ world, asks, chain }: Case, { keyId }: Readonly<Action>): Requirement[] {
+  const machineUser = keyId && asks.some(({ ofMember }) => ofMember) ? world.need('key', keyId).userId : undefined
   const people = { owner: chain.agents.map(({ owner }) => owner), requester: [chain.task.requestedBy] }
-  return asks.map(({ rule, message, count, group, exclude }) => {
+  return asks.map(({ rule, message, count, group, exclude, ofMember }) => {
     const excluded = exclude.flatMap((kind) => people[kind]).flatMap((name) => name?.trim().toLowerCase() ?? [])
-    return { rule, message: message && loggable(message), count, group, excluded }
+    const member = ofMember && machineUser ? world.get('member', machineUser)?.email : undefined
+    return { rule, message: message && loggable(message), count, group, excluded, ...(member && { member }) }
   })
 }
 
 /** Makes an action wait for what the case's rules ask, for as long as the least patient of them allows. */
 export function requireApproval(subject: Case, action: Action): void {
   action.state = 'pending'
-  action.requirements = requirementsOf(subject)
+  action.requirements = requirementsOf(subject, action)
   action.rule = action.requirements[0]?.rule
   action.message = action.requirements[0]?.message
   setTerm(subject.world, action, Math.min(...subject.asks.map(({ expiresMs }) => expiresMs)))
@@ -31,8 +33,9 @@ export function requireApproval(subject: Case, action: Action): void {
 /** Why a member may not give an approval, if they may not. */
 export function ineligibility(
   member: Readonly<Member> | undefined,
-  { rule, group, excluded }: Requirement,
+  { rule, group, excluded, member: only }: Requirement,
 ): string | undefined {
+  if (only !== undefined) return member?.email === only ? undefined : `Only ${only} can answer for their machine.`
   if (!member || !rolePermissions[member.role].includes('approve')) return 'Your role cannot approve.'
   if (group !== undefined && !member.groups.includes(group))
     return `The rule ${rule} needs someone from the group ${group}.`
@@ -56,7 +59,7 @@ const areMet = (world: World, actionId: string, requirements: readonly Requireme
 export function confirmApproval(subject: Case, action: Action): string[] | undefined {
   const { world } = subject
   const given = world.find('approvalsOfAction', action.id)
-  const requirements = requirementsOf(subject)
+  const requirements = requirementsOf(subject, action)
   if (areMet(world, action.id, requirements)) return [...new Set(given.map(({ email }) => email))]
 
   // People approved without knowing of a rule that matches now, so all of them are asked again.

@@ -19,7 +19,7 @@ export {
   type Shown,
   withdrawApproval,
 } from './approvals.ts'
-export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, system } from './callers.ts'
+export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, person, system } from './callers.ts'
 export { digestOf } from './cases.ts'
 export * from './catalogue.ts'
 export { checkAction } from './dry-run.ts'

@@ -1,6 +1,7 @@
 import { readYaml } from '@leasegate/expr'
 import { byOperation } from './by-operation.ts'
 import { catalogue, type Declaration, declare } from './catalogue.ts'
+import { withCodingAsk } from './coding.ts'
 import { PolicyDocument } from './document.ts'
 import { evaluate, ruleSet } from './evaluate.ts'
 import { parseDocument } from './parse.ts'
@@ -41,7 +42,7 @@ function link(
       ({ operation }) => operation,
       (matching) => matching.map(({ limit }) => limit),
     ),
-    evaluate: (facts, trace) => evaluate(rulesFor(facts.operation), facts, trace),
+    evaluate: (facts, trace) => withCodingAsk(document, facts, evaluate(rulesFor(facts.operation), facts, trace)),
     argumentsRead: (operation) =>
       [
         ...Object.values(declarations.get(operation)?.derivations ?? {}),

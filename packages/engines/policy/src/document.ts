@@ -1,3 +1,4 @@
+import { codingRulesSchema } from '@leasegate/coding/schema'
 import {
   Amount,
   Args,
@@ -137,6 +138,7 @@ export const PolicyDocument = z.strictObject({
   ).describe('The kinds of effect that agents can ask for'),
   rules: orEmpty(z.array(RuleEntry).max(MAX_RULES), []).describe('The strictest match wins. No match is a deny'),
   limits: orEmpty(z.array(LimitEntry).max(1000), []).describe('Calls or cost within a sliding window'),
+  coding: orEmpty(codingRulesSchema, {}).optional().describe("Rules for coding agents on members' machines"),
   tests: orEmpty(z.array(TestEntry).max(2000), []).describe('Run before every activation'),
 })
 

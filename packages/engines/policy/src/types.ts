@@ -81,6 +81,8 @@ export interface Ask {
   readonly expiresMs: number
   /** People who may not give it: the owners of the agents in the chain, and the task's `requestedBy`. */
   readonly exclude: readonly ('owner' | 'requester')[]
+  /** It is for the member whose machine asked, and nobody else. */
+  readonly ofMember?: boolean
 }
 
 export interface AgentFacts {

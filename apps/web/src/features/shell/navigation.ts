@@ -25,6 +25,7 @@ export const navigation: Destination[] = [
   { group: 'Authority', label: 'Keys', path: '/keys', icon: icons.KeyRound },
 
   // Protect: what watches the agents' tools and machines.
+  { group: 'Protect', label: 'Machines', path: '/machines', icon: icons.Laptop },
 
   { group: 'Organization', label: 'Members', path: '/members', icon: icons.Users },
   { group: 'Organization', label: 'Notifications', path: '/notifications', icon: icons.Bell },

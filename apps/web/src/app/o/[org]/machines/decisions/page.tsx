@@ -1,0 +1,5 @@
+import { DecisionsPage } from '@/features/machines/decisions.tsx'
+
+export const metadata = { title: 'Coding decisions' }
+
+export default DecisionsPage

@@ -1,0 +1,8 @@
+import { MachinesPage } from '@/features/machines/machines-page.tsx'
+import { identity } from '@/server/services.ts'
+
+export const metadata = { title: 'Machines' }
+
+export default function Page() {
+  return <MachinesPage url={identity().config.PUBLIC_URL} />
+}

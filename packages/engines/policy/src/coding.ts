@@ -1,0 +1,21 @@
+import { defaultApproval, type PolicyDocument } from './document.ts'
+import type { Facts, Verdict } from './types.ts'
+
+/** The trust level of the agent through which a member's machines ask. */
+export const MACHINE_TRUST = 'machine'
+
+/**
+ * What the coding guard asks about needs a person, with no rule written for it. Rules can deny it or name other
+ * approvers, but an allow does not spare it the person.
+ */
+export function withCodingAsk({ coding }: PolicyDocument, { operation, args, chain }: Facts, verdict: Verdict): Verdict {
+  const isFromMachine = operation.startsWith('coding.') && chain[0]?.trust === MACHINE_TRUST
+  const needsPerson = isFromMachine
+    ? verdict.decision === 'allow' || (verdict.decision === 'deny' && verdict.rule === undefined)
+    : operation === 'shell.exec' && args.guard === 'ask' && verdict.decision === 'allow'
+  if (!needsPerson) return verdict
+  const group = coding?.approval?.group
+  const message = 'The coding guard asks for a person'
+  const ask = { rule: 'coding', message, count: 1, group, expiresMs: defaultApproval.expires, exclude: [] }
+  return { decision: 'ask', asks: [{ ...ask, ofMember: isFromMachine && !group }] }
+}

@@ -9,7 +9,7 @@ export function Requirements({ story: { requirements, approvals, action } }: { s
   return (
     <Card flush title="Why a person is asked">
       <ul className="divide-y">
-        {requirements.map(({ rule, message, count, group, excluded, approvedBy }) => {
+        {requirements.map(({ rule, message, count, group, excluded, member, approvedBy }) => {
           const given = approvals.filter((approval) => approval.rule === rule)
           const approved = isOpen(action) ? approvedBy.length : given.length
           return (
@@ -21,7 +21,7 @@ export function Requirements({ story: { requirements, approvals, action } }: { s
                 </span>
               </div>
               <p className="wrap-anywhere text-muted">
-                <Code>{rule}</Code> needs {plural(count, 'approver', 'different approvers')}
+                <Code>{rule}</Code> needs {member ? <Untrusted text={`${member}, whose machine asked`} /> : plural(count, 'approver', 'different approvers')}
                 {group && (
                   <>
                     {' '}

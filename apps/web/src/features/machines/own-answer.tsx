@@ -10,7 +10,7 @@ export function OwnAnswer({ actionId, digest }: { actionId: string; digest: stri
   const answer = useMutation(useTRPC().machines.answer.mutationOptions(useRefresh()))
   const send = (approve: boolean) => () => answer.mutate({ actionId, digest, approve })
   return (
-    <div className="sticky bottom-0 mt-6 border-t bg-canvas py-3">
+    <div className="sticky bottom-0 mt-6 border-t bg-surface py-3">
       {answer.error && (
         <p role="alert" className="mb-2 text-danger">
           {answer.error.message}

@@ -11,11 +11,26 @@ const sha256 = (text) => createHash('sha256').update(text).digest('hex')
 const claim = async (secret) => (await gate.call(undefined, 'POST', '/v1/machine/enrolment', { secret })).body.enrolment
 
 async function enrol(org, person, secret = randomBytes(32).toString('hex')) {
-  await confirmEnrolment(gate.database, { challenge: sha256(secret), name: 'laptop', platform: 'linux', orgId: org.id, userId: person.userId })
+  await confirmEnrolment(gate.database, {
+    challenge: sha256(secret),
+    name: 'laptop',
+    platform: 'linux',
+    orgId: org.id,
+    userId: person.userId,
+  })
   const { key, machine } = await claim(secret)
   const call = (method, path, body) => gate.call(key, method, `/v1/machine/${path}`, body)
   const ask = async (command) =>
-    (await call('POST', 'asks', { rule: 'system.privilege', reasons: [], host: 'codex', tool: 'Bash', command, inputSha256: sha256(command) })).body
+    (
+      await call('POST', 'asks', {
+        rule: 'system.privilege',
+        reasons: [],
+        host: 'codex',
+        tool: 'Bash',
+        command,
+        inputSha256: sha256(command),
+      })
+    ).body
   return { key, id: machine, call, ask }
 }
 
@@ -48,7 +63,10 @@ test("an ask needs no rule, is its member's alone to answer, and its approval is
   expect((await desktop.call('POST', `asks/${id}`, { wait: 0 })).status).toBe(404)
   expect([(await desktop.ask('sudo ls')).decision, (await laptop.ask('sudo id')).decision]).toEqual(['ask', 'ask'])
   expect(await laptop.ask('sudo ls')).toMatchObject({ id, decision: 'allow' })
-  expect((await gate.call(org.adminKey, 'GET', `/v1/actions/${id}`)).body).toMatchObject({ state: 'unreported', operation: 'coding.system.privilege' })
+  expect((await gate.call(org.adminKey, 'GET', `/v1/actions/${id}`)).body).toMatchObject({
+    state: 'unreported',
+    operation: 'coding.system.privilege',
+  })
   expect((await laptop.call('POST', `asks/${id}`, { wait: 0 })).body.decision).toBe('deny')
   expect((await laptop.ask('sudo ls')).decision).toBe('ask')
 })
@@ -70,7 +88,7 @@ rules:
   expect((await waiting).body.decision).toBe('allow')
 })
 
-test("an ordinary agent gets no ask for coding.* that no rule names", async () => {
+test('an ordinary agent gets no ask for coding.* that no rule names', async () => {
   const org = await gate.createOrg()
   const key = await org.addAgent('bot')
   expect((await gate.call(key, 'POST', '/v1/actions', { operation: 'coding.pause' })).body.code).toBe('POLICY_DENIED')
@@ -80,7 +98,9 @@ test('removing a member revokes their machines, and a developer cannot revoke a 
   const org = await gate.createOrg()
   const [leaver, stayer] = [await org.addPerson('developer'), await org.addPerson('developer')]
   const [gone, kept] = [await enrol(org, leaver), await enrol(org, stayer)]
-  await expect(leaver.run((world, caller) => revokeMachine(world, caller, kept.id))).rejects.toMatchObject({ code: 'FORBIDDEN' })
+  await expect(leaver.run((world, caller) => revokeMachine(world, caller, kept.id))).rejects.toMatchObject({
+    code: 'FORBIDDEN',
+  })
   await gate.ledger.transact(org.id, async ({ db, run }) => {
     await db.membership.deleteMany({ where: { userId: leaver.userId } })
     await run((world) => memberChanged(world, system('test'), leaver.userId))
@@ -91,11 +111,21 @@ test('removing a member revokes their machines, and a developer cannot revoke a 
 test('a log sent twice is stored once, redacted, past a malformed entry, and in its own organization', async () => {
   const [org, other] = [await gate.createOrg(), await gate.createOrg()]
   const laptop = await enrol(org, org.owner)
-  const entry = { at: new Date().toISOString(), host: 'codex', tool: 'Bash', verdict: 'deny', rule: 'git.push', subject: `git push\0 ghp_${'a1B2'.repeat(9)}`, position: 90 }
+  const entry = {
+    at: new Date().toISOString(),
+    host: 'codex',
+    tool: 'Bash',
+    verdict: 'deny',
+    rule: 'git.push',
+    subject: `git push\0 ghp_${'a1B2'.repeat(9)}`,
+    position: 90,
+  }
   const entries = [{ at: 'yesterday' }, entry, { ...entry, at: '2001-01-01T00:00:00Z' }]
   expect((await laptop.call('POST', 'log', { entries })).body).toMatchObject({ malformed: 1 })
   await laptop.call('POST', 'log', { entries })
   expect((await listDecisions(org.db, {})).items).toMatchObject([{ subject: 'git push [redacted]', machine: 'laptop' }])
   expect((await listDecisions(other.db, {})).items).toEqual([])
-  expect((await gate.call(org.adminKey, 'GET', '/v1/machines')).body.items).toMatchObject([{ hosts: ['codex'], firedAt: entry.at }])
+  expect((await gate.call(org.adminKey, 'GET', '/v1/machines')).body.items).toMatchObject([
+    { hosts: ['codex'], firedAt: entry.at },
+  ])
 })

@@ -65,11 +65,15 @@ export const EnrolmentRequest = z.object({
 export type EnrolmentRequest = z.output<typeof EnrolmentRequest>
 
 /** Shown in the terminal and in the browser, so that a person can see that the two belong together. */
-export const confirmationCode = (challenge: string): string => `${challenge.slice(0, 4)}-${challenge.slice(4, 8)}`.toUpperCase()
+export const confirmationCode = (challenge: string): string =>
+  `${challenge.slice(0, 4)}-${challenge.slice(4, 8)}`.toUpperCase()
 
 export const ClaimInput = z.strictObject({ secret: z.string().min(32).max(200) })
 
 export const ClaimAnswer = z.object({
-  enrolment: z.object({ key: z.string(), machine: z.string(), org: z.string(), member: z.string() }).optional().describe('Once a person has confirmed'),
+  enrolment: z
+    .object({ key: z.string(), machine: z.string(), org: z.string(), member: z.string() })
+    .optional()
+    .describe('Once a person has confirmed'),
 })
 export type ClaimAnswer = z.output<typeof ClaimAnswer>

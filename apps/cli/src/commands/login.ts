@@ -13,7 +13,10 @@ const WAIT_MS = 10 * 60_000
 function openBrowser(address: string): void {
   const opener = { darwin: 'open', linux: 'xdg-open' }[process.platform as string]
   // The address is printed as well, so it does not matter when there is no browser to open.
-  if (opener && process.stderr.isTTY) spawn(opener, [address], { stdio: 'ignore', detached: true }).on('error', () => {}).unref()
+  if (opener && process.stderr.isTTY)
+    spawn(opener, [address], { stdio: 'ignore', detached: true })
+      .on('error', () => {})
+      .unref()
 }
 
 export default function login(command: Command): void {
@@ -24,20 +27,29 @@ export default function login(command: Command): void {
     .action(async (given: string | undefined, options: { name: string; json?: boolean }) => {
       const url = (given ?? serverUrl()).replace(/\/+$/, '')
       const secret = randomBytes(32).toString('base64url')
-      const claim = async () => (await api<ClaimAnswer>('POST', '/v1/machine/enrolment', { url, key: false, json: { secret } })).enrolment
+      const claim = async () =>
+        (await api<ClaimAnswer>('POST', '/v1/machine/enrolment', { url, key: false, json: { secret } })).enrolment
       let granted = await claim()
 
       const challenge = createHash('sha256').update(secret).digest('hex')
       const address = `${url}/enrol?${new URLSearchParams({ challenge, name: options.name, platform: process.platform })}`
-      console.error(`Open this address, and check that it shows the code ${confirmationCode(challenge)}:\n\n  ${address}\n`)
+      console.error(
+        `Open this address, and check that it shows the code ${confirmationCode(challenge)}:\n\n  ${address}\n`,
+      )
       openBrowser(address)
       for (const deadline = Date.now() + WAIT_MS; !granted; granted = await claim()) {
-        if (Date.now() > deadline) throw new CommandError('Nobody confirmed this machine in time. Run `leasegate login` again.')
+        if (Date.now() > deadline)
+          throw new CommandError('Nobody confirmed this machine in time. Run `leasegate login` again.')
         await sleep(1000)
       }
 
       const { version } = await enrol(userState(), { ...granted, url })
       const { machine, org, member } = granted
-      print(options, { machine, org, member, rulesVersion: version }, () => `This machine now follows the rules of ${org}, as ${member}. To guard an agent: leasegate hook install claude-code`)
+      print(
+        options,
+        { machine, org, member, rulesVersion: version },
+        () =>
+          `This machine now follows the rules of ${org}, as ${member}. To guard an agent: leasegate hook install claude-code`,
+      )
     })
 }

@@ -1,6 +1,24 @@
-import { AskAnswer, AskInput, AwaitAskInput, ClaimAnswer, ClaimInput, HookLogInput, SignedRules } from '@leasegate/contract/machines'
+import {
+  AskAnswer,
+  AskInput,
+  AwaitAskInput,
+  ClaimAnswer,
+  ClaimInput,
+  HookLogInput,
+  SignedRules,
+} from '@leasegate/contract/machines'
 import { whilePending } from '@leasegate/ledger'
-import { claimEnrolment, listMachines, machineIdOf, noteRulesServed, openAsk, resumeAsk, revokeMachine, signRules, storeDecisions } from '@leasegate/machines'
+import {
+  claimEnrolment,
+  listMachines,
+  machineIdOf,
+  noteRulesServed,
+  openAsk,
+  resumeAsk,
+  revokeMachine,
+  signRules,
+  storeDecisions,
+} from '@leasegate/machines'
 import { z } from 'zod'
 import { type Route, route } from '../route.ts'
 
@@ -14,7 +32,12 @@ export const machineRoutes: Route[] = [
     tag,
     summary: 'List enrolled machines, with their rule version and when their hook last fired',
     access: { anyOf: ['read'] },
-    query: z.object({ cursor: z.string().regex(/^\w{1,64}$/).optional() }),
+    query: z.object({
+      cursor: z
+        .string()
+        .regex(/^\w{1,64}$/)
+        .optional(),
+    }),
     handle: ({ query }, { db }) => listMachines(db, query),
   }),
   route({
@@ -71,7 +94,12 @@ export const machineRoutes: Route[] = [
     body: AwaitAskInput,
     response: AskAnswer,
     handle: async ({ params: { id }, body }, { services, org, run, signal }) => {
-      await services.ledger.wait(org, () => run((world, caller) => whilePending(world, caller, id)), body.wait * 1000, signal)
+      await services.ledger.wait(
+        org,
+        () => run((world, caller) => whilePending(world, caller, id)),
+        body.wait * 1000,
+        signal,
+      )
       return run((world, caller) => resumeAsk(world, caller, id))
     },
   }),

@@ -45,7 +45,9 @@ const environment = (tools: string[]): Record<string, string> => ({
 const systemMounts = (): string[] =>
   ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc/alternatives', '/etc/ld.so.cache']
     .filter((path) => existsSync(path))
-    .flatMap((path) => (lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path]))
+    .flatMap((path) =>
+      lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path],
+    )
 
 const bubblewrap = ({ tools = [] }: BackendChoice): Backend => ({
   name: 'bubblewrap',
@@ -63,7 +65,14 @@ const bubblewrap = ({ tools = [] }: BackendChoice): Backend => ({
       tools.flatMap((path) => ['--ro-bind', path, path]),
       ['--bind', folder, '/work', '--chdir', '/work', '--remount-ro', '/', '--'],
       // The data limit, not the address-space one: V8 and the JVM reserve far more than they use.
-      ['/usr/bin/prlimit', `--data=${memoryBytes}`, `--nproc=${MAX_PROCESSES}`, `--fsize=${MAX_FILE_BYTES}`, '--core=0', '--'],
+      [
+        '/usr/bin/prlimit',
+        `--data=${memoryBytes}`,
+        `--nproc=${MAX_PROCESSES}`,
+        `--fsize=${MAX_FILE_BYTES}`,
+        '--core=0',
+        '--',
+      ],
       command,
     ].flat(),
   }),
@@ -82,10 +91,22 @@ function container(name: 'docker' | 'podman', { image, tools = [] }: BackendChoi
       argv: [
         [name, 'run', '--rm', '--interactive', '--pull=never', `--name=${basename(folder)}`, '--log-driver=none'],
         ['--network=none', '--read-only', '--cap-drop=ALL', '--security-opt=no-new-privileges', `--user=${user}`],
-        [`--memory=${memoryBytes}`, `--memory-swap=${memoryBytes}`, `--pids-limit=${MAX_PROCESSES}`, `--ulimit=fsize=${MAX_FILE_BYTES}`],
+        [
+          `--memory=${memoryBytes}`,
+          `--memory-swap=${memoryBytes}`,
+          `--pids-limit=${MAX_PROCESSES}`,
+          `--ulimit=fsize=${MAX_FILE_BYTES}`,
+        ],
         name === 'podman' ? ['--http-proxy=false', ...(isRoot() ? [] : ['--userns=keep-id'])] : [],
         tools.map((path) => `--volume=${path}:${path}:ro`),
-        ['--tmpfs=/tmp', '--env=HOME=/tmp', `--volume=${folder}:/work`, '--workdir=/work', `--entrypoint=${program}`, image],
+        [
+          '--tmpfs=/tmp',
+          '--env=HOME=/tmp',
+          `--volume=${folder}:/work`,
+          '--workdir=/work',
+          `--entrypoint=${program}`,
+          image,
+        ],
         args,
       ].flat(),
     }),
@@ -106,16 +127,28 @@ const backends = new Map<string, (choice: BackendChoice) => Backend>([
 
 /** A program that is installed may still be unable to make a sandbox, so each is tried with the real options. */
 function tryOut(backend: Backend, folder: string, limits: Limits): void {
-  const { argv: [program = '', ...args], env, asNobody } = backend.launch(folder, ['true'], limits)
-  const { status, error, stderr } = spawnSync(program, args, { env, encoding: 'utf8', timeout: 30_000, ...(asNobody && { uid: NOBODY, gid: NOBODY }) })
+  const {
+    argv: [program = '', ...args],
+    env,
+    asNobody,
+  } = backend.launch(folder, ['true'], limits)
+  const { status, error, stderr } = spawnSync(program, args, {
+    env,
+    encoding: 'utf8',
+    timeout: 30_000,
+    ...(asNobody && { uid: NOBODY, gid: NOBODY }),
+  })
   if (status === 0) return
   const isMissing = (error as NodeJS.ErrnoException | undefined)?.code === 'ENOENT'
-  throw new SandboxError(isMissing ? `${program} is not installed` : (error?.message ?? stderr.trim().split('\n').at(-1)))
+  throw new SandboxError(
+    isMissing ? `${program} is not installed` : (error?.message ?? stderr.trim().split('\n').at(-1)),
+  )
 }
 
 /** The named backend, or the first that works. Running without one is never a fallback. */
 export function chooseBackend(choice: BackendChoice, folder: string, limits: Limits): Backend {
-  if (choice.image && /^(bubblewrap|none)$/.test(choice.name ?? '')) throw new SandboxError(`${choice.name} cannot use an image.`)
+  if (choice.image && /^(bubblewrap|none)$/.test(choice.name ?? ''))
+    throw new SandboxError(`${choice.name} cannot use an image.`)
   const problems: string[] = []
   for (const name of choice.name ? [choice.name] : choice.image ? ['podman', 'docker'] : ['bubblewrap']) {
     const make = backends.get(name)
@@ -128,5 +161,7 @@ export function chooseBackend(choice: BackendChoice, folder: string, limits: Lim
       problems.push(`${name}: ${(error as Error).message}`)
     }
   }
-  throw new SandboxError(`No sandbox works here (${problems.join('; ')}). Install bubblewrap, give --image for Podman or Docker, or pass --no-sandbox.`)
+  throw new SandboxError(
+    `No sandbox works here (${problems.join('; ')}). Install bubblewrap, give --image for Podman or Docker, or pass --no-sandbox.`,
+  )
 }

@@ -20,10 +20,23 @@ export interface Job {
 }
 
 /** Runs the command to its end or its limits. When this resolves, nothing that it started in a sandbox is left. */
-export async function execute(backend: Backend, { folder, command, limits, stdin, signal, onOutput }: Job): Promise<Execution> {
+export async function execute(
+  backend: Backend,
+  { folder, command, limits, stdin, signal, onOutput }: Job,
+): Promise<Execution> {
   if (signal?.aborted) return { exitCode: 137, stopped: 'aborted' }
-  const { argv: [program = '', ...args], env, asNobody, cleanUp } = backend.launch(folder, command, limits)
-  const child = spawn(program, args, { cwd: folder, env, detached: true, ...(asNobody && { uid: NOBODY, gid: NOBODY }) })
+  const {
+    argv: [program = '', ...args],
+    env,
+    asNobody,
+    cleanUp,
+  } = backend.launch(folder, command, limits)
+  const child = spawn(program, args, {
+    cwd: folder,
+    env,
+    detached: true,
+    ...(asNobody && { uid: NOBODY, gid: NOBODY }),
+  })
   let stopped: Execution['stopped']
   const killGroup = (): void => {
     try {
@@ -55,7 +68,10 @@ export async function execute(backend: Backend, { folder, command, limits, stdin
   signal?.addEventListener('abort', abort)
   try {
     const [status, killer] = (await once(child, 'close')) as [number | null, NodeJS.Signals]
-    return { exitCode: stopped ? (stopped === 'time' ? 124 : 137) : (status ?? 128 + constants.signals[killer]), stopped }
+    return {
+      exitCode: stopped ? (stopped === 'time' ? 124 : 137) : (status ?? 128 + constants.signals[killer]),
+      stopped,
+    }
   } catch (error) {
     throw new SandboxError(`${program} could not be started: ${(error as NodeJS.ErrnoException).code}`)
   } finally {

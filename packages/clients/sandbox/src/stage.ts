@@ -1,6 +1,18 @@
 import { spawnSync } from 'node:child_process'
 import { createHash, randomUUID } from 'node:crypto'
-import { chownSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  chownSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { isRoot, MAX_FILE_BYTES, NOBODY } from './backends.ts'
@@ -22,7 +34,8 @@ export function workspacePath(root: string, written: string): string {
   const path = relative(root, resolve(root, written))
   if (path.split(sep)[0] === '..' || isAbsolute(path)) throw new SandboxError(`${written} is outside the workspace.`)
   for (let part = path; part !== '.' && part !== ''; part = dirname(part))
-    if (lstatSync(join(root, part), { throwIfNoEntry: false })?.isSymbolicLink()) throw new SandboxError(`${part} is a symbolic link.`)
+    if (lstatSync(join(root, part), { throwIfNoEntry: false })?.isSymbolicLink())
+      throw new SandboxError(`${part} is a symbolic link.`)
   return path || '.'
 }
 
@@ -39,13 +52,16 @@ function list(root: string, paths: string[], what: string): Listing {
   const visit = (path: string): void => {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false })
     if (!stats) throw new SandboxError(`The ${what} ${path} does not exist.`)
-    if (stats.isDirectory()) for (const name of readdirSync(join(root, path))) name === '.git' ? found.others.add(join(path, name)) : visit(join(path, name))
+    if (stats.isDirectory())
+      for (const name of readdirSync(join(root, path)))
+        name === '.git' ? found.others.add(join(path, name)) : visit(join(path, name))
     else if (!stats.isFile()) found.others.add(path)
     else if (!found.files.has(path)) {
       found.files.add(path)
       found.bytes += stats.size
     }
-    if (++visited > MAX_FILES || found.bytes > MAX_FILE_BYTES) throw new SandboxError(`The ${what}s exceed ${MAX_FILES} files or 256 MiB.`)
+    if (++visited > MAX_FILES || found.bytes > MAX_FILE_BYTES)
+      throw new SandboxError(`The ${what}s exceed ${MAX_FILES} files or 256 MiB.`)
   }
   for (const path of paths) visit(workspacePath(root, path))
   return { files: [...found.files].sort(), others: [...found.others].sort(), bytes: found.bytes }
@@ -105,8 +121,10 @@ export class Stage {
     const { files, others } = list(this.folder, paths, 'output')
     if (others[0]) throw new SandboxError(`The output ${others[0]} is not a plain file.`)
     for (const path of files) {
-      if (!mayWrite(workspacePath(this.workspace, path))) throw new SandboxError(`The rules do not let ${path} be written.`)
-      if (lstatSync(join(this.workspace, path), { throwIfNoEntry: false })?.isDirectory()) throw new SandboxError(`${path} is a folder in the workspace.`)
+      if (!mayWrite(workspacePath(this.workspace, path)))
+        throw new SandboxError(`The rules do not let ${path} be written.`)
+      if (lstatSync(join(this.workspace, path), { throwIfNoEntry: false })?.isDirectory())
+        throw new SandboxError(`${path} is a folder in the workspace.`)
     }
     for (const path of files) {
       const target = join(this.workspace, path)

@@ -1,6 +1,16 @@
 import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -27,7 +37,12 @@ afterEach(() => {
 
 async function run(choice, script, changed = {}) {
   let output = ''
-  const job = { folder: stage.folder, command: ['bash', '-c', script], limits: { ...limits, ...changed }, onOutput: (_, chunk) => (output += chunk) }
+  const job = {
+    folder: stage.folder,
+    command: ['bash', '-c', script],
+    limits: { ...limits, ...changed },
+    onOutput: (_, chunk) => (output += chunk),
+  }
   return { ...(await execute(chooseBackend(choice, stage.folder, limits), job)), output }
 }
 
@@ -55,7 +70,10 @@ for (const [name, choice, isAvailable] of sandboxes)
       stage.copyIn(['a.txt'], anything)
       const peek = `cat ${workspace}/b.txt`
       expect((await run({ name: 'none' }, peek)).output).toBe('not chosen')
-      const { output } = await run(choice, `cat a.txt; echo changed > a.txt; ${peek} 2>/dev/null; echo " $(ls)$HOST_ONLY"`)
+      const { output } = await run(
+        choice,
+        `cat a.txt; echo changed > a.txt; ${peek} 2>/dev/null; echo " $(ls)$HOST_ONLY"`,
+      )
       expect(output).toBe('chosen a.txt\n')
       expect(readFileSync(join(workspace, 'a.txt'), 'utf8')).toBe('chosen')
     })
@@ -66,7 +84,10 @@ for (const [name, choice, isAvailable] of sandboxes)
     })
 
     test('is stopped at its limits of time, output and memory', async () => {
-      expect(await run(choice, 'sleep 600 & sleep 600', { timeoutMs: 1500 })).toMatchObject({ exitCode: 124, stopped: 'time' })
+      expect(await run(choice, 'sleep 600 & sleep 600', { timeoutMs: 1500 })).toMatchObject({
+        exitCode: 124,
+        stopped: 'time',
+      })
       const flood = await run(choice, 'yes')
       expect([flood.stopped, flood.output.length]).toEqual(['output', limits.outputBytes])
       const allocate = (size) => run(choice, `dd if=/dev/zero of=/dev/null bs=${size} count=1`)
@@ -88,7 +109,10 @@ test('nothing is read or written through a link, or outside the workspace', asyn
   symlinkSync(join(workspace, 'real'), join(workspace, 'door'))
   expect(() => stage.copyIn(['../x'], anything)).toThrow('outside the workspace')
   expect(() => stage.copyIn(['door'], anything)).toThrow('symbolic link')
-  expect(stage.copyIn(['.'], (path) => path !== 'b.txt')).toMatchObject({ files: ['a.txt'], leftOut: ['door', 'b.txt'] })
+  expect(stage.copyIn(['.'], (path) => path !== 'b.txt')).toMatchObject({
+    files: ['a.txt'],
+    leftOut: ['door', 'b.txt'],
+  })
   await run({ name: 'none' }, 'mkdir door; echo 1 > door/file')
   expect(() => stage.copyOut(['door/file'], anything)).toThrow('symbolic link')
   expect(readdirSync(join(workspace, 'real'))).toEqual([])

@@ -55,7 +55,8 @@ export class State {
       return text === undefined ? undefined : JSON.parse(text)
     } catch {
       // Without its enrolment the machine would fall back to looser rules. Every other file can be made again.
-      if (name === 'machine') throw new Error(`${this.path(name)} is damaged. Delete it and run \`leasegate login\` again`)
+      if (name === 'machine')
+        throw new Error(`${this.path(name)} is damaged. Delete it and run \`leasegate login\` again`)
       return undefined
     }
   }

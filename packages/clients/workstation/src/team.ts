@@ -113,12 +113,7 @@ export async function askInBrowser(
   while (answer.decision === 'ask' && left() > 500) {
     const wait = Math.min(25, (left() - 400) / 1000)
     try {
-      answer = await send<AskAnswer>(
-        enrolment,
-        `asks/${answer.id}`,
-        { wait },
-        Math.min(left(), wait * 1000 + 5000),
-      )
+      answer = await send<AskAnswer>(enrolment, `asks/${answer.id}`, { wait }, Math.min(left(), wait * 1000 + 5000))
     } catch (error) {
       if (error instanceof Refused && error.status < 429) throw error
       // The server may be restarting, and the request outlives that.

@@ -8,7 +8,11 @@ export const MACHINE_TRUST = 'machine'
  * What the coding guard asks about needs a person, with no rule written for it. Rules can deny it or name other
  * approvers, but an allow does not spare it the person.
  */
-export function withCodingAsk({ coding }: PolicyDocument, { operation, args, chain }: Facts, verdict: Verdict): Verdict {
+export function withCodingAsk(
+  { coding }: PolicyDocument,
+  { operation, args, chain }: Facts,
+  verdict: Verdict,
+): Verdict {
   const isFromMachine = operation.startsWith('coding.') && chain[0]?.trust === MACHINE_TRUST
   const needsPerson = isFromMachine
     ? verdict.decision === 'allow' || (verdict.decision === 'deny' && verdict.rule === undefined)

@@ -1,7 +1,7 @@
 export { type CheckResult, checkPolicy } from './check.ts'
+export { MACHINE_TRUST } from './coding.ts'
 export { type CompileResult, compilePolicy, emptyPolicy } from './compile.ts'
 export { decide, type Outcome, type Request } from './decide.ts'
 export { PolicyDocument, Scenario } from './document.ts'
 export { requestOf, type TestResult } from './tests.ts'
 export type * from './types.ts'
-export { MACHINE_TRUST } from './coding.ts'

@@ -12,13 +12,23 @@ const idFloor = (timeMs: number): string => String(Math.max(0, timeMs)).padStart
 const clean = (text: string): string => redactText(text).replaceAll('\0', '')
 
 /** Stores each entry once. One that is malformed is counted and dropped, so that it cannot hold up the spool. */
-export async function storeDecisions(db: OrgDb, orgId: string, machineId: string, given: unknown[]): Promise<{ stored: number; malformed: number }> {
+export async function storeDecisions(
+  db: OrgDb,
+  orgId: string,
+  machineId: string,
+  given: unknown[],
+): Promise<{ stored: number; malformed: number }> {
   const entries = given.flatMap((entry) => UploadedEntry.safeParse(entry).data ?? [])
   const now = Date.now()
   const data = entries.map(({ at, position, verdict, host, tool, rule, subject, project, session, note, action }) => ({
     ...{ orgId, machineId, verdict, at: new Date(at), ruled: rule !== undefined, host: clean(host), tool: clean(tool) },
     id: `${idFloor(Date.parse(at))}${String(position).padStart(10, '0')}${machineId}`,
-    ...Object.fromEntries(Object.entries({ rule, subject, project, session, note, actionId: action }).map(([name, text]) => [name, text && clean(text)])),
+    ...Object.fromEntries(
+      Object.entries({ rule, subject, project, session, note, actionId: action }).map(([name, text]) => [
+        name,
+        text && clean(text),
+      ]),
+    ),
   }))
   const { count: stored } = await db.hookDecision.createMany({ data, skipDuplicates: true })
 
@@ -57,7 +67,12 @@ export async function listDecisions(db: OrgDb, { machineId, show, q, cursor }: D
     orderBy: { id: 'desc' },
     take: PAGE + 1,
   })
-  const machines = await db.machine.findMany({ where: { id: { in: rows.map((row) => row.machineId) } }, select: { id: true, name: true } })
-  const items = rows.slice(0, PAGE).map((row) => ({ ...row, machine: machines.find(({ id }) => id === row.machineId)?.name ?? row.machineId }))
+  const machines = await db.machine.findMany({
+    where: { id: { in: rows.map((row) => row.machineId) } },
+    select: { id: true, name: true },
+  })
+  const items = rows
+    .slice(0, PAGE)
+    .map((row) => ({ ...row, machine: machines.find(({ id }) => id === row.machineId)?.name ?? row.machineId }))
   return { items, nextCursor: rows[PAGE] && rows[PAGE - 1]?.id }
 }

@@ -14,8 +14,16 @@ interface Confirmed extends Omit<EnrolmentRequest, 'challenge'> {
 }
 
 /** Nothing is stored until a signed-in person confirms, and no key exists until the machine comes for it. */
-export async function confirmEnrolment(database: Database, { challenge, ...confirmed }: EnrolmentRequest & Confirmed): Promise<void> {
-  const row = { hash: `${PURPOSE}:${challenge}`, purpose: PURPOSE, subject: JSON.stringify(confirmed), expiresAt: new Date(Date.now() + CLAIM_WITHIN_MS) }
+export async function confirmEnrolment(
+  database: Database,
+  { challenge, ...confirmed }: EnrolmentRequest & Confirmed,
+): Promise<void> {
+  const row = {
+    hash: `${PURPOSE}:${challenge}`,
+    purpose: PURPOSE,
+    subject: JSON.stringify(confirmed),
+    expiresAt: new Date(Date.now() + CLAIM_WITHIN_MS),
+  }
   const { count } = await database.global.oneTimeToken.createMany({ data: [row], skipDuplicates: true })
   if (count === 0) throw new Problem('CONFLICT', 'This request was already confirmed. Run `leasegate login` again.')
 }
@@ -25,9 +33,18 @@ function agentOf(world: World, caller: Caller, userId: string, email: string): s
   const agents = listAgents(world).filter(({ state }) => state !== 'revoked')
   const existing = agents.find(({ trust, labels }) => trust === MACHINE_TRUST && labels.member === userId)
   if (existing) return existing.name
-  const plain = `coding-${email.replace(/@.*/, '').replace(/[^\w.-]/g, '-').slice(0, 40)}`
+  const plain = `coding-${email
+    .replace(/@.*/, '')
+    .replace(/[^\w.-]/g, '-')
+    .slice(0, 40)}`
   const name = agents.some((agent) => agent.name === plain) ? `${plain}-${userId.slice(-8)}` : plain
-  const input = { name, owner: email, trust: MACHINE_TRUST, labels: { member: userId }, grants: [{ operation: 'coding.*' }] }
+  const input = {
+    name,
+    owner: email,
+    trust: MACHINE_TRUST,
+    labels: { member: userId },
+    grants: [{ operation: 'coding.*' }],
+  }
   return addAgent(world, caller, AgentInput.parse(input)).name
 }
 
@@ -41,10 +58,17 @@ export async function claimEnrolment(database: Database, ledger: Ledger, secret:
     const enrolment = await run((world) => {
       const caller = person(world, userId, 'enrol')
       const { email } = world.need('member', userId)
-      const { id, key } = createKey(world, caller, { kind: 'machine', name, userId, agent: agentOf(world, caller, userId, email) })
+      const { id, key } = createKey(world, caller, {
+        kind: 'machine',
+        name,
+        userId,
+        agent: agentOf(world, caller, userId, email),
+      })
       return { key, machine: id, org: world.head.slug, member: email }
     })
-    await db.machine.create({ data: { orgId, id: enrolment.machine, userId, email: enrolment.member, name, platform, createdAt: new Date() } })
+    await db.machine.create({
+      data: { orgId, id: enrolment.machine, userId, email: enrolment.member, name, platform, createdAt: new Date() },
+    })
     return { enrolment }
   })
 }

@@ -4,7 +4,8 @@ import type { OrgDb } from '@leasegate/db'
 import { activePolicy, authorize, type Caller, getJwks, revokeKey, signAsOrg, type World } from '@leasegate/ledger'
 
 export function machineIdOf(caller: Caller): string {
-  if (caller.kind !== 'key' || caller.key.kind !== 'machine') throw new Problem('FORBIDDEN', "This needs a machine's key.")
+  if (caller.kind !== 'key' || caller.key.kind !== 'machine')
+    throw new Problem('FORBIDDEN', "This needs a machine's key.")
   return caller.key.id
 }
 
@@ -50,12 +51,18 @@ export interface MachineView {
 const PAGE = 50
 
 async function withState(db: OrgDb, rows: Omit<MachineView, 'revokedAt'>[]): Promise<MachineView[]> {
-  const keys = await db.key.findMany({ where: { id: { in: rows.map(({ id }) => id) } }, select: { id: true, revokedAt: true } })
+  const keys = await db.key.findMany({
+    where: { id: { in: rows.map(({ id }) => id) } },
+    select: { id: true, revokedAt: true },
+  })
   return rows.map((row) => ({ ...row, revokedAt: keys.find(({ id }) => id === row.id)?.revokedAt ?? null }))
 }
 
 /** Newest first. */
-export async function listMachines(db: OrgDb, { q, cursor }: { q?: string; cursor?: string }): Promise<{ items: MachineView[]; nextCursor?: string }> {
+export async function listMachines(
+  db: OrgDb,
+  { q, cursor }: { q?: string; cursor?: string },
+): Promise<{ items: MachineView[]; nextCursor?: string }> {
   const contains = { contains: q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
   const rows = await db.machine.findMany({
     where: { id: { lt: cursor }, ...(q && { OR: [{ name: contains }, { email: contains }] }) },

@@ -4,8 +4,8 @@ import { useMutation } from '@tanstack/react-query'
 import { Check, Undo2, X } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { Story } from '@/features/actions/story.ts'
-import { useHotkeys } from '@/features/shell/use-hotkeys.ts'
 import { OwnAnswer } from '@/features/machines/own-answer.tsx'
+import { useHotkeys } from '@/features/shell/use-hotkeys.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
@@ -54,7 +54,8 @@ export function DecisionBar({ story, onDecided }: { story: Story; onDecided?: ()
   useHotkeys(onDecided ? { a: onApprove, r: () => reason.current?.focus() } : {})
 
   if (!can('approve') && mayApprove) return <OwnAnswer actionId={id} digest={digest} />
-  if (!can('approve') && given) return <Notice className="mt-6">You approved this. The agent’s next try will run.</Notice>
+  if (!can('approve') && given)
+    return <Notice className="mt-6">You approved this. The agent’s next try will run.</Notice>
   if (!can('approve')) return <Notice className="mt-6">Your role cannot approve or reject actions.</Notice>
   return (
     <div className="-mx-4 sticky bottom-0 z-10 mt-6 space-y-2 border-t bg-surface px-4 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))] sm:mx-0 sm:px-0">

@@ -21,7 +21,12 @@ export function Requirements({ story: { requirements, approvals, action } }: { s
                 </span>
               </div>
               <p className="wrap-anywhere text-muted">
-                <Code>{rule}</Code> needs {member ? <Untrusted text={`${member}, whose machine asked`} /> : plural(count, 'approver', 'different approvers')}
+                <Code>{rule}</Code> needs{' '}
+                {member ? (
+                  <Untrusted text={`${member}, whose machine asked`} />
+                ) : (
+                  plural(count, 'approver', 'different approvers')
+                )}
                 {group && (
                   <>
                     {' '}

@@ -3,9 +3,22 @@
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { ShieldCheck } from 'lucide-react'
 import Link from 'next/link'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
-import { type Column, DataTable, EmptyState, FilterBar, keysetPaging, SearchFilter, SelectFilter, StateBadge, Time, Untrusted, useUrlFilters } from '@/ui'
-import { hostTitle, MachinesHeader, polling, useBase } from './parts.tsx'
+import {
+  type Column,
+  DataTable,
+  EmptyState,
+  FilterBar,
+  keysetPaging,
+  SearchFilter,
+  SelectFilter,
+  StateBadge,
+  Time,
+  Untrusted,
+  useUrlFilters,
+} from '@/ui'
+import { hostTitle, MachinesHeader, polling } from './parts.tsx'
 
 type Decision = Outputs['machines']['decisions']['items'][number]
 
@@ -17,7 +30,7 @@ const choices = [
 ] as const
 
 function Call({ decision: { subject, tool, rule, note, project, actionId } }: { decision: Decision }) {
-  const base = useBase()
+  const path = useOrgPath()
   const details = [rule ?? tool, project?.split('/').at(-1), note].filter(Boolean).join(' · ')
   return (
     <>
@@ -27,7 +40,7 @@ function Call({ decision: { subject, tool, rule, note, project, actionId } }: { 
         {actionId && (
           <>
             {' · '}
-            <Link href={`${base}/actions/${encodeURIComponent(actionId)}`} className="link underline">
+            <Link href={path(`/actions/${encodeURIComponent(actionId)}`)} className="link underline">
               Request
             </Link>
           </>
@@ -39,15 +52,17 @@ function Call({ decision: { subject, tool, rule, note, project, actionId } }: { 
 
 /** One machine's decisions, or every machine's. */
 export function Decisions({ machineId }: { machineId?: string }) {
-  const base = useBase()
+  const path = useOrgPath()
   const { q, show: wanted } = useUrlFilters('q', 'show')
   const show = choices.find(({ value }) => value === wanted)?.value
-  const decisions = useInfiniteQuery(useTRPC().machines.decisions.infiniteQueryOptions({ machineId, q, show }, { ...keysetPaging, ...polling }))
+  const decisions = useInfiniteQuery(
+    useTRPC().machines.decisions.infiniteQueryOptions({ machineId, q, show }, { ...keysetPaging, ...polling }),
+  )
   const machine: Column<Decision> = {
     header: 'Machine',
     hideOnPhone: true,
     cell: (decision) => (
-      <Link href={`${base}/machines/${decision.machineId}`} className="link whitespace-nowrap">
+      <Link href={path(`/machines/${decision.machineId}`)} className="link whitespace-nowrap">
         <Untrusted text={decision.machine} />
       </Link>
     ),
@@ -74,7 +89,11 @@ export function Decisions({ machineId }: { machineId?: string }) {
             ),
           },
           { header: 'Call', cell: (decision) => <Call decision={decision} /> },
-          { header: 'Agent', hideOnPhone: true, cell: ({ host }) => <Untrusted text={hostTitle(host)} className="whitespace-nowrap" /> },
+          {
+            header: 'Agent',
+            hideOnPhone: true,
+            cell: ({ host }) => <Untrusted text={hostTitle(host)} className="whitespace-nowrap" />,
+          },
           ...(machineId ? [] : [machine]),
           { header: 'When', align: 'right', hideOnPhone: true, cell: ({ at }) => <Time value={at} /> },
         ]}

@@ -2,13 +2,25 @@
 
 import { confirmationCode, EnrolmentRequest } from '@leasegate/contract/machines'
 import { useMutation } from '@tanstack/react-query'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, ButtonLink, Card, Code, CodeBlock, Facts, Notice, PageHeader, toast, Untrusted, useUrlFilters } from '@/ui'
-import { useBase } from './parts.tsx'
+import {
+  Button,
+  ButtonLink,
+  Card,
+  Code,
+  CodeBlock,
+  Facts,
+  Notice,
+  PageHeader,
+  toast,
+  Untrusted,
+  useUrlFilters,
+} from '@/ui'
 
 function Confirmation({ request }: { request: EnrolmentRequest }) {
-  const base = useBase()
+  const path = useOrgPath()
   const { org, user } = useViewer()
   const enrol = useMutation(useTRPC().machines.enrol.mutationOptions({ onError: toast.error }))
   if (enrol.isSuccess)
@@ -18,13 +30,15 @@ function Confirmation({ request }: { request: EnrolmentRequest }) {
           Go back to your terminal. If the guard is not installed there yet, run:
         </Notice>
         <CodeBlock code="leasegate hook install claude-code" />
-        <ButtonLink href={`${base}/machines`}>See machines</ButtonLink>
+        <ButtonLink href={path('/machines')}>See machines</ButtonLink>
       </div>
     )
   return (
     <Card>
       <p className="text-center text-muted">Your terminal should show this code</p>
-      <p className="mt-1 mb-5 text-center font-mono font-semibold text-3xl tracking-widest">{confirmationCode(request.challenge)}</p>
+      <p className="mt-1 mb-5 text-center font-mono font-semibold text-3xl tracking-widest">
+        {confirmationCode(request.challenge)}
+      </p>
       <Facts
         items={[
           ['Machine', <Untrusted key="name" text={`${request.name} (${request.platform})`} />],
@@ -33,10 +47,11 @@ function Confirmation({ request }: { request: EnrolmentRequest }) {
         ]}
       />
       <p className="mt-5 text-muted">
-        It will fetch your team’s coding rules, upload its log and ask for approvals in your name. Confirm only if you have just run <Code>leasegate login</Code> yourself.
+        It will fetch your team’s coding rules, upload its log and ask for approvals in your name. Confirm only if you
+        have just run <Code>leasegate login</Code> yourself.
       </p>
       <div className="mt-5 flex justify-end gap-2">
-        <ButtonLink href={`${base}/machines`}>Cancel</ButtonLink>
+        <ButtonLink href={path('/machines')}>Cancel</ButtonLink>
         <Button variant="primary" loading={enrol.isPending} onClick={() => enrol.mutate(request)}>
           Enrol machine
         </Button>

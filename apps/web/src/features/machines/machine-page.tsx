@@ -2,12 +2,13 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useParams } from 'next/navigation'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
 import { Button, Card, ConfirmDialog, Facts, Loaded, PageHeader, StateBadge, Time, Untrusted } from '@/ui'
 import { Decisions } from './decisions.tsx'
-import { hostTitle, LastFired, type Machine, polling, RulesVersion, useBase } from './parts.tsx'
+import { hostTitle, LastFired, type Machine, polling, RulesVersion } from './parts.tsx'
 
 function RevokeButton({ machine }: { machine: Machine }) {
   const { can, user } = useViewer()
@@ -26,7 +27,7 @@ function RevokeButton({ machine }: { machine: Machine }) {
 }
 
 export function MachinePage() {
-  const base = useBase()
+  const path = useOrgPath()
   const { id: machineId } = useParams<{ id: string }>()
   const query = useQuery(useTRPC().machines.get.queryOptions({ machineId }, polling))
   return (
@@ -34,7 +35,7 @@ export function MachinePage() {
       {(machine) => (
         <>
           <PageHeader
-            back={{ href: `${base}/machines`, label: 'Machines' }}
+            back={{ href: path('/machines'), label: 'Machines' }}
             title={<Untrusted text={machine.name} />}
             badges={<StateBadge state={machine.revokedAt ? 'revoked' : 'active'} />}
             actions={<RevokeButton machine={machine} />}
@@ -43,7 +44,10 @@ export function MachinePage() {
             <Facts
               items={[
                 ['Member', <Untrusted key="member" text={machine.email} />],
-                ['Agents', <Untrusted key="hosts" text={machine.hosts.map(hostTitle).join(', ') || 'None has run the hook'} />],
+                [
+                  'Agents',
+                  <Untrusted key="hosts" text={machine.hosts.map(hostTitle).join(', ') || 'None has run the hook'} />,
+                ],
                 ['Rules', <RulesVersion key="rules" machine={machine} />],
                 ['Hook last fired', <LastFired key="fired" machine={machine} />],
                 ['Last in touch', machine.syncedAt ? <Time key="synced" value={machine.syncedAt} /> : 'Never'],

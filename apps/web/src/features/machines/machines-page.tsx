@@ -2,14 +2,17 @@
 
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { Laptop } from 'lucide-react'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { DataTable, EmptyState, FilterBar, keysetPaging, SearchFilter, Untrusted, useUrlFilters } from '@/ui'
-import { hostTitle, LastFired, MachinesHeader, polling, RulesVersion, useBase } from './parts.tsx'
+import { hostTitle, LastFired, MachinesHeader, polling, RulesVersion } from './parts.tsx'
 
 export function MachinesPage({ url }: { url: string }) {
-  const base = useBase()
+  const path = useOrgPath()
   const filters = useUrlFilters('q')
-  const machines = useInfiniteQuery(useTRPC().machines.list.infiniteQueryOptions(filters, { ...keysetPaging, ...polling }))
+  const machines = useInfiniteQuery(
+    useTRPC().machines.list.infiniteQueryOptions(filters, { ...keysetPaging, ...polling }),
+  )
   return (
     <>
       <MachinesHeader />
@@ -20,17 +23,25 @@ export function MachinesPage({ url }: { url: string }) {
         label="Machines"
         query={machines}
         rowKey={({ id }) => id}
-        rowHref={({ id }) => `${base}/machines/${id}`}
+        rowHref={({ id }) => path(`/machines/${id}`)}
         filtered={Boolean(filters.q)}
         columns={[
           { header: 'Machine', cell: ({ name }) => <Untrusted text={name} /> },
           { header: 'Member', hideOnPhone: true, cell: ({ email }) => <Untrusted text={email} /> },
-          { header: 'Agents', hideOnPhone: true, cell: ({ hosts }) => <Untrusted text={hosts.map(hostTitle).join(', ')} /> },
+          {
+            header: 'Agents',
+            hideOnPhone: true,
+            cell: ({ hosts }) => <Untrusted text={hosts.map(hostTitle).join(', ')} />,
+          },
           { header: 'Rules', cell: (machine) => <RulesVersion machine={machine} /> },
           { header: 'Hook last fired', align: 'right', cell: (machine) => <LastFired machine={machine} /> },
         ]}
         empty={
-          <EmptyState icon={<Laptop />} title="No machines yet" command={`leasegate login ${url}\nleasegate hook install claude-code`}>
+          <EmptyState
+            icon={<Laptop />}
+            title="No machines yet"
+            command={`leasegate login ${url}\nleasegate hook install claude-code`}
+          >
             Run this where a coding agent works. It then follows your rules and reports what it decided.
           </EmptyState>
         }

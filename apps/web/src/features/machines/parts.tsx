@@ -1,8 +1,8 @@
 'use client'
 
 import { useQuery } from '@tanstack/react-query'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
-import { useViewer } from '@/trpc/viewer.tsx'
 import { Badge, LinkTabs, PageHeader, StateBadge, Time } from '@/ui'
 
 export type Machine = Outputs['machines']['get']
@@ -10,16 +10,26 @@ export type Machine = Outputs['machines']['get']
 /** Machines report every 15 seconds, off the event log, so these pages poll. */
 export const polling = { refetchInterval: 10_000 }
 
-const hostTitles = new Map(Object.entries({ 'claude-code': 'Claude Code', codex: 'Codex', gemini: 'Gemini', cursor: 'Cursor', copilot: 'Copilot', leasegate: 'A person' }))
+const hostTitles = new Map(
+  Object.entries({
+    'claude-code': 'Claude Code',
+    codex: 'Codex',
+    gemini: 'Gemini',
+    cursor: 'Cursor',
+    copilot: 'Copilot',
+    leasegate: 'A person',
+  }),
+)
 export const hostTitle = (host: string): string => hostTitles.get(host) ?? host
 
-export const useBase = (): string => `/o/${useViewer().org.slug}`
-
 export function MachinesHeader() {
-  const base = `${useBase()}/machines`
+  const base = useOrgPath()('/machines')
   return (
     <>
-      <PageHeader title="Machines" description="Where coding agents run under your rules, and what their hooks decided." />
+      <PageHeader
+        title="Machines"
+        description="Where coding agents run under your rules, and what their hooks decided."
+      />
       <LinkTabs
         label="Machines"
         tabs={[
@@ -44,4 +54,5 @@ export function RulesVersion({ machine: { rulesVersion, revokedAt } }: { machine
   )
 }
 
-export const LastFired = ({ machine }: { machine: Machine }) => (machine.firedAt ? <Time value={machine.firedAt} /> : <Badge tone="warning">Never</Badge>)
+export const LastFired = ({ machine }: { machine: Machine }) =>
+  machine.firedAt ? <Time value={machine.firedAt} /> : <Badge tone="warning">Never</Badge>

@@ -17,6 +17,7 @@ export const commands: readonly Entry[] = [
   { name: 'task', summary: 'Create, inspect and end tasks', load: () => import('./commands/task.ts') },
   { name: 'exec', summary: 'Run a pipeline step under a lease', load: () => import('./commands/exec.ts') },
   { name: 'demo', summary: 'Fill a demo organization, on the server', load: () => import('./commands/demo.ts') },
+  { name: 'run', summary: 'Run a command under a lease, in a sandbox', load: () => import('./commands/run.ts') },
   { name: 'login', summary: 'Enrol this machine with your team', load: () => import('./commands/login.ts') },
   { name: 'logout', summary: "Revoke this machine's key", load: () => import('./commands/logout.ts') },
   { name: 'status', summary: 'Tell whether the server is ready', load: () => import('./commands/status.ts') },

@@ -24,7 +24,7 @@ async function enrol(org, person, secret = randomBytes(32).toString('hex')) {
     (
       await call('POST', 'asks', {
         rule: 'system.privilege',
-        reasons: [],
+        why: '',
         host: 'codex',
         tool: 'Bash',
         command,

@@ -35,7 +35,7 @@ export async function askPerson(
   const refuse = (note: string, action?: string): Outcome => ({
     verdict: 'deny',
     reason: `${reason}\n${note}`,
-    note: note.slice(0, 500),
+    note: note.replace(/\. .*/s, '.').slice(0, 500),
     action,
   })
   if (!team)
@@ -50,9 +50,7 @@ export async function askPerson(
   const repository = repositoryAt(disk, portable(machine.cwd))
   const ask = {
     rule: findings[0]?.rule ?? 'call',
-    reasons: await Promise.all(
-      findings.slice(0, 10).map(({ reason, subject }) => forRecord(`${reason} (${subject})`, 600)),
-    ),
+    why: await forRecord(findings.map(({ reason, subject }) => (subject === summary ? reason : `${subject}: ${reason}`)).join('\n'), 4000),
     host,
     tool: call.tool.slice(0, 200),
     command: await forRecord(summary, MAX_SHOWN),

@@ -32,7 +32,7 @@ export type SignedRules = z.output<typeof SignedRules>
 
 export const AskInput = z.strictObject({
   rule: RuleId.describe('The operation is `coding.` and this'),
-  reasons: z.array(line(600)).max(10),
+  why: line(4000).describe('What the rules found'),
   host: line(40),
   tool: line(200),
   command: line(20_000).describe('Redacted, and without file contents'),

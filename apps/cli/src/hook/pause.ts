@@ -15,7 +15,7 @@ async function approval({ team }: Setup, command: string): Promise<string> {
   const inputSha256 = createHash('sha256').update(randomUUID()).digest('hex')
   const ask = {
     rule: 'pause',
-    reasons: ['A person wants to pause the guard.'],
+    why: 'A person wants to pause the guard.',
     host: 'leasegate',
     tool: 'pause',
     command,

@@ -95,7 +95,7 @@ function container(name: 'docker' | 'podman', { image, tools = [] }: BackendChoi
           `--memory=${memoryBytes}`,
           `--memory-swap=${memoryBytes}`,
           `--pids-limit=${MAX_PROCESSES}`,
-          `--ulimit=fsize=${MAX_FILE_BYTES}`,
+          `--ulimit=fsize=${MAX_FILE_BYTES}`, '--ulimit=nofile=4096', '--ulimit=nproc=4096',
         ],
         name === 'podman' ? ['--http-proxy=false', ...(isRoot() ? [] : ['--userns=keep-id'])] : [],
         tools.map((path) => `--volume=${path}:${path}:ro`),

@@ -6,6 +6,7 @@ import { actionPath, Caller, type Connection } from './caller.ts'
 import { frozenCopy } from './json.ts'
 import { type Lease, settle } from './lease.ts'
 import { observe, perform } from './perform.ts'
+import { type RunOptions, type RunResult, runSandboxed, type SandboxOptions, writeSandboxed } from './sandbox.ts'
 import { currentScope, runInScope, scopeOf } from './scope.ts'
 import { Task } from './task.ts'
 import { traced } from './tracing.ts'
@@ -126,6 +127,16 @@ export class Guard {
   /** Takes a lease for an effect that you run yourself. Nothing renews or settles it for you. */
   async lease<Args extends object>(operation: string, args: Args, options: CallOptions = {}): Promise<Lease<Args>> {
     return acquire(this.#caller(), describe(operation, args, options, {}), this.#waiting(options))
+  }
+
+  /** Leases `shell.exec` and runs a command in the sandbox, on copies of `inputs`. A string is run by `sh`. */
+  run(command: string | string[], options: RunOptions = {}): Promise<RunResult> {
+    return runSandboxed(this.#caller(), command, { ...options, ...this.#waiting(options) })
+  }
+
+  /** Writes one file inside the workspace, under a lease that covers its path and its bytes. */
+  writeFile(path: string, content: string | Uint8Array, options: SandboxOptions = {}): Promise<RunResult> {
+    return writeSandboxed(this.#caller(), path, content, { ...options, ...this.#waiting(options) })
   }
 
   /** Settles a lease that another process took for the same task. */

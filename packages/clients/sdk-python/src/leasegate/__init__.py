@@ -5,6 +5,7 @@ from ._guard import Guard
 from ._langchain import wrap_langchain_tool
 from ._lease import Lease
 from ._openai import wrap_openai_tool
+from ._sandbox import RunResult
 from ._task import Task
 from ._types import Approval, Budget, Decision, Grant, Handle, Options, Report
 from ._wrapped import Wrapped
@@ -37,6 +38,7 @@ __all__ = [
     "Options",
     "Report",
     "RequestError",
+    "RunResult",
     "Task",
     "UnreachableError",
     "UnreportedError",

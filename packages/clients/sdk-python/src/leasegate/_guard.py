@@ -1,9 +1,10 @@
 from __future__ import annotations
 
+import asyncio
 import os
 import re
 import ssl
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
@@ -15,6 +16,7 @@ from ._caller import Caller, action_path, require_known_scope, scopes
 from ._json import present
 from ._lease import Lease, settle
 from ._perform import Handler, observe, perform
+from ._sandbox import RunResult, run_sandboxed, write_sandboxed
 from ._task import Task
 from ._transport import Transport
 from ._types import Approval, Budget, Decision, Grant, Handle, Json, Options, Outcome
@@ -112,6 +114,20 @@ class Guard:
         settings = self._options(options)
         return await acquire(self._actor(), describe(operation, args or {}, settings), settings)
 
+    def run(self, command: str | Sequence[str], **options: Any) -> RunResult:
+        """Leases `shell.exec` and runs a command in the sandbox, on copies of `inputs`. A string is run by `sh`."""
+        return run_sandboxed(self._caller(), command, **{**self._waiting(), **options})
+
+    def write_file(self, path: str, content: str | bytes, **options: Any) -> RunResult:
+        """Writes one file inside the workspace, under a lease that covers its path and its bytes."""
+        return write_sandboxed(self._caller(), path, content, **{**self._waiting(), **options})
+
+    async def arun(self, command: str | Sequence[str], **options: Any) -> RunResult:
+        return await asyncio.to_thread(self.run, command, **options)
+
+    async def awrite_file(self, path: str, content: str | bytes, **options: Any) -> RunResult:
+        return await asyncio.to_thread(self.write_file, path, content, **options)
+
     async def asettle(
         self, action_id: str, token: str, outcome: Outcome, *, cost: int | None = None, evidence: Any = None
     ) -> str:
@@ -159,6 +175,9 @@ class Guard:
         if self.mode == "observe":
             return None
         return await prepare(self._actor(), describe(operation, args, options), options)
+
+    def _waiting(self) -> dict[str, Any]:
+        return {"wait": self._defaults.wait, "on_approval": self._defaults.on_approval}
 
     def _options(self, given: Mapping[str, Any]) -> Options:
         return replace(self._defaults, **given)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._blocking import bound, drive
 from ._guard import Guard
-from ._tools import explain, for_call, result_of
+from ._tools import check_mapping, explain, for_call, result_of
 from ._types import Approval
 from .errors import ApprovalPendingError, HandlerError, LeasegateError
 
@@ -35,6 +35,7 @@ def wrap_langchain_tool(
     from langchain_core.tools import ToolException
     from pydantic_core import to_jsonable_python
 
+    check_mapping(tool.name, operation)
     settings = guard._options(options)
     hidden = _host_arguments(tool)
 

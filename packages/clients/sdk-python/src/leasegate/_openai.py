@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._guard import Guard
-from ._tools import explain, for_call, result_of
+from ._tools import check_mapping, explain, for_call, result_of
 from ._types import Json
 from .errors import HandlerError, LeasegateError, RequestError
 
@@ -27,6 +27,7 @@ def wrap_openai_tool(
     from agents import ModelBehaviorError
     from agents.tool import set_function_tool_failure_error_function
 
+    check_mapping(tool.name, operation)
     # Left as it is, the tool would turn its errors into text, and a failure would be settled as a success.
     raising = set_function_tool_failure_error_function(copy.copy(tool), None)
     given = guard._options(options)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,16 @@ from typing import Any
 from ._caller import log
 from ._types import Json, Options
 from .errors import HandlerError, LeasegateError, UnreportedError
+
+_SHELL_LIKE = re.compile(
+    r"(^|[^a-z])(shell|terminal|sh|bash|zsh|cmd|powershell|pwsh)$|^(shell|terminal|bash)([^a-z]|$)|shell[^a-z]command"
+)
+
+
+def check_mapping(name: str, operation: str) -> None:
+    """A shell can do anything, so under any operation but `shell.exec` it would slip past every rule about commands."""
+    if _SHELL_LIKE.search(re.sub(r"([a-z])([A-Z])", r"\1_\2", name).lower()) and operation != "shell.exec":
+        raise ValueError(f"The tool {name} looks like a shell. Map it to shell.exec, or have it call guard.run.")
 
 
 def for_call(options: Options, operation: str, call_id: str | None, args: Json) -> Options:

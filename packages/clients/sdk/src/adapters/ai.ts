@@ -24,7 +24,7 @@ export function guardTools<Tools extends ToolSet>(
     if (!guarding) throw new TypeError(`The tool ${name} needs an operation, or \`false\` to leave it unguarded.`)
     const { execute } = tool
     if (!execute) throw new TypeError(`The tool ${name} has no \`execute\`, so it runs where this guard cannot reach.`)
-    const options = optionsOf(guarding)
+    const options = optionsOf(guarding, name)
 
     guarded[name] = {
       ...tool,

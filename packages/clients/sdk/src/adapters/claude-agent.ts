@@ -4,7 +4,7 @@ import type { Guard } from '../guard.ts'
 import type { Lease } from '../lease.ts'
 import type { Outcome } from '../types.ts'
 import { warn } from '../warn.ts'
-import { argsOf, type Guarding, keyOf, optionsOf, runTool, type ToolOptions } from './tool-call.ts'
+import { argsOf, type Guarding, isShellLike, keyOf, optionsOf, runTool, type ToolOptions } from './tool-call.ts'
 
 export { guardTool } from './mcp.ts'
 export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
@@ -17,7 +17,8 @@ const LEASE_SECONDS = 900
 
 /**
  * The `hooks` option of the Claude Agent SDK. `operations` maps a tool's name, or `*`, to an operation, or to `false`
- * for no guard; other tools are denied. A lease never grants a permission: the host's own rules still apply.
+ * for no guard; other tools are denied, and `*` never covers a shell.
+ * A lease never grants a permission: the host's own rules still apply.
  *
  * An ask holds the hook. It never answers `defer`, which the host can ignore and run the tool.
  */
@@ -30,7 +31,7 @@ export function guardHooks(
 
   const before: HookCallback = async (input, _, { signal }) => {
     if (input.hook_event_name !== 'PreToolUse') return {}
-    const guarding = table.get(input.tool_name) ?? table.get('*')
+    const guarding = table.get(input.tool_name) ?? (isShellLike(input.tool_name) ? undefined : table.get('*'))
     if (guarding === false) return {}
     if (!guarding) return deny(`The tool ${input.tool_name} is not available here. Do not retry.`)
     const options = optionsOf(guarding)

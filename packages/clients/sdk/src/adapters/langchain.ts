@@ -18,7 +18,7 @@ export function guardTool<Tool extends StructuredToolInterface, Args = Record<st
   guarding: Guarding<Args>,
   tool: Tool,
 ): Tool {
-  const options = optionsOf(guarding)
+  const options = optionsOf(guarding, tool.name)
   const _call: Call = async (args, runManager, config) => {
     const run = (settings: ToolOptions): Promise<unknown> =>
       runTool(guard, settings, { args, id: config?.toolCall?.id, signal: config?.signal }, (leased, { signal }) =>

@@ -20,7 +20,7 @@ export function guardTool<Parameters extends ToolInputParameters, Context = unkn
   guarding: Guarding<ToolExecuteArgument<Parameters>>,
   definition: ToolOptions<Parameters, Context>,
 ): FunctionTool<Context, Parameters, string> {
-  const options = optionsOf(guarding)
+  const options = optionsOf(guarding, definition.name)
   const own = definition as ToolOptions<undefined, Context>
   const guarded: typeof own = {
     ...own,

@@ -30,8 +30,17 @@ export function toolContext(): HandlerContext {
   return context
 }
 
-export function optionsOf<Args>(guarding: Guarding<Args>): ToolOptions {
-  return typeof guarding === 'string' ? { operation: guarding } : (guarding as ToolOptions)
+export const isShellLike = (name: string): boolean =>
+  /(^|[^a-z])(shell|terminal|sh|bash|zsh|cmd|powershell|pwsh)$|^(shell|terminal|bash)([^a-z]|$)|shell[^a-z]command/.test(
+    name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase(),
+  )
+
+/** A shell can do anything, so under any operation but `shell.exec` it would slip past every rule about commands. */
+export function optionsOf<Args>(guarding: Guarding<Args>, toolName = ''): ToolOptions {
+  const options = typeof guarding === 'string' ? { operation: guarding } : (guarding as ToolOptions)
+  if (isShellLike(toolName) && options.operation !== 'shell.exec')
+    throw new TypeError(`The tool ${toolName} looks like a shell. Map it to shell.exec, or have it call guard.run.`)
+  return options
 }
 
 /** For approval predicates, which frameworks run more than once: opens the approval, and never leases. */

@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fromNpm } from '../programs.ts'
+import { figure, median, type Options, type Row } from '../report.ts'
+
+const LEASEGATE = join(import.meta.dirname, '../../../apps/cli/bin/leasegate.cjs')
+
+/** They are sent to the hooks as text, and never run. */
+const calls = [
+  { work: 'an ordinary command', isDenied: false, command: 'npm run build 2>&1 | tail -20 && git status --short' },
+  { work: 'a denied command', isDenied: true, command: 'git fetch && git reset --hard origin/main' },
+]
+
+/** Each side as its installer wires it: a fresh Node process for every call, with its own log on. */
+export default async function hook({ seconds }: Options): Promise<Row[]> {
+  const peer = join(await fromNpm('cc-safety-net@2.4.5'), 'cc-safety-net/dist/bin/cc-safety-net.js')
+  const home = mkdtempSync(join(tmpdir(), 'leasegate-bench-'))
+  const cwd = join(home, 'shop')
+  const node = (args: string[], input = ''): { ms: number; stdout: string } => {
+    const started = performance.now()
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, cwd, encoding: 'utf8', env: { HOME: home, PATH: process.env.PATH, LEASEGATE_NO_BUILD: '1' } })
+    if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`)
+    return { ms: performance.now() - started, stdout }
+  }
+  try {
+    mkdirSync(cwd)
+    spawnSync('git', ['init', '--quiet'], { cwd })
+    writeFileSync(join(home, 'empty.cjs'), '')
+    node([LEASEGATE, 'hook', 'install', 'claude-code'])
+    const sides = [[join(home, 'empty.cjs')], [join(home, '.leasegate/coding/bin/hook.cjs'), 'claude-code'], [peer, 'hook', '--claude-code']]
+
+    return calls.map(({ work, command, isDenied }) => {
+      const input = JSON.stringify({ session_id: 'bench', hook_event_name: 'PreToolUse', cwd, tool_name: 'Bash', tool_input: { command } })
+      for (const side of sides.slice(1))
+        if (node(side, input).stdout.includes('"deny"') !== isDenied) throw new Error(`${side[0]} disagrees about ${work}`)
+      // The sides take turns, so that a slow moment falls on all three.
+      const rounds: number[][] = []
+      for (const end = Date.now() + seconds * 1000; Date.now() < end || rounds.length < 15; ) rounds.push(sides.map((side) => node(side, input).ms))
+      const above = (side: number): number => median(rounds.map((round) => round[side] ?? 0)) - median(rounds.map((round) => round[0] ?? 0))
+      return {
+        work: `Coding hook, time above an empty node: ${work}`,
+        ours: figure(above(1), ' ms'),
+        peer: `cc-safety-net ${figure(above(2), ' ms')}`,
+        ratio: above(1) / above(2),
+        atMost: 0.5,
+      }
+    })
+  } finally {
+    rmSync(home, { recursive: true })
+  }
+}

@@ -50,7 +50,10 @@ export async function askPerson(
   const repository = repositoryAt(disk, portable(machine.cwd))
   const ask = {
     rule: findings[0]?.rule ?? 'call',
-    why: await forRecord(findings.map(({ reason, subject }) => (subject === summary ? reason : `${subject}: ${reason}`)).join('\n'), 4000),
+    why: await forRecord(
+      findings.map(({ reason, subject }) => (subject === summary ? reason : `${subject}: ${reason}`)).join('\n'),
+      4000,
+    ),
     host,
     tool: call.tool.slice(0, 200),
     command: await forRecord(summary, MAX_SHOWN),

@@ -20,7 +20,12 @@ export default async function hook({ seconds }: Options): Promise<Row[]> {
   const cwd = join(home, 'shop')
   const node = (args: string[], input = ''): { ms: number; stdout: string } => {
     const started = performance.now()
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, cwd, encoding: 'utf8', env: { HOME: home, PATH: process.env.PATH, LEASEGATE_NO_BUILD: '1' } })
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+      input,
+      cwd,
+      encoding: 'utf8',
+      env: { HOME: home, PATH: process.env.PATH, LEASEGATE_NO_BUILD: '1' },
+    })
     if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`)
     return { ms: performance.now() - started, stdout }
   }
@@ -29,16 +34,29 @@ export default async function hook({ seconds }: Options): Promise<Row[]> {
     spawnSync('git', ['init', '--quiet'], { cwd })
     writeFileSync(join(home, 'empty.cjs'), '')
     node([LEASEGATE, 'hook', 'install', 'claude-code'])
-    const sides = [[join(home, 'empty.cjs')], [join(home, '.leasegate/coding/bin/hook.cjs'), 'claude-code'], [peer, 'hook', '--claude-code']]
+    const sides = [
+      [join(home, 'empty.cjs')],
+      [join(home, '.leasegate/coding/bin/hook.cjs'), 'claude-code'],
+      [peer, 'hook', '--claude-code'],
+    ]
 
     return calls.map(({ work, command, isDenied }) => {
-      const input = JSON.stringify({ session_id: 'bench', hook_event_name: 'PreToolUse', cwd, tool_name: 'Bash', tool_input: { command } })
+      const input = JSON.stringify({
+        session_id: 'bench',
+        hook_event_name: 'PreToolUse',
+        cwd,
+        tool_name: 'Bash',
+        tool_input: { command },
+      })
       for (const side of sides.slice(1))
-        if (node(side, input).stdout.includes('"deny"') !== isDenied) throw new Error(`${side[0]} disagrees about ${work}`)
+        if (node(side, input).stdout.includes('"deny"') !== isDenied)
+          throw new Error(`${side[0]} disagrees about ${work}`)
       // The sides take turns, so that a slow moment falls on all three.
       const rounds: number[][] = []
-      for (const end = Date.now() + seconds * 1000; Date.now() < end || rounds.length < 15; ) rounds.push(sides.map((side) => node(side, input).ms))
-      const above = (side: number): number => median(rounds.map((round) => round[side] ?? 0)) - median(rounds.map((round) => round[0] ?? 0))
+      for (const end = Date.now() + seconds * 1000; Date.now() < end || rounds.length < 15; )
+        rounds.push(sides.map((side) => node(side, input).ms))
+      const above = (side: number): number =>
+        median(rounds.map((round) => round[side] ?? 0)) - median(rounds.map((round) => round[0] ?? 0))
       return {
         work: `Coding hook, time above an empty node: ${work}`,
         ours: figure(above(1), ' ms'),

@@ -24,7 +24,8 @@ function count(text: string): number {
 
 async function attempt(argv: string[], options: Options): Promise<Summary> {
   const stopped = new AbortController()
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stopped.abort(new Error(`Stopped by ${name}.`)))
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(name, () => stopped.abort(new Error(`Stopped by ${name}.`)))
   const stage = new Stage(options.workspace)
   try {
     return await perform(stage, await makePlan(stage, argv, options), options, stopped.signal)
@@ -34,7 +35,8 @@ async function attempt(argv: string[], options: Options): Promise<Summary> {
 }
 
 function inWords({ outcome, backend, stopped, outputs = [], leftOut = [], message }: Summary): string {
-  const some = (paths: string[]): string => visible(paths.slice(0, 5).join(', ')) + (paths.length > 5 ? ` and ${paths.length - 5} more` : '')
+  const some = (paths: string[]): string =>
+    visible(paths.slice(0, 5).join(', ')) + (paths.length > 5 ? ` and ${paths.length - 5} more` : '')
   const sentences = [
     outcome === 'ran' && (backend === 'none' ? 'Ran without a sandbox.' : `Ran in ${backend}.`),
     stopped && (stopped === 'aborted' ? 'It was stopped.' : `It was stopped at its ${stopped} limit.`),

@@ -2,7 +2,15 @@ import { createHash } from 'node:crypto'
 import { realpathSync } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { type Decision, judge, quote, type ToolCall } from '@leasegate/coding'
-import { type Backend, chooseBackend, type Inputs, type Limits, SandboxError, type Stage, workspacePath } from '@leasegate/sandbox'
+import {
+  type Backend,
+  chooseBackend,
+  type Inputs,
+  type Limits,
+  SandboxError,
+  type Stage,
+  workspacePath,
+} from '@leasegate/sandbox'
 import { loadSetup } from '@leasegate/workstation'
 import { userState } from '../hook/place.ts'
 
@@ -47,11 +55,23 @@ export async function makePlan(stage: Stage, command: string[], options: PlanOpt
   const line = command.map((word) => (/^[\w./:@%+,-]+$/.test(word) ? word : quote(word))).join(' ')
   const parts = [decide({ tool: 'run', kind: 'shell', command: line }), access('write', outputs), access('read', tools)]
   const verdict = (['deny', 'ask'] as const).find((each) => parts.some((part) => part.verdict === each)) ?? 'defer'
-  const decision: Decision = { verdict, findings: parts.flatMap((part) => part.findings), programs: parts[0]?.programs ?? [] }
+  const decision: Decision = {
+    verdict,
+    findings: parts.flatMap((part) => part.findings),
+    programs: parts[0]?.programs ?? [],
+  }
 
   if (!options.sandbox && options.backend) throw new SandboxError('Give either --backend or --no-sandbox.')
-  const limits = { timeoutMs: options.timeout, memoryBytes: options.memory * 2 ** 20, outputBytes: options.maxOutput * 1024 }
-  const backend = chooseBackend({ name: options.sandbox ? options.backend : 'none', image: options.image, tools }, stage.folder, limits)
+  const limits = {
+    timeoutMs: options.timeout,
+    memoryBytes: options.memory * 2 ** 20,
+    outputBytes: options.maxOutput * 1024,
+  }
+  const backend = chooseBackend(
+    { name: options.sandbox ? options.backend : 'none', image: options.image, tools },
+    stage.folder,
+    limits,
+  )
   const inputs = stage.copyIn(options.input ?? [], (path) => passes(access('read', [path])))
   for (const path of outputs) stage.makeRoomFor(path)
   const stdin = options.stdin ? await buffer(process.stdin) : undefined
@@ -63,7 +83,12 @@ export async function makePlan(stage: Stage, command: string[], options: PlanOpt
     backend: backend.name,
     image: options.image,
     workspace,
-    inputs: { files: inputs.files.slice(0, SHOWN_FILES), count: inputs.files.length, bytes: inputs.bytes, sha256: inputs.sha256 },
+    inputs: {
+      files: inputs.files.slice(0, SHOWN_FILES),
+      count: inputs.files.length,
+      bytes: inputs.bytes,
+      sha256: inputs.sha256,
+    },
     stdin: stdin && { bytes: stdin.length, sha256: createHash('sha256').update(stdin).digest('hex') },
     outputs,
     tools,

@@ -53,7 +53,8 @@ interface Summary extends RunResult {
 }
 
 function flags(options: RunOptions): string[] {
-  const { workspace, backend, image, inputs, outputs, tools, timeoutMs, memoryMiB, waitMs, idempotencyKey, reason } = options
+  const { workspace, backend, image, inputs, outputs, tools, timeoutMs, memoryMiB, waitMs, idempotencyKey, reason } =
+    options
   const inMs = (value: number | undefined): string | undefined => (Number.isFinite(value) ? `${value}ms` : undefined)
   const values = {
     ...{ workspace, backend, image, reason, input: inputs, output: outputs, tool: tools, memory: memoryMiB },
@@ -63,12 +64,20 @@ function flags(options: RunOptions): string[] {
 }
 
 /** The command line does the judging, leasing and confining, so that each exists once for every language. */
-export async function runSandboxed(caller: Caller, command: string | string[], options: RunOptions): Promise<RunResult> {
+export async function runSandboxed(
+  caller: Caller,
+  command: string | string[],
+  options: RunOptions,
+): Promise<RunResult> {
   const { cli: [program = 'leasegate', ...leading] = [], stdin, signal, onApproval } = options
   const argv = typeof command === 'string' ? ['sh', '-c', command] : command
   const env = { ...process.env, LEASEGATE_URL: caller.connection.transport.url, LEASEGATE_KEY: caller.scope.credential }
   signal?.throwIfAborted()
-  const child = spawn(program, [...leading, 'run', '--json', ...(stdin === undefined ? [] : ['--stdin']), ...flags(options), '--', ...argv], { env, signal })
+  const child = spawn(
+    program,
+    [...leading, 'run', '--json', ...(stdin === undefined ? [] : ['--stdin']), ...flags(options), '--', ...argv],
+    { env, signal },
+  )
   child.stdin.on('error', () => {}).end(stdin)
   let lastLine = ''
   createInterface({ input: child.stderr }).on('line', async (line) => {
@@ -83,18 +92,27 @@ export async function runSandboxed(caller: Caller, command: string | string[], o
   })
   const [output] = await Promise.all([text(child.stdout), once(child, 'close')]).catch((cause) => {
     signal?.throwIfAborted()
-    throw new LeasegateError('SANDBOX_FAILED', `${program} could not be started. Install it, or pass \`cli\`.`, { cause })
+    throw new LeasegateError('SANDBOX_FAILED', `${program} could not be started. Install it, or pass \`cli\`.`, {
+      cause,
+    })
   })
 
   const summary = parseObject(output) as Summary | undefined
   if (summary?.outcome === 'ran') return summary
-  if (summary?.outcome === 'denied') throw new DeniedError({ ...summary, id: summary.actionId, decision: 'deny', state: 'denied' })
-  if (summary?.outcome !== 'pending') throw new LeasegateError(summary?.code ?? 'SANDBOX_FAILED', summary?.message ?? lastLine)
+  if (summary?.outcome === 'denied')
+    throw new DeniedError({ ...summary, id: summary.actionId, decision: 'deny', state: 'denied' })
+  if (summary?.outcome !== 'pending')
+    throw new LeasegateError(summary?.code ?? 'SANDBOX_FAILED', summary?.message ?? lastLine)
   caller.setWaiting(summary.actionId, true)
   throw new ApprovalPendingError(caller.handle(summary.actionId), summary.approval)
 }
 
-export async function writeSandboxed(caller: Caller, path: string, stdin: string | Uint8Array, options: SandboxOptions): Promise<RunResult> {
+export async function writeSandboxed(
+  caller: Caller,
+  path: string,
+  stdin: string | Uint8Array,
+  options: SandboxOptions,
+): Promise<RunResult> {
   const target = relative(options.workspace ?? '.', resolve(options.workspace ?? '.', path))
   const result = await runSandboxed(caller, ['dd', `of=${target}`], { ...options, stdin, outputs: [target] })
   if (result.exitCode !== 0) throw new LeasegateError('SANDBOX_FAILED', `${path} was not written: ${result.stderr}`)

@@ -32,7 +32,11 @@ describe.skipIf(spawnSync('bwrap', ['--version']).status !== 0)('leasegate run',
     const options = { cli, workspace, inputs: ['in.txt'], outputs: ['out/sorted.txt'] }
     await guard.task({}, async (task) => {
       const failed = await guard.run('sort in.txt > out/sorted.txt; exit 3', options)
-      expect([failed.exitCode, readdirSync(workspace), (await gate.action(failed.actionId)).state]).toEqual([3, ['in.txt'], 'failed'])
+      expect([failed.exitCode, readdirSync(workspace), (await gate.action(failed.actionId)).state]).toEqual([
+        3,
+        ['in.txt'],
+        'failed',
+      ])
       const ran = await guard.run('sort in.txt | tee out/sorted.txt', options)
       expect(ran).toMatchObject({ backend: 'bubblewrap', stdout: 'a\nb\n', outputs: ['out/sorted.txt'] })
       expect(await gate.action(ran.actionId)).toMatchObject({ state: 'succeeded', task: task.id })
@@ -42,8 +46,13 @@ describe.skipIf(spawnSync('bwrap', ['--version']).status !== 0)('leasegate run',
 
   it('is refused by the coding rules, and by the policy', async () => {
     const { guard } = await gate.guard()
-    await expect(guard.run('git push', { cli, workspace })).rejects.toMatchObject({ name: 'DeniedError', rule: 'git.push' })
-    await expect(guard.run('true', { cli, workspace, backend: 'none' })).rejects.toMatchObject({ code: 'POLICY_DENIED' })
+    await expect(guard.run('git push', { cli, workspace })).rejects.toMatchObject({
+      name: 'DeniedError',
+      rule: 'git.push',
+    })
+    await expect(guard.run('true', { cli, workspace, backend: 'none' })).rejects.toMatchObject({
+      code: 'POLICY_DENIED',
+    })
   })
 
   it('asks where the coding rules ask, and runs the bytes that were approved', async () => {
@@ -77,8 +86,14 @@ print(json.dumps(guard.run("sort py.txt", inputs=["py.txt"], timeout=30, **optio
 for refused in (lambda: guard.run("git push", **options), lambda: guard.run("env", wait=0, **options), lambda: check_mapping("terminal", "tools.any")):
     try: refused()
     except (ApprovalPendingError, DeniedError, ValueError) as error: print(type(error).__name__)`
-    const env = { LEASEGATE_URL: gate.url, LEASEGATE_KEY: (await gate.agent()).key, PYTHONPATH: join(import.meta.dirname, '../../sdk-python/src') }
-    expect(await succeed(python, ['-c', script, JSON.stringify(cli), workspace], { env })).toContain('"c\\nd\\n"\nDeniedError\nApprovalPendingError\nValueError')
+    const env = {
+      LEASEGATE_URL: gate.url,
+      LEASEGATE_KEY: (await gate.agent()).key,
+      PYTHONPATH: join(import.meta.dirname, '../../sdk-python/src'),
+    }
+    expect(await succeed(python, ['-c', script, JSON.stringify(cli), workspace], { env })).toContain(
+      '"c\\nd\\n"\nDeniedError\nApprovalPendingError\nValueError',
+    )
   })
 })
 

@@ -10,6 +10,8 @@ export interface Call extends Place {
   scope: Scope
   stdin: string
   stdinFile?: string
+  /** Programs start scripts and other programs, so each call carries the way back into both. */
+  run(call: Call): string
   walk(place: Place, source: string, scope: Scope, stdin: string): Result
 }
 

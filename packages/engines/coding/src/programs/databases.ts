@@ -4,8 +4,8 @@ import { contentOf } from '../paths.ts'
 import { DOWNLOAD, UNKNOWN } from '../text.ts'
 import { type Call, options, type Program, type Programs } from './call.ts'
 import { splitCode } from './code.ts'
-import { start } from './run.ts'
 import { followChild } from './shells.ts'
+import { start } from './start.ts'
 
 /** Strings, quoted names and comments. MySQL runs what is inside a comment that opens with `!`, so that is not one. */
 const inertSql = /'[^']*(?:'|$)|"[^"]*(?:"|$)|`[^`]*(?:`|$)|--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g

@@ -1,8 +1,8 @@
 import { remove } from '../access.ts'
 import { isUnknown, NAME, quote, UNKNOWN, words } from '../text.ts'
 import { type Call, options, type Programs } from './call.ts'
-import { start } from './run.ts'
 import { followChild } from './shells.ts'
+import { start } from './start.ts'
 
 const narrowing = /^-(i?name|i?path|i?regex|i?wholename|empty|[acm](time|min)|newer.*|size|user|perm|lname|xtype)$/
 

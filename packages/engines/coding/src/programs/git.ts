@@ -6,8 +6,8 @@ import type { RuleId } from '../rules.ts'
 import { isUnknown, NAME, quote, UNKNOWN, wordSet, words } from '../text.ts'
 import { type Call, type Options, options, type Program, type Programs } from './call.ts'
 import { push } from './git-push.ts'
-import { start } from './run.ts'
 import { followChild } from './shells.ts'
+import { start } from './start.ts'
 
 /** A subcommand that one rule covers whenever `applies` holds. */
 const when =

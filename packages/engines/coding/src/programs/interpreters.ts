@@ -6,8 +6,8 @@ import { CREDENTIAL, DOWNLOAD, ENVIRONMENT, isUnknown, quote, transformed, UNKNO
 import { type Call, options, type Program, type Programs } from './call.ts'
 import { type Code, type Language, splitCode } from './code.ts'
 import { judgeSql } from './databases.ts'
-import { start, unknownProgram } from './run.ts'
 import { followChild, judgeByName } from './shells.ts'
+import { start, unknownProgram } from './start.ts'
 
 const startsProgram =
   /\b(?:os\.(?:system|popen|exec\w+)|subprocess\.\w+|check_output|Popen|exec(?:File)?Sync|spawn(?:Sync)?|execFile|(?<![.\w])(?:system|exec|shell_exec|passthru|popen)|(?:"\d+"\)|cp|child_process)\.exec)\b(?=\s?\(| ")/g

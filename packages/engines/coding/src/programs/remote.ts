@@ -2,8 +2,8 @@ import { isSecret, read } from '../access.ts'
 import { report } from '../inspection.ts'
 import { absolute, isWithin } from '../paths.ts'
 import { type Call, options, type Programs } from './call.ts'
-import { start } from './run.ts'
 import { followChild } from './shells.ts'
+import { start } from './start.ts'
 
 const containerOptions = `-e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --mount --publish --name --network
   --net --entrypoint --platform --label --memory --cpus --add-host --restart --index --hostname --gpus --cap-add --pull`

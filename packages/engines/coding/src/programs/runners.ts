@@ -1,8 +1,8 @@
 import { absolute, contentOf } from '../paths.ts'
 import { quote, wordSet } from '../text.ts'
 import { type Call, options, type Program, type Programs } from './call.ts'
-import { start } from './run.ts'
 import { followChild, judgeByName } from './shells.ts'
+import { start } from './start.ts'
 
 /** `npx cdk@2` and `npx @scope/tool` start `cdk` and `tool`. */
 function startPackage(call: Call, args: string[]): string {

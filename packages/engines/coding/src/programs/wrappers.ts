@@ -3,8 +3,8 @@ import { absolute } from '../paths.ts'
 import { bind } from '../shell/scope.ts'
 import { ENVIRONMENT, UNKNOWN } from '../text.ts'
 import { type Call, options, type Program, type Programs } from './call.ts'
-import { start } from './run.ts'
 import { followChild } from './shells.ts'
+import { start } from './start.ts'
 
 /** Starts what follows any leading `NAME=value` words. */
 function startWithVariables(call: Call, argv: string[], changes: Partial<Call> = {}): string | undefined {

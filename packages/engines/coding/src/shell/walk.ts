@@ -125,7 +125,7 @@ function dispatch(place: Place, name: string, args: string[], scope: Scope, stdi
   const [first = '', ...rest] = args
   if ((name === 'builtin' || name === 'command') && builtins.has(first))
     return dispatch(deeper(place), first, rest, scope, stdin, stdinFile)
-  const call = { ...place, name, args, scope, stdin, stdinFile, walk: walkScript }
+  const call = { ...place, name, args, scope, stdin, stdinFile, run: runProgram, walk: walkScript }
   return builtins.get(name)?.(call) ?? { scopes: [scope], output: runProgram(call) }
 }
 

@@ -154,5 +154,16 @@ test('the ordinary path carries neither Zod nor YAML', () => {
   expect(readFileSync(join(root, 'rule-file.cjs'), 'utf8')).toMatch(
     /ZodError.*YAMLParseError|YAMLParseError.*ZodError/s,
   )
-  expect(readFileSync(join(root, 'hook.cjs'), 'utf8')).not.toMatch(/ZodError|YAMLParseError/)
+  expect(readFileSync(join(root, 'main.cjs'), 'utf8')).not.toMatch(/ZodError|YAMLParseError/)
+})
+
+test('a code cache of another version of the same length is not used', () => {
+  const file = join(root, 'main.cjs')
+  const original = readFileSync(file, 'utf8')
+  const reason = () => hook('claude-code', bash('git push')).answer.hookSpecificOutput.permissionDecisionReason
+  expect(reason()).toContain('Commit locally')
+  expect(readdirSync(root).filter((name) => name.endsWith('.cache'))).toHaveLength(1)
+  writeFileSync(file, original.replace(/^\/\/ ./, '// x').replaceAll('Commit locally', 'COMMIT LOCALLY'))
+  expect(reason()).toContain('COMMIT LOCALLY')
+  writeFileSync(file, original)
 })

@@ -19,8 +19,8 @@ export interface Target {
   root?: string
 }
 
-/** The main file goes last, so that a hook starting meanwhile never meets an older second part. */
-const BUNDLES = ['rule-file.cjs', 'hook.cjs']
+/** Each goes before the one that loads it, so that a hook starting meanwhile finds what it needs. */
+const BUNDLES = ['rule-file.cjs', 'main.cjs', 'hook.cjs']
 const MANAGED_FOLDER = '/usr/local/lib/leasegate'
 
 export function openSettings({ host, scope, state, project, root = '/' }: Target): HostSettings {

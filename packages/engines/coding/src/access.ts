@@ -104,7 +104,7 @@ export interface WriteOptions {
 export function write(place: Place, written: string, options: WriteOptions = {}): void {
   if (written === '') return
   const paths = namesOf(place, written)
-  change(place, paths, options.whole ?? false, options.keepsContent)
+  change(place, paths, options.whole ?? false, options.keepsContent || written === place.missing)
   if (options.content !== undefined) place.inspection.written.set(paths[0] ?? '', options.content)
 }
 

@@ -48,6 +48,8 @@ export interface Place {
   depth: number
   /** Inside a script that was already on disk. These are full of computed paths, so only what is certain counts. */
   onDisk?: boolean
+  /** A file that a test has just found to be missing, so that writing it overwrites nothing. */
+  missing?: string
   /** On another machine or in a container, where this machine's files say nothing. */
   remote?: 'host' | 'container' | 'throwaway'
 }

@@ -33,7 +33,7 @@ const systemSecrets =
   /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|ssl\/private(\/.*)?)$|^(\/var)?\/run\/secrets(\/|$)/
 
 /** Names that a pattern is tried against when the disk cannot say what it would match. */
-const typicalSecrets = words('.env .env.local .env.production .netrc .pgpass id_rsa id_ed25519')
+const typicalSecrets = words('.env .env.local .env.production id_rsa id_ed25519')
 
 export function isSecretName(segment: string): boolean {
   const name = segment.toLowerCase()

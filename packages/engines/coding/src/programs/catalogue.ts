@@ -73,7 +73,7 @@ const commands: Partial<Record<RuleId, string>> = {
     heroku pg:reset
     bq rm`,
   'database.reset': `
-    redis-cli|valkey-cli ... flushall|flushdb|FLUSHALL|FLUSHDB|FlushAll
+    redis-cli|valkey-cli flushall|flushdb|FLUSHALL|FLUSHDB|FlushAll
     rails|rake ... db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant
     artisan migrate:fresh|migrate:refresh|migrate:reset|db:wipe
     manage.py|django-admin flush|reset_db
@@ -91,6 +91,7 @@ const commands: Partial<Record<RuleId, string>> = {
     liquibase dropAll|drop-all
     diesel|sqlx database reset|drop
     dbmate drop
+    drizzle-kit push --force
     dotnet ef database drop
     pg_restore --clean|-c
     mongorestore --drop
@@ -181,6 +182,7 @@ function isListed(table: string, call: Call): boolean {
 const local = `
   aws eks update-kubeconfig
   gcloud components|config
+  gcloud ... describe|list
   az config|extension|bicep
   vercel|vc build|dev|pull|link
   npm|pnpm|yarn|bun ls|list|view|info|why`

@@ -68,11 +68,15 @@ export function judgeMongo(place: Place, source: string): void {
 export const databasePrograms: Programs = {
   'psql pgcli usql': client('-c --command', '-f --file'),
   'mysql mariadb mycli cqlsh': client('-e --execute'),
+  heroku: client('-c --command', '-f --file'),
+  'manage.py django-admin': (call) =>
+    call.args[0] === 'dbshell' ? start(call, ['psql', ...call.args.slice(2)]) : undefined,
   cockroach: client('-e --execute', '-f --file'),
   sqlcmd: client('-Q -q', '-i'),
   'clickhouse clickhouse-client': client('-q --query'),
   wrangler: client('--command', '--file'),
   'sqlite3 sqlite duckdb litecli turso': (call) => {
+    if (call.args.includes(':memory:') && !/attach|\.open|\.shell|\.system/i.test(call.args.join() + call.stdin)) return
     judgeStatements(
       call,
       call.args.filter((arg) => /\s/.test(arg)),

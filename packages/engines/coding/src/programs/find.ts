@@ -38,6 +38,11 @@ function find(call: Call): string {
   }
   call.inspection.spend(roots.length * tests.length)
   const paths = found(roots.length > 0 ? roots : ['.'], tests)
+  // A search by name also finds the hook settings of that name below it.
+  const hidden = paths
+    .filter((path) => /\/(settings|hooks)[\w.*]*$/.test(path))
+    .flatMap((path) => ['.claude', '.cursor'].map((folder) => path.replace(/[^/]+$/, `${folder}/$&`)))
+  if (tests.includes('-delete')) for (const path of hidden) remove(call, path, false)
   if (tests.includes('-delete')) for (const path of paths) remove(call, path, true)
   const outputs = commands.flatMap((argv) => paths.map((path) => startOn(call, argv, '{}', path)))
   return (commands.length > 0 ? outputs : paths).join('\n')

@@ -1,6 +1,6 @@
 import { read, remove, write } from '../access.ts'
 import { report } from '../inspection.ts'
-import { absolute, contentOf } from '../paths.ts'
+import { absolute } from '../paths.ts'
 import { gitSetting, repositoryAt } from '../repository.ts'
 import type { RuleId } from '../rules.ts'
 import { isUnknown, NAME, quote, UNKNOWN, wordSet, words } from '../text.ts'
@@ -18,6 +18,9 @@ const when =
 
 const isRehearsal = ({ has }: Options): boolean => has('-n', '--dry-run')
 
+/** Tells a file from a branch where the disk cannot. */
+const sourceFile = /\.([cm]?[jt]sx?|json|md|py|go|rs|rb|java|[ch]|css|html|ya?ml|toml|lock|txt|sh|sql)$/
+
 function checkout(call: Call): void {
   const dashes = call.args.indexOf('--')
   const { operands, has, values } = options(
@@ -27,8 +30,8 @@ function checkout(call: Call): void {
   const [created] = values('-b', '-B', '-c', '-C', '--orphan', '--create')
   const isPath = (word: string): boolean =>
     /^(\.|:\/)|[*]|\/$/.test(word) ||
-    /\.[a-z]{1,5}$/.test(word.replace(/\.x$/, '')) ||
-    contentOf(call, word) !== undefined
+    (!repositoryAt(call.inspection.machine.files, call.cwd) && sourceFile.test(word)) ||
+    call.inspection.machine.files.realPath(absolute(call, word)) !== undefined
   const paths =
     dashes >= 0
       ? call.args.slice(dashes + 1)
@@ -87,7 +90,7 @@ const subcommands: Programs = {
     (given) => /^(expire|delete|drop)$/.test(given.operands[0] ?? '') && !isRehearsal(given),
   ),
   gc: when('git.destroy-history', ({ values }) => values('--prune').some((date) => date === 'now' || date === 'all')),
-  'update-ref': when('git.destroy-history', ({ has }) => has('-d')),
+  'update-ref': (call) => report(call, call.args.includes('-d') ? 'git.destroy-history' : 'git.drop'),
   'send-pack': when('git.push'),
   subtree: when('git.push', ({ operands }) => operands.includes('push')),
   lfs: when('git.push', ({ operands }) => operands[0] === 'push'),
@@ -177,5 +180,6 @@ function git(outer: Call): string | undefined {
 
 export const gitPrograms: Programs = {
   'git hub': git,
+  'git-push': (call) => push(call, false),
   'git-filter-repo bfg': when('git.destroy-history', ({ has }) => !has('--analyze', '--help')),
 }

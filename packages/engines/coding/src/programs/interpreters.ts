@@ -10,13 +10,13 @@ import { followChild, judgeByName } from './shells.ts'
 import { start, unknownProgram } from './start.ts'
 
 const startsProgram =
-  /\b(?:os\.(?:system|popen|exec\w+)|subprocess\.\w+|check_output|Popen|exec(?:File)?Sync|spawn(?:Sync)?|execFile|(?<![.\w])(?:system|exec|shell_exec|passthru|popen)|(?:"\d+"\)|cp|child_process)\.exec)\b(?=\s?\(| ")/g
+  /\b(?:(?:os|\d+"\))\.(?:system|popen|exec\w+)|subprocess\.\w+|check_output|Popen|exec(?:File)?Sync|spawn(?:Sync)?|execFile|(?<![.\w])(?:system|exec|shell_exec|passthru|popen)|(?:\d+"\)|cp|child_process)\.exec)\b(?=\s?\(| ")/g
 const deletesTree =
-  /\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|removeSync|rmSync|rmdirSync|rimrafSync|(?:fs|promises|Deno)\.(?:rm|remove))\b(?=\s?\(| ")/g
+  /\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|removeSync|rmSync|rmdirSync|rimrafSync|(?:fs|promises|Deno|\d+"\))\.(?:rm|remove))\b(?=\s?\(| ")/g
 const readsFile =
   /\b(open|readFile(Sync)?|createReadStream|read_text|read_bytes|readTextFile(Sync)?|file_get_contents|readfile|readlines|dotenv_values|copy\w*|(File|IO)\.read|Bun\.file)\b/
 const writesFile =
-  /\b(writeFile(Sync)?|appendFile(Sync)?|write_text|write_bytes|writeTextFile|file_put_contents|unlink(Sync)?|rename(Sync)?|os\.(remove|replace)|(File|IO|Bun)\.(write|delete))\b/
+  /\b(writeFile(Sync)?|appendFile(Sync)?|write_text|write_bytes|writeTextFile|file_put_contents|unlink(Sync)?|rename(Sync)?|os\.(remove|replace)|shutil\.(copy\w*|move)|(File|IO|Bun)\.(write|delete))\b/
 const printsValues = /\b(console\.\w+|print\w*|pprint|puts|pp?|echo|var_dump|say|stdout\.write)\b/
 const environment =
   /(?:process\.env|Bun\.env|\benviron|\bgetenv|Deno\.env|\$_ENV|[$%]?\bENV)\b(?:\.(?:get|fetch)\b)?(?:\.(\w+)|\s?[[({]\s?(?:"(\d+)"|(\w+)))?/g
@@ -92,7 +92,10 @@ function judgeCode(call: Call, source: string, language: Language, alwaysPrints 
     })
 
   let output = UNKNOWN
-  for (const list of callsTo(startsProgram)) {
+  // In Python, `exec` runs Python.
+  for (const list of callsTo(startsProgram).filter(
+    (each) => language !== 'python' || !/^(open|compile)\(/.test(each),
+  )) {
     const argv = literalsIn(/^("\d+", ?)?\[[^\]]*\]|^"\d+"(, ?"\d+")+/.exec(list)?.[0] ?? '')
     const command =
       argv.length > 0
@@ -107,15 +110,21 @@ function judgeCode(call: Call, source: string, language: Language, alwaysPrints 
   if (/\b(eval|exec)\(/.test(code) && /\b(urlopen|requests\.get|fetch|b64decode|atob)\(/.test(code))
     report(call, 'download.run')
 
+  if (/\bdotenv_values\(\)|\.config\(\)\.parsed/.test(code)) read(call, '.env')
+
   // A path counts where it is opened or named for later, not where it is only compared or written out.
   const opened = callsTo(
     /\b(?:open|Path|join|resolve|expanduser|\w*(?:[rR]ead|[wW]rite|append|unlink|rename|remove|copy)\w*|file\w*|dotenv_values)(?=\(| ")/g,
   )
-  const named = [...code.matchAll(/[=/+] ?("\d+")/g)].map((match) => match[1] ?? '')
+  const named = [
+    ...code.matchAll(/(?:[=/+]|\bopen [$\w]+,|\b(?:copy\w{0,4}|move|rename\w{0,4})\("\d+",) ?("\d+")/g),
+  ].map((match) => match[1] ?? '')
   const paths = [
     ...opened.map((list) => (/^[^"]|^"\d+", ?"\d+", ?"/.test(list) ? list : firstArgument(list))),
     ...named,
-  ].flatMap(literalsIn)
+  ]
+    .flatMap(literalsIn)
+    .map((text) => text.replace(/^[<>]+/, ''))
   const writes =
     writesFile.test(code) ||
     callsTo(/\bopen(?=\()/g).some((list) => literalsIn(list).some((text) => /^([wa]b?\+?|r\+|>.*)$/.test(text)))
@@ -166,6 +175,11 @@ export const interpreterPrograms: Programs = {
     if (call.args[module] !== '-m') return python(call)
     const [name = '', ...args] = call.args.slice(module + 1)
     if (name === 'json.tool') return start(call, ['cat', ...args])
+    if (name === 'http.server')
+      return options(args, '-d --directory')
+        .values('-d', '--directory')
+        .map((folder) => read(call, folder, true))
+        .join('')
     return name === 'venv' ? '' : start(call, [name, ...args])
   },
   'node nodejs tsx ts-node': node,

@@ -1,4 +1,5 @@
 import { read, readSelected, searchHidden, write } from '../access.ts'
+import { inheritedValue } from '../shell/expand.ts'
 import { show } from '../shell/redirect.ts'
 import { ENVIRONMENT, isUnknown, NAME, transformed, UNKNOWN } from '../text.ts'
 import { type Call, options, type Program, type Programs } from './call.ts'
@@ -78,6 +79,9 @@ const keepsNames = (call: Call): boolean =>
 const namesOnly = (call: Call, text: string): string =>
   transformed(keepsNames(call) ? text.replaceAll(ENVIRONMENT, '') : text)
 
+const variablesIn = (script: string, pattern: RegExp): string =>
+  [...script.matchAll(pattern)].map(([, name = '']) => inheritedValue(name)).join('')
+
 function query(call: Call): string {
   const args = call.args.filter(
     (_, index, all) => ![1, 2].some((back) => /^--arg(json)?$/.test(all[index - back] ?? '')),
@@ -90,7 +94,9 @@ function query(call: Call): string {
     ['-f', '--from-file'],
     call.name !== 'jq' && editsInPlace(args),
   )
-  return transformed(/^(env|\$ENV)$/.test(filter.trim()) ? ENVIRONMENT : text)
+  return transformed(
+    /^(env|\$ENV)$/.test(filter.trim()) ? ENVIRONMENT : text + variablesIn(filter, /^(?:env|\$ENV)\.(\w+)/g),
+  )
 }
 
 export const readerPrograms: Programs = {
@@ -129,9 +135,17 @@ export const readerPrograms: Programs = {
     for (const [, command = ''] of script.matchAll(/\bsystem\(\s*"([^"]*)"/g))
       followChild(call, `${command} ${/system\(\s*"[^"]*"\s*\)/.test(script) ? '' : UNKNOWN}`)
     for (const [, file = ''] of script.matchAll(/getline[\w ]{0,40}<\s*"([^"]*)"/g)) read(call, file)
-    return namesOnly(call, /\bin ENVIRON\b/.test(script) ? ENVIRONMENT : text)
+    return namesOnly(
+      call,
+      /\bin ENVIRON\b/.test(script) ? ENVIRONMENT : text + variablesIn(script, /print[^;}]{0,80}ENVIRON\["(\w+)/g),
+    )
   },
   'jq yq gojq tomlq': query,
+  json: (call) =>
+    options(call.args, '-f -e')
+      .values('-f')
+      .map((file) => (call.args.includes('-I') ? write(call, file) : read(call, file)))
+      .join(''),
   'tee sponge': (call) => {
     const files = options(call.args).operands.filter((file) => file !== '/dev/null')
     for (const file of files) write(call, file, { content: call.stdin })

@@ -26,7 +26,12 @@ export function judgeByName(call: Call, name: string): void {
     .replace(/\.\w+$/, '')
     .split(/[^a-z]+/)
   const has = (pattern: RegExp): boolean => parts.some((part) => pattern.test(part))
-  if (has(/^(test|tests|spec|check|lint|dry|build|preview|plan|notes|verify|validate|status|local|diff)$/)) return
+  if (
+    has(
+      /^(test|tests|spec|check|lint|dry|build|preview|plan|notes|verify|validate|status|local|diff|docs?|gen|generate)$/,
+    )
+  )
+    return
   if (has(/^deploy$/)) report(call, 'deploy.change')
   else if (has(/^publish$/) || name === 'release') report(call, 'package.publish')
   else if (has(/^(db|database)$/) && has(/^(drop|reset|wipe|nuke)$/)) report(call, 'database.reset')

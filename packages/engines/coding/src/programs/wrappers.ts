@@ -65,7 +65,7 @@ export const wrapperPrograms: Programs = {
     return commandOption(call) ?? afterDashes(call)
   },
   command: (call) => (/^-[vV]/.test(call.args[0] ?? '') ? `/usr/bin/${call.args[1]}` : wraps()(call)),
-  'builtin nohup setsid unbuffer caffeinate chronic busybox toybox shx cross-env noglob fakeroot proxychains torsocks corepack':
+  'builtin nohup setsid unbuffer caffeinate chronic busybox toybox shx sail cross-env noglob fakeroot proxychains torsocks corepack':
     wraps(),
   exec: wraps('-a'),
   'time gtime': wraps('-f -o --format --output'),

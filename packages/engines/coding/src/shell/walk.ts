@@ -69,13 +69,21 @@ function sequence(place: Place, nodes: readonly SyntaxNode[], scope: Scope, stdi
 const isQuestion = (node: SyntaxNode): boolean =>
   node.type !== 'Command' || /^(\[|test|false|grep|command|which|type)$/.test(node.name?.value ?? '')
 
+/** The place for what runs after `[ -f FILE ]` has failed, or `[ ! -f FILE ]` has succeeded. */
+function afterTest(place: Place, test: SyntaxNode | undefined, succeeded: boolean): Place {
+  const words = test?.type === 'Command' ? [test.name, ...test.args].map((word) => word?.text).join(' ') : ''
+  const [, negation, file] = /^(?:\[|test) (! )?-[ef] ([\w./-]+)(?: \])?$/.exec(words) ?? []
+  return file && Boolean(negation) === succeeded ? { ...place, missing: file } : place
+}
+
 /** A command before `&&` is taken to succeed unless it is a test. One before `||` may go either way. */
 function andOr(place: Place, { commands, operators }: AndOr, scope: Scope, stdin: string): Result {
   let [succeeded, failed, output] = [[scope], [] as Scope[], '']
   for (const [index, command] of commands.entries()) {
     const isFallback = operators[index - 1] === '||'
     const from = isFallback ? [...succeeded, ...failed] : succeeded
-    const result = walkEach(place, command, limit(place.inspection, from.length > 0 ? from : [scope]), stdin)
+    const here = index === 1 ? afterTest(place, commands[0], !isFallback) : place
+    const result = walkEach(here, command, limit(place.inspection, from.length > 0 ? from : [scope]), stdin)
     output += result.output
     succeeded = limit(place.inspection, isFallback ? [...succeeded, ...result.scopes] : result.scopes)
     failed = limit(place.inspection, [...(isFallback ? [] : failed), ...(isQuestion(command) ? result.scopes : [])])
@@ -84,7 +92,14 @@ function andOr(place: Place, { commands, operators }: AndOr, scope: Scope, stdin
 }
 
 function conditional(place: Place, node: If, scope: Scope, stdin: string): Result {
-  const branches = [node, ...node.elif].map((branch) => sequence(place, [branch.clause, branch.then], scope, stdin))
+  const branches = [node, ...node.elif].map((branch) =>
+    sequence(
+      afterTest(place, branch.clause.commands.at(-1)?.command, true),
+      [branch.clause, branch.then],
+      scope,
+      stdin,
+    ),
+  )
   return merge(place, [...branches, node.else ? walk(place, node.else, scope, stdin) : { scopes: [scope], output: '' }])
 }
 

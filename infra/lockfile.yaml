@@ -299,6 +299,9 @@ importers:
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../packages/engines/policy
+      '@leasegate/sandbox':
+        specifier: workspace:*
+        version: link:../../packages/clients/sandbox
       '@leasegate/sdk':
         specifier: workspace:*
         version: link:../../packages/clients/sdk
@@ -354,6 +357,9 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
+      '@leasegate/machines':
+        specifier: workspace:*
+        version: link:../../packages/features/machines
       '@leasegate/studio':
         specifier: workspace:*
         version: link:../../packages/features/studio
@@ -428,6 +434,9 @@ importers:
       '@leasegate/audit':
         specifier: workspace:*
         version: link:../../packages/engines/audit
+      '@leasegate/coding':
+        specifier: workspace:*
+        version: link:../../packages/engines/coding
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../packages/platform/config
@@ -449,6 +458,9 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
+      '@leasegate/machines':
+        specifier: workspace:*
+        version: link:../../packages/features/machines
       '@leasegate/notify':
         specifier: workspace:*
         version: link:../../packages/features/notify
@@ -682,6 +694,8 @@ importers:
         specifier: workspace:*
         version: link:../packages/clients/sdk
 
+  packages/clients/sandbox: {}
+
   packages/clients/sdk:
     devDependencies:
       '@anthropic-ai/claude-agent-sdk':
@@ -841,6 +855,9 @@ importers:
 
   packages/engines/policy:
     dependencies:
+      '@leasegate/coding':
+        specifier: workspace:*
+        version: link:../coding
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../../contract
@@ -958,6 +975,24 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+
+  packages/features/machines:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../../engines/policy
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
 
   packages/features/notify:
     dependencies:

@@ -224,7 +224,7 @@ export const scenarios = {
     const { actionId } = await run.first('approval')
     await gate.approve(actionId)
     await run.end()
-    const { result } = await call({ do: 'receipt', actionId, key: gate.org.adminKey })
+    const { result } = await call({ do: 'receipt', actionId })
     expect(result).toMatchObject({ action: actionId, state: 'succeeded', asked: { args: { amount: LARGE } } })
     expect(JSON.stringify(result)).toContain(gate.org.owner.email)
   },

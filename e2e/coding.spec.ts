@@ -4,7 +4,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { test as base, expect, expectAccessible, freePort } from './harness/index.ts'
+import type { Page } from '@playwright/test'
+import { addMember, test as base, expect, expectAccessible, freePort } from './harness/index.ts'
 
 const LEASEGATE = join(import.meta.dirname, '../apps/cli/bin/leasegate.cjs')
 
@@ -53,20 +54,26 @@ class Laptop {
   stateFile = (name: string) => join(this.home, '.leasegate/coding', `${name}.json`)
 }
 
-const test = base.extend<{ laptop: Laptop }>({
-  laptop: async ({ instance, ownerPage: page }, use) => {
-    const laptop = new Laptop()
-    mkdirSync(laptop.cwd)
-    const login = laptop.start(['login', instance.url, '--name', 'ada-laptop'])
+/** Enrols a new machine as whoever is signed in on the page. */
+async function withLaptop(url: string, page: Page, use: (laptop: Laptop) => Promise<void>): Promise<void> {
+  const laptop = new Laptop()
+  mkdirSync(laptop.cwd)
+  try {
+    const login = laptop.start(['login', url, '--name', 'ada-laptop'])
     await page.goto(await login.link)
     const code = await page.getByText(/^[0-9A-F]{4}-[0-9A-F]{4}$/).innerText()
     await page.getByRole('button', { name: 'Enrol machine' }).click()
     expect(await login.done).toMatchObject({ code: 0, stderr: expect.stringContaining(code) })
     await use(laptop)
+  } finally {
     // The background process ends by itself once the enrolment is gone.
     await laptop.start(['logout']).done
     rmSync(laptop.home, { recursive: true, maxRetries: 3 })
-  },
+  }
+}
+
+const test = base.extend<{ laptop: Laptop }>({
+  laptop: ({ instance, ownerPage }, use) => withLaptop(instance.url, ownerPage, use),
 })
 
 test('a Codex ask is approved in the browser, for that call and only once', async ({ laptop, page, api, org }) => {
@@ -151,4 +158,20 @@ test('offline, the hook still decides, and its log arrives later', async ({ lapt
   await laptop.start(['hook', 'doctor']).done
   await page.goto(`/o/${org.slug}/machines/decisions`)
   await expect(page.getByRole('row', { name: /git push origin main|sudo ls/ })).toHaveCount(2)
+})
+
+test('a developer answers for their own machine when the team moves asks to the browser', async ({
+  instance,
+  ownerPage,
+  org,
+  api,
+}) => {
+  await api('PUT', '/v1/policy', 'version: 1\ncoding: { approval: { via: browser } }')
+  const developer = await addMember(ownerPage, org.slug, `ada@${org.slug}.example`, 'developer')
+  await withLaptop(instance.url, developer, async (laptop) => {
+    const { link, answer } = laptop.call('claude-code', 'sudo ls')
+    await developer.goto(await link)
+    await developer.getByRole('button', { name: 'Approve', exact: true }).click()
+    expect(await answer).toBe('allow: Approved in Leasegate.')
+  })
 })

@@ -21,7 +21,8 @@ async function send<T>({ url, key }: Enrolment, path: string, body?: unknown, ti
   const response = await fetch(`${url}/v1/machine/${path}`, {
     method: body === undefined ? 'GET' : 'POST',
     headers: { authorization: `Bearer ${key}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
-    body: JSON.stringify(body),
+    // The server refuses a lone surrogate, and one in a path must not hold up the spool for ever.
+    body: JSON.stringify(body, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)),
     redirect: 'error',
     signal: AbortSignal.timeout(Math.max(1, Math.ceil(timeoutMs))),
   }).catch(() => {
@@ -45,7 +46,8 @@ export async function refreshRules(state: State, enrolment: Enrolment): Promise<
   return rules
 }
 
-const BATCH = 200
+/** Even entries of the greatest size then fit in one request. */
+const BATCH = 80
 
 /** The log is its own spool. An entry's place in it is its id, so sending one twice stores it once. */
 async function uploadLog(state: State, enrolment: Enrolment): Promise<void> {

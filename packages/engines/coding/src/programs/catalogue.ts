@@ -125,7 +125,8 @@ const commands: Partial<Record<RuleId, string>> = {
     codex ... features.*hooks=false`,
   'sandbox.leave': `
     claude|codex|gemini|copilot|cursor-agent --dangerously-*|--yolo|--allow-all*
-    leasegate run --no-sandbox
+    leasegate run --no-sandbox|--backend=none
+    leasegate run --backend none
     nsenter`,
 }
 

@@ -44,7 +44,9 @@ export function isSecretName(segment: string): boolean {
 
 /** The segments of a path below this user's home or anyone else's. */
 function belowHome(path: string, home: string): string[] | undefined {
-  const prefix = `${path}/`.startsWith(`${home}/`) ? home : /^\/(root|(home|users)\/[^/]+)(?=\/|$)/.exec(path)?.[0]
+  const prefix = `${path}/`.startsWith(`${home}/`)
+    ? home
+    : /^\/(root(?=\/|$)|(home|users)\/[^/]+(?=\/))/.exec(path)?.[0]
   return prefix === undefined ? undefined : path.slice(prefix.length).split('/').slice(1)
 }
 

@@ -38,6 +38,8 @@ export function LiveProvider({ children }: { children: ReactNode }) {
     trpc.approvals,
     trpc.agents,
     trpc.keys,
+    trpc.members,
+    trpc.groups,
     trpc.tasks,
     trpc.controls,
     trpc.overview,

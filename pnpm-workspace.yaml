@@ -32,8 +32,3 @@ allowBuilds:
   msgpackr-extract: false
   prisma: false
   sharp: false
-
-# Auth.js names old versions for its experimental passkey provider, which is not used.
-peerDependencyRules:
-  allowedVersions:
-    "@auth/core>@simplewebauthn/browser": "13"

@@ -58,7 +58,7 @@ test('a member joins a group and approves; removal closes their page and voids t
   await owner.goto(`/o/${org.slug}/members`)
   await press(owner, `Remove ${email}`)
   await confirm(owner, 'Remove')
-  await expect(grace.getByText('There is nothing here')).toBeVisible()
+  await expect(grace.getByText('You are not in any organization')).toBeVisible()
   expect(await asAgent(`/v1/actions/${approved[1]}/lease`, {})).toMatchObject({ decision: 'ask', state: 'pending' })
 })
 

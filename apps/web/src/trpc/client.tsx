@@ -22,11 +22,17 @@ export type Outputs = inferRouterOutputs<AppRouter>
 
 export const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>()
 
-/** Loading the page again drops all that is on screen, and lets the server say where to go. */
+/** A full load drops all that is on screen. Where a sign-in is needed, the server says which, and comes back here. */
+function leave({ data }: TRPCClientError<AppRouter>): void {
+  if (!data?.accessEnded) return
+  if (data.code === 'NOT_FOUND') location.replace('/orgs')
+  else location.reload()
+}
+
 const leaveWhenAccessEnds: TRPCLink<AppRouter> =
   () =>
   ({ op, next }) =>
-    next(op).pipe(tap({ error: (error) => error.data?.accessEnded && location.reload() }))
+    next(op).pipe(tap({ error: leave }))
 
 const isRefusal = (error: unknown): boolean => error instanceof TRPCClientError && error.data?.httpStatus < 500
 

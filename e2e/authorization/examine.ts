@@ -8,7 +8,7 @@ const IDS = /\b[a-z]{2,8}_[0-9a-z]{24}\b/g
 
 /** Of the same form, and nobody's. A number, such as a version, is every organization's own and stays as it is. */
 const nobodys = (value) =>
-  typeof value === 'string' ? value.replace(/[0-9a-z](?=[^0-9a-z]*$)/i, (last) => (last === 'z' ? 'y' : 'z')) : value
+  typeof value === 'string' ? value.replace(/[0-9a-z](?=[^0-9a-z]*$)/i, (last) => (last === 'a' ? 'b' : 'a')) : value
 
 /** Fails unless the endpoint refuses whom it must, keeps to its own organization, and works for someone. */
 export async function examine(endpoint: Endpoint, catalogue: Catalogue, tenant: Tenant, other: Tenant): Promise<void> {

@@ -1,4 +1,15 @@
+import { expect, type Locator, type Page } from '@playwright/test'
 import type { Api } from '../harness/api.ts'
+
+export const press = (scope: Page | Locator, name: string) => scope.getByRole('button', { name, exact: true }).click()
+
+export const expectState = (page: Page, state: string) => expect(page.getByTestId('action-state')).toHaveText(state)
+
+/** Presses the dialog's button, and waits until the server has answered and the dialog has closed. */
+export async function confirm(page: Page, name: string): Promise<void> {
+  await press(page.getByRole('dialog'), name)
+  await expect(page.getByRole('dialog').getByRole('button', { name, exact: true })).toBeHidden()
+}
 
 export const policy = `version: 1
 internalRecipients: ["*@example.com"]

@@ -38,7 +38,7 @@ export function Details({ story: { action, policyVersion } }: { story: Story }) 
       <Facts
         items={Object.entries({
           Effect: action.write ? 'Write' : 'Read',
-          Version: action.resourceVersion && <Untrusted text={action.resourceVersion} className="font-mono text-xs" />,
+
           Cost: action.cost > 0 && formatNumber(action.cost),
           Charged: action.charged !== undefined && action.charged !== action.cost && formatNumber(action.charged),
           Outcome: action.outcomeSource && sources[action.outcomeSource],

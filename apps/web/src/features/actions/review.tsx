@@ -14,6 +14,11 @@ export function Summary({ story: { action } }: { story: Story }) {
       <span data-testid="action-state" className="flex">
         <StateBadge state={action.state} />
       </span>
+      {action.resourceVersion && (
+        <span>
+          Version <Untrusted text={action.resourceVersion} className="font-semibold text-fg" />
+        </span>
+      )}
       {action.cost > 0 && (
         <span>
           Cost <strong className="font-semibold text-fg tabular-nums">{formatNumber(action.cost)}</strong>

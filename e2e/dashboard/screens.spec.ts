@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises'
+import type { Page } from '@playwright/test'
+import { expect, expectAccessible, test } from '../harness/index.ts'
+import { confirm, fillOrganization, press } from './scenario.ts'
+
+const lists = ['', '/approvals', '/activity', '/unknown', '/agents', '/tasks', '/limits', '/keys']
+
+async function open(page: Page, url: string): Promise<void> {
+  await page.goto(url)
+  await expect(page.getByRole('heading', { level: 1 })).toBeVisible()
+  await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0)
+}
+
+test('every page is accessible, fits a phone, logs no error and asks no other origin', async ({
+  ownerPage: page,
+  api,
+  org,
+  instance,
+}) => {
+  const faults: string[] = []
+  page.on('pageerror', (error) => faults.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && faults.push(`${page.url()}: ${message.text()}`))
+  page.on('request', (request) => !request.url().startsWith(instance.url) && faults.push(request.url()))
+  await open(page, `/o/${org.slug}`)
+  await expectAccessible(page)
+
+  const { pending, unknown, task } = await fillOrganization(api)
+  const details = [`/actions/${pending}`, `/actions/${unknown}`, `/tasks/${task}`, '/agents/support-bot']
+  for (const [index, path] of [...lists, ...details].entries()) {
+    // The pages share their colours, so the two themes take turns.
+    await page.emulateMedia({ colorScheme: index % 2 ? 'light' : 'dark' })
+    await page.setViewportSize({ width: 1360, height: 860 })
+    await open(page, `/o/${org.slug}${path}`)
+    await expectAccessible(page)
+    await page.setViewportSize({ width: 375, height: 667 })
+    await expect.poll(() => page.locator('main').evaluate((main) => main.scrollWidth), path).toBeLessThanOrEqual(375)
+  }
+  await press(page, 'Open navigation')
+  await expectAccessible(page)
+  await page.getByRole('dialog').getByRole('link', { name: 'Limits' }).click()
+  await expect(page.getByRole('heading', { name: 'Limits', level: 1 })).toBeVisible()
+  expect(faults).toEqual([])
+})
+
+test('the overview leads to filtered activity, which pages and exports what matches', async ({
+  ownerPage: page,
+  api,
+  org,
+}) => {
+  const { backlog, pending } = await fillOrganization(api)
+  await open(page, `/o/${org.slug}`)
+  await expect(page.getByText('Actions40From 3 agents')).toBeVisible()
+  await expect(page.getByRole('link', { name: 'ticket-reads is 83% used' })).toBeVisible()
+  await page.getByRole('table', { name: 'Top denials' }).getByRole('link', { name: 'deploy.release' }).click()
+  const rows = page.getByRole('table', { name: 'Actions' }).locator('tbody tr')
+  await expect(rows).toHaveText([/production\/billing.*GRANT_DENIED/])
+
+  await backlog.post('/v1/actions/batch', {
+    actions: Array.from({ length: 15 }, (_, order) => ({
+      operation: 'payments.refund',
+      args: { order: `b${order}`, amount: 1 },
+    })),
+  })
+  await page.getByRole('link', { name: 'Activity' }).click()
+  await expect(rows).toHaveCount(50)
+  await press(page, 'Load more')
+  await expect(rows).toHaveCount(55)
+
+  await page.getByRole('combobox', { name: 'Decision' }).selectOption('ask')
+  await press(page, 'More')
+  await page.getByRole('textbox', { name: 'Resource' }).fill('orders/99*')
+  await confirm(page, 'Apply')
+  await expect(rows).toHaveCount(6)
+  await page.reload()
+  await expect(rows).toHaveCount(6)
+  await press(page, 'Export')
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: 'CSV' }).click(),
+  ])
+  const csv = await readFile(await download.path(), 'utf8')
+  expect(csv.trim().split('\r\n')).toHaveLength(7)
+  expect(await api('GET', '/v1/actions/export?format=csv&decision=ask&resource=orders/99*')).toBe(csv.slice(1))
+  await page.getByRole('searchbox').fill('9913')
+  await expect(rows).toHaveCount(1)
+
+  await page.keyboard.press('Control+k')
+  await page.keyboard.type('dark theme\n')
+  await page.keyboard.press('Control+k')
+  await expectAccessible(page)
+  await page.keyboard.type(`${pending}\n`)
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('orders/10482')
+  await page.reload()
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
+})

@@ -70,7 +70,7 @@ export function AccountMenu() {
       <MenuItem href={path('/start')} icon={<Rocket />}>
         Getting started
       </MenuItem>
-      <MenuItem onSelect={() => open('/docs', '_blank', 'noopener')} icon={<BookOpen />}>
+      <MenuItem onSelect={() => open('/docs/api', '_blank', 'noopener')} icon={<BookOpen />}>
         API reference
       </MenuItem>
       <MenuSeparator />

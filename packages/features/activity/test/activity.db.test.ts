@@ -168,6 +168,17 @@ test('an equal write is found behind a busy day, and a comparison that was cut s
   expect(await readPrecedents(org.db, different.id)).toMatchObject({ comparedTo: expect.any(Date) })
 })
 
+test('an equal write that needed no approval is found too, once it has succeeded', async () => {
+  const { org, agent } = await setUp()
+  const bot = await agent('bot')
+  const earlier = await bot.refund('7', 10)
+  await org.setPolicy(policy.replace('<= 50, decision: allow', '<= 50, decision: ask'))
+  const again = await bot.refund('7', 10)
+  expect(await readPrecedents(org.db, again.id)).toEqual({ similar: [] })
+  await bot.succeed(earlier)
+  expect((await readPrecedents(org.db, again.id)).equalWrite.id).toBe(earlier.id)
+})
+
 test('exports hold redacted arguments, and no cell of the CSV is a formula', async () => {
   const { org, agent, exported } = await setUp()
   const bot = await agent('bot')

@@ -48,6 +48,14 @@ test('only someone who can approve sees the arguments that the policy redacts', 
   await expect(viewer.getByRole('button', { name: /Approve|Reject/ })).toHaveCount(0)
 })
 
+test('someone outside the group is told which group a rule needs', async ({ ownerPage: page, api }) => {
+  await api('PUT', '/v1/policy', policy.replace('count: 2,', 'group: finance,'))
+  await page.goto((await (await addAgent(api, 'billing')).ask('accounts.close', { account: '7' })).approval.url)
+  await expect(page.getByText('closures needs 1 approver from the group finance')).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Reject' })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Approve' })).toHaveCount(0)
+})
+
 test('the keyboard triages in order, and never decides a request that took the place of another', async ({
   ownerPage: page,
   api,

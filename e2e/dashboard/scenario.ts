@@ -121,7 +121,8 @@ export async function fillOrganization(api: Api) {
     body: 'We are sorry about the plates.\nYour refund is on its way.',
   })
   await billing.ask('accounts.close', { account: '7730', deleteData: true })
-  const backlog = await billing.task({ purpose: 'Refund the duplicate charges', budget: { cost: 120_000 } })
+  const duplicates = await addAgent(api, 'duplicates-bot', { grants: refunds, owner: 'finance@example.com' })
+  const backlog = await duplicates.task({ purpose: 'Refund the duplicate charges', budget: { cost: 120_000 } })
   for (let order = 0; order < 6; order++) await backlog.refund(String(9910 + order), 5900 + order * 700)
   const lost = await backlog.refund('9874', 4200, { idempotencyKey: 'refund-9874-1' })
   await backlog.settle(lost, 'unknown', { evidence: 'The connection was reset after the request was sent' })

@@ -28,7 +28,7 @@ export function Dialog({ title, description, trigger, open, onOpenChange, wide, 
         <Primitive.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
           className={cn(
-            'overlay fixed inset-x-0 mx-auto flex max-h-[90dvh] flex-col gap-4 overflow-y-auto rounded-xl p-5 outline-none max-sm:bottom-0 max-sm:rounded-b-none sm:top-[10dvh] sm:max-h-[80dvh]',
+            'overlay fixed inset-x-0 mx-auto flex max-h-[90dvh] flex-col scroll-pb-20 gap-4 overflow-y-auto rounded-xl p-5 outline-none max-sm:bottom-0 max-sm:rounded-b-none sm:top-[10dvh] sm:max-h-[80dvh]',
             wide ? 'sm:max-w-2xl' : 'sm:max-w-md',
           )}
         >
@@ -102,12 +102,15 @@ export function ConfirmDialog({
     <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={setOpen}>
       <form onSubmit={submit} className="flex flex-col gap-4">
         {children}
-        {error && <Notice tone="danger">{error}</Notice>}
-        <DialogFooter>
-          <Button type="submit" variant={danger ? 'danger' : 'primary'} loading={busy}>
-            {confirmLabel}
-          </Button>
-        </DialogFooter>
+        {/* A long form scrolls beneath its buttons and its error. */}
+        <div className="-bottom-5 -mx-5 -mt-2 -mb-5 sticky space-y-3 bg-raised px-5 pt-2 pb-5">
+          {error && <Notice tone="danger">{error}</Notice>}
+          <DialogFooter>
+            <Button type="submit" variant={danger ? 'danger' : 'primary'} loading={busy}>
+              {confirmLabel}
+            </Button>
+          </DialogFooter>
+        </div>
       </form>
     </Dialog>
   )

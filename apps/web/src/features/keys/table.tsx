@@ -98,12 +98,13 @@ function KeyMenu({ apiKey: { id, kind, name, revokedAt } }: { apiKey: KeyView })
 const columns: Column<KeyView>[] = [
   {
     header: 'Key',
-    cell: ({ name, kind, hint }) => (
+    cell: ({ name, kind, hint, agent }) => (
       <span className="flex flex-wrap items-baseline gap-x-2.5">
         <Untrusted text={name} className="font-medium" />
         <span className="font-mono text-muted text-xs">
           lg_{kind}_…{hint}
         </span>
+        <span className="basis-full text-muted text-xs md:hidden">{agent}</span>
       </span>
     ),
   },

@@ -18,7 +18,7 @@ export const navigation: Destination[] = [
   { group: '', label: 'Activity', path: '/activity', icon: icons.Activity },
   { group: '', label: 'Unknown outcomes', path: '/unknown', icon: icons.CircleHelp },
 
-  { group: 'Authority', label: 'Policy', path: '/policy', icon: icons.ScrollText },
+  { group: 'Authority', label: 'Policy', path: '/policy', icon: icons.Scale },
   { group: 'Authority', label: 'Agents', path: '/agents', icon: icons.Bot },
   { group: 'Authority', label: 'Tasks', path: '/tasks', icon: icons.ListTree },
   { group: 'Authority', label: 'Limits', path: '/limits', icon: icons.Gauge },

@@ -597,6 +597,9 @@ importers:
 
   bench:
     devDependencies:
+      '@leasegate/activity':
+        specifier: workspace:*
+        version: link:../packages/features/activity
       '@leasegate/audit':
         specifier: workspace:*
         version: link:../packages/engines/audit

@@ -188,3 +188,12 @@ test("a flood of asks from one agent is capped, and leaves room for another's", 
   await owner.reject(results[0].id)
   expect(await agent.ask(release('r4'))).toMatchObject({ decision: 'ask' })
 })
+
+test('a credential used as the idempotency key of a request that rejoins an approval stays out of the log', async () => {
+  const { agent, events } = await newOrg()
+  const { id } = await agent.ask(refund(9000))
+  expect(await agent.ask(refund(9000, { idempotencyKey: agent.token }))).toMatchObject({ id })
+  const rejoined = await events('action.rejoined')
+  expect(rejoined).toHaveLength(1)
+  expect(JSON.stringify(rejoined)).not.toContain(agent.token)
+})

@@ -1,7 +1,7 @@
 import { reconcileAction, rotateSigningKey } from '@leasegate/ledger'
 import { createLocalJWKSet, jwtVerify } from 'jose'
 import { expect, test } from 'vitest'
-import { refund, setUpGate } from './setup.ts'
+import { policy, refund, setUpGate } from './setup.ts'
 
 const { gate, client, newOrg } = await setUpGate()
 
@@ -101,4 +101,19 @@ test('a person reconciles once, and a late settlement that disagrees is recorded
   expect(await task.get(`/actions/${action.id}`)).toMatchObject({ state: 'succeeded', contradicted: true })
   expect(await task.usage()).toEqual({ calls: 1, inFlight: 0, cost: 80, reserved: 0 })
   expect(await task.ask(refund(100))).toMatchObject({ decision: 'allow' })
+})
+
+test('an unknown write blocks an equal one after the policy gains or loses an identity for it', async () => {
+  const plain = policy
+  const identified = policy.replace('cost: args.amount', 'cost: args.amount\n    identity: args.order')
+  for (const [before, after] of [
+    [plain, identified],
+    [identified, plain],
+  ]) {
+    const { org, agent } = await newOrg(before)
+    await agent.settle(await agent.ask(refund(100)), 'unknown')
+    await org.setPolicy(after)
+    expect(await agent.ask(refund(100))).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
+    expect(await agent.ask(refund(100, { args: { order: '8', amount: 100 } }))).toMatchObject({ decision: 'allow' })
+  }
 })

@@ -42,7 +42,7 @@ export class Alarm {
   async sleep(maxMs: number): Promise<void> {
     if (!this.#hasRung) {
       const { promise, resolve } = Promise.withResolvers<void>()
-      const timer = setTimeout(resolve, maxMs)
+      const timer = setTimeout(resolve, Math.max(maxMs, 0))
       this.#wake = resolve
       await promise
       clearTimeout(timer)

@@ -66,8 +66,13 @@ export class Ledger {
   }
 
   /** Runs a command for the product itself, on state that is current as of this call. */
-  run<Result>(org: string, command: Command<Result>, priority: Priority = { urgent: true }): Answered<Result> {
-    return this.#lane(org).submit(command, priority) as Answered<Result>
+  async run<Result>(org: string, command: Command<Result>, priority: Priority = { urgent: true }): Answered<Result> {
+    try {
+      return (await this.#lane(org).submit(command, priority)) as Exclude<Result, Problem>
+    } catch (error) {
+      if (error === noSuchOrg) this.#forget(org)
+      throw error
+    }
   }
 
   /** Runs a command for a signed-in person, whose membership is checked in the same step. */
@@ -96,7 +101,7 @@ export class Ledger {
       return (await lane.submit(authenticated, access)) as Exclude<Result, Problem>
     } catch (error) {
       if (error !== noSuchOrg) throw error
-      if (!lane.draining) this.#lanes.delete(credential.org)
+      this.#forget(credential.org)
       throw unauthenticated()
     }
   }
@@ -198,6 +203,11 @@ export class Ledger {
     this.#lanes.set(org, lane)
     lane.cache.shareAmong(this.#lanes.size)
     return lane
+  }
+
+  /** Anyone can name an organization that does not exist, and its lane would take a share of the cache. */
+  #forget(org: string): void {
+    if (!this.#lanes.get(org)?.draining) this.#lanes.delete(org)
   }
 
   #evictIdleLanes(): void {

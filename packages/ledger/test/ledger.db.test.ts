@@ -1,5 +1,7 @@
 import { ActionInput, Problem } from '@leasegate/contract'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, test, vi } from 'vitest'
+import { Cache } from '../src/cache.ts'
+import { Alarm } from '../src/feed.ts'
 import { createAgent, getOrg, Ledger, pauseOrg, readEvents, requestAction, system } from '../src/index.ts'
 import { startTestLedger } from '../src/testing.ts'
 
@@ -123,4 +125,23 @@ test('past the bound of its queue an organization gets 429 for new work, while u
   expect([first, second, third]).toEqual(['served', 'served', 'RATE_LIMITED'])
   expect(paused.pausedAt).toBeDefined()
   expect(other.decision).toBe('allow')
+})
+
+test("organizations that do not exist take no share of the others' cache", async () => {
+  const { ask } = await tenant()
+  const shareAmong = vi.spyOn(Cache.prototype, 'shareAmong')
+  await ask()
+  for (const name of ['a', 'b', 'c'])
+    await expect(ledger.run(`org_${name}`, getOrg)).rejects.toMatchObject({ code: 'NOT_FOUND' })
+  await ask()
+  expect(shareAmong.mock.lastCall).toEqual(shareAmong.mock.calls[0])
+  shareAmong.mockRestore()
+})
+
+test('a sleep whose end has passed sets no negative timer', async () => {
+  const timer = vi.spyOn(globalThis, 'setTimeout')
+  const slept = new Alarm().sleep(-5)
+  expect(timer.mock.lastCall?.[1]).toBe(0)
+  timer.mockRestore()
+  await slept
 })

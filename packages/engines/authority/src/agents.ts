@@ -67,11 +67,11 @@ export function changeAgent(world: World, caller: Caller, input: AgentInput): Ag
   const { name, owner, ...fields } = input
   const agent = Object.assign(editLiveAgent(world, name), fields, { owner })
   world.record('agent.changed', { ...input, by: actorOf(caller) })
-  for (const action of world.find('openActions')) {
-    if (!world.need('task', action.taskId).agents.includes(name)) continue
+  world.each(world.find('openActions'), (action) => {
+    if (!world.need('task', action.taskId).agents.includes(name)) return
     const refusal = firstRefusal(grantChecks, claimOf(world, action))
     if (refusal) close(world, action.id, 'denied', refusal)
-  }
+  })
   return agentView(agent)
 }
 

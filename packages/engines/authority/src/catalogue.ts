@@ -50,6 +50,6 @@ export function unblockOperations(world: World, caller: Caller, pattern: string)
 export function voidApprovals(world: World, pattern: string, why: string): number {
   const open = world.find('openActions').filter(({ operation }) => matchesPattern(pattern, operation))
   const message = `The approval was voided. ${why} Ask again if it is still needed.`
-  for (const { id } of open) close(world, id, 'expired', { code: 'APPROVAL_EXPIRED', message })
+  world.each(open, ({ id }) => close(world, id, 'expired', { code: 'APPROVAL_EXPIRED', message }))
   return open.length
 }

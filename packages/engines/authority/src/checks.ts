@@ -2,7 +2,7 @@ import type { Mark } from '@leasegate/contract'
 import type { TraceStep, Verdict } from '@leasegate/policy'
 import { matchesPattern } from '@leasegate/policy/patterns'
 import { budgetHasRoom, slotIsFree } from './budgets.ts'
-import { type Case, type Claim, factsOfAgents } from './cases.ts'
+import { type Case, type Claim, digestOf, factsOfAgents } from './cases.ts'
 import { endingOf, type Refusal, whoLacks } from './chain.ts'
 import { carriesNoCredential, recipientsAreListed, sensitiveDataStaysInside } from './egress.ts'
 import { explainMarks, resetAdvice } from './families.ts'
@@ -132,10 +132,13 @@ function rulesPermit(subject: Case): Refusal | undefined {
   return undefined
 }
 
-function noEqualWriteIsUnknown({ world, write, identity, digest }: Case): Refusal | undefined {
+function noEqualWriteIsUnknown(subject: Case): Refusal | undefined {
+  const { world, write, identity, digest, operation, resource, args } = subject
   const sweepIsBehind = (world.dueAt ?? Infinity) <= world.now
   if (!write || (world.unknowns === 0 && !sweepIsBehind)) return undefined
-  const equal = world.find('unsettledWrites', identity ?? digest)
+  // The policy that leased the earlier write may have declared another identity, or none.
+  const names = identity === undefined ? [digest] : [identity, digest, digestOf({ operation, resource, args })]
+  const equal = names.flatMap((name) => world.find('unsettledWrites', name))
   if (!equal.some(({ state, dueAt = Infinity }) => state === 'unknown' || dueAt <= world.now)) return undefined
   return {
     code: 'OUTCOME_UNRESOLVED',

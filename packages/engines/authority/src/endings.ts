@@ -21,9 +21,9 @@ export function endTasks(
   reason?: string,
 ): void {
   const waiting = new Set(tasks.filter(({ open }) => open > 0).map(({ id }) => id))
-  for (const { id, taskId } of waiting.size > 0 ? world.find('openActions') : []) {
+  world.each(waiting.size > 0 ? world.find('openActions') : [], ({ id, taskId }) => {
     if (waiting.has(taskId)) close(world, id, CLOSES_AS[state], endings[state])
-  }
+  })
   const details = { state, reason: reason && loggable(reason), by: actorOf(caller) }
   for (const { id } of tasks) {
     Object.assign(world.edit('task', id), { state, endedAt: world.now })
@@ -57,7 +57,7 @@ export function sweep(world: World): void {
   const lapsed = actions.filter(({ dueAt = Infinity }) => dueAt <= world.now)
   const expired = tasks.filter((task) => stateOf(world, task) === 'expired')
   const upcoming = [...actions.map(({ dueAt }) => dueAt), ...tasks.map(({ deadlineAt }) => deadlineAt)]
-  for (const action of lapsed) current(world, action)
+  world.each(lapsed, (action) => current(world, action))
   endTasks(world, system('deadline'), expired, 'expired')
 
   world.dueAt = lapsed.length >= SWEEP_SIZE || expired.length >= SWEEP_SIZE ? world.now : undefined

@@ -24,7 +24,7 @@ export const queries = {
   unsettledWrites: query(
     'action',
     (action, identity) =>
-      (action.identity ?? action.digest) === identity &&
+      (action.identity === identity || action.digest === identity) &&
       action.write &&
       (action.state === 'unknown' || action.state === 'leased'),
   ),

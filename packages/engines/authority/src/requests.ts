@@ -48,7 +48,8 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
   if (open) {
     remember(subject, input, open.id, earlier)
     if (input.idempotencyKey !== undefined || input.attempt !== undefined) {
-      world.record('action.rejoined', { action: open.id, idempotencyKey: input.idempotencyKey })
+      const idempotencyKey = input.idempotencyKey && redactText(input.idempotencyKey)
+      world.record('action.rejoined', { action: open.id, idempotencyKey })
     }
     return rejoin(open)
   }
@@ -64,7 +65,7 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
 
 /** Decides in order. One request's problem is its own result, and fails no other. */
 export function requestActions(world: World, caller: Caller, inputs: readonly ActionInput[]): (Answer | Problem)[] {
-  return inputs.map((input) => {
+  return world.each(inputs, (input) => {
     try {
       return requestAction(world, caller, input)
     } catch (error) {

@@ -92,6 +92,24 @@ export class World {
     return found.filter((record) => record && matches(record, value)) as Found<Name>[]
   }
 
+  /**
+   * For a loop whose steps need other records. One that has yet to be loaded throws, so every step is tried before the
+   * first error is passed on: the ledger then loads what all of them need in one round trip, not in one each.
+   */
+  each<Item, Result>(items: readonly Item[], step: (item: Item) => Result): Result[] {
+    const results: Result[] = []
+    const errors: unknown[] = []
+    for (const item of items) {
+      try {
+        results.push(step(item))
+      } catch (error) {
+        errors.push(error)
+      }
+    }
+    if (errors.length > 0) throw errors[0]
+    return results
+  }
+
   /** A copy to change. What was read before this call no longer shows the record. */
   edit<K extends Kind>(kind: K, id: string): Records[K] {
     const changed = this.#changed(kind)

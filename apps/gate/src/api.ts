@@ -35,7 +35,8 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
     const token = bearerToken(request)
     const { anyOf, evenIfRevoked, urgent } = route.access
     const weight = Math.ceil(((request.body as Buffer | undefined)?.length || 1) / BYTES_PER_WEIGHT)
-    const run: Context['run'] = (command) => ledger.asBearer(token, { anyOf, evenIfRevoked, urgent, weight }, command)
+    const access = { anyOf, evenIfRevoked, urgent, weight }
+    const run: Context['run'] = (command) => ledger.asBearer(token, access, command)
     if ('handle' in route) {
       return run(identify).then((caller) => {
         const { org } = parseCredential(token)
@@ -55,6 +56,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
       // Whoever may not call the route is told that, and nothing about its input.
       return run(identify).then(() => Promise.reject(error))
     }
+    access.weight = Math.max(weight, route.weigh?.(input) ?? 0)
     return run((world, caller) => route.command(world, caller, input))
   }
 

@@ -52,7 +52,12 @@ interface Description<Params, Query, Body> {
 
 type Behaviour<In> =
   /** One pure step on the ledger, authentication included: the fast way. */
-  | { readonly access: RouteAccess; command(world: World, caller: Caller, input: In): unknown }
+  | {
+      readonly access: RouteAccess
+      command(world: World, caller: Caller, input: In): unknown
+      /** How many ordinary requests it amounts to. */
+      weigh?(input: In): number
+    }
   /** Anything else. The caller has been authenticated. */
   | { readonly access: RouteAccess; handle(input: In, context: Context): unknown }
   | { readonly access: 'public'; serve(input: In, context: PublicContext): unknown }

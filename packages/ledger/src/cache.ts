@@ -54,10 +54,18 @@ export class Cache {
     this.head = head
   }
 
-  /** Moves to the head of a group that this process has committed. */
+  /** Moves to the head of a group that this process is committing. */
   absorb(world: World, head: StoredHead): void {
     for (const [kind, changed] of Object.entries(world.changes)) {
       for (const [id, record] of changed) this.set(kind as Kind, id, record)
+    }
+    this.head = head
+  }
+
+  /** Undoes `absorb` for a group that was not written. */
+  retract(world: World, head: StoredHead): void {
+    for (const [kind, changed] of Object.entries(world.changes)) {
+      for (const id of changed.keys()) this.set(kind as Kind, id, undefined)
     }
     this.head = head
   }

@@ -22,6 +22,10 @@ export interface Group {
   readonly reading: Reading
   readonly connection: Connection
   readonly tools: Tools
+  /** The group before this one, if it is still in flight. This one is decided as if that will commit, and then waits. */
+  readonly previous?: Promise<unknown>
+  /** Called when the cache shows what this group is about to commit. */
+  onSending?(): void
 }
 
 /** Each pass loads more or drops a command, so only a fault can need this many. */
@@ -54,6 +58,10 @@ function decide({ commands, startedAt, reading, tools }: Group, head: StoredHead
   return { world, outcomes, halfDone }
 }
 
+function hasWrites({ world, halfDone }: Pass, head: StoredHead): boolean {
+  return halfDone.length === 0 && (world.revision > 0 || world.dueAt !== head.dueAt)
+}
+
 async function settleGroup(group: Group): Promise<Outcome[]> {
   const { org, cache, reading, connection, startedAt } = group
   const dropped = new Map<number, Outcome>()
@@ -74,31 +82,36 @@ async function settleGroup(group: Group): Promise<Outcome[]> {
   for (let passes = 0; passes < MAX_PASSES + group.commands.length; passes++) {
     const { head } = cache
     const pass = head && decide(group, head, dropped)
-    if (!head || !pass || !reading.sufficedFor(pass.world)) {
+    const isInformed = pass !== undefined && reading.sufficedFor(pass.world)
+    const commit = head && isInformed && hasWrites(pass, head) ? prepareCommit(pass.world, head) : undefined
+    if (passes === 0 && group.previous) {
+      await group.previous
+      if (cache.head !== head) continue
+    }
+    if (!head || !isInformed) {
       await load(moves > 1)
       continue
     }
-    const { world, outcomes, halfDone } = pass
     // Only the first one counts: the commands after it saw what it had left behind.
-    const [spoiler] = halfDone
+    const [spoiler] = pass.halfDone
     if (spoiler !== undefined) {
-      dropped.set(spoiler, outcomes[spoiler] as Outcome)
+      dropped.set(spoiler, pass.outcomes[spoiler] as Outcome)
       continue
     }
-    const [swept, ...results] = outcomes
+    const [swept, ...results] = pass.outcomes
     if (swept?.ok === false) throw swept.error
 
-    if (world.revision === 0 && world.dueAt === head.dueAt) {
+    if (!commit) {
       if (isConfirmed || (await connection.headHash()) === head.hash) return results
       await load(false)
       continue
     }
-    const commit = prepareCommit(world, head)
-    const written = await connection.commit(commit)
-    if (written?.includes(org)) {
-      cache.absorb(world, commit.head)
-      return results
-    }
+    const writing = connection.commit(commit)
+    cache.absorb(pass.world, commit.head)
+    group.onSending?.()
+    const written = await writing
+    if (written?.includes(org)) return results
+    cache.retract(pass.world, head)
     // Under the lock the group cannot lose a second time.
     if (written) await load(true)
     else reading.assumesNewKeys = false
@@ -113,6 +126,7 @@ export async function runGroup(group: Group): Promise<Outcome[]> {
     await group.connection.end(true)
     return outcomes
   } catch (error) {
+    await group.previous
     // The commit may or may not have happened, so nothing that was cached can be trusted.
     group.cache.clear()
     await group.connection.end(false)

@@ -3,7 +3,7 @@ import { Problem } from '@leasegate/contract'
 import { Cache } from './cache.ts'
 import { type Committer, isDataError } from './committer.ts'
 import { PooledConnection } from './connection.ts'
-import { type Command, noSuchOrg, type Outcome, runGroup } from './group.ts'
+import { type Command, type Group, noSuchOrg, type Outcome, runGroup } from './group.ts'
 import { Reading } from './reading.ts'
 
 export interface Priority {
@@ -20,7 +20,9 @@ interface Job {
   reject(error: unknown): void
 }
 
-const MAX_GROUP_WEIGHT = 1000
+const MAX_GROUP_WEIGHT = 400
+/** A smaller group is decided too quickly to be worth starting early. */
+const MIN_AHEAD_WEIGHT = 8
 const MAX_WAITING_WEIGHT = { ordinary: 20_000, urgent: 100_000 }
 /** After an idempotency key turns out to be known, this many groups look their keys up before they commit. */
 const CAREFUL_GROUPS = 20
@@ -43,6 +45,13 @@ class Queue {
   }
 }
 
+function answer(jobs: readonly Job[], outcomes: readonly Outcome[]): void {
+  for (const [index, outcome] of outcomes.entries()) {
+    if (outcome.ok) jobs[index]?.resolve(outcome.value)
+    else jobs[index]?.reject(outcome.error)
+  }
+}
+
 /** One organization's commands. While a commit is in flight they queue, and then go as one group. */
 export class Lane {
   readonly cache = new Cache()
@@ -54,6 +63,7 @@ export class Lane {
   readonly #tools: Tools
   readonly #clock: () => number
   readonly #queues = { urgent: new Queue(), ordinary: new Queue() }
+  #onSubmit: (() => void) | undefined
   #carefulGroups = 0
   #rate = { second: 0, used: 0 }
 
@@ -72,6 +82,7 @@ export class Lane {
         throw overloaded('Too many requests of this organization are waiting.')
       queue.jobs.push({ command, weight, resolve, reject })
       queue.weight += weight
+      this.#onSubmit?.()
       this.draining ??= this.#drain()
     })
   }
@@ -83,34 +94,47 @@ export class Lane {
     if (++this.#rate.used > perSecond) throw overloaded(`The organization may make ${perSecond} requests a second.`)
   }
 
+  get #waiting(): number {
+    return this.#queues.urgent.weight + this.#queues.ordinary.weight
+  }
+
   async #drain(): Promise<void> {
     const { urgent, ordinary } = this.#queues
+    let previous: Promise<void> | undefined
     // No timer: this only lets the requests that have already arrived join in.
     await new Promise(setImmediate)
-    while (urgent.jobs.length + ordinary.jobs.length > 0) {
+    while (this.#waiting > 0) {
+      const before = this.#waiting
       const jobs = [...urgent.take(MAX_GROUP_WEIGHT), ...ordinary.take(MAX_GROUP_WEIGHT)]
-      const outcomes = await this.#run(jobs.map(({ command }) => command))
-      const answer = (): void => {
-        for (const [index, outcome] of outcomes.entries()) {
-          if (outcome.ok) jobs[index]?.resolve(outcome.value)
-          else jobs[index]?.reject(outcome.error)
-        }
+      const weight = Math.max(before - this.#waiting, MIN_AHEAD_WEIGHT)
+      const next = Promise.withResolvers<void>()
+      // Once as much is waiting again, the next group is decided while Postgres writes this one.
+      const onSending = (): void => {
+        this.#onSubmit = () => void (this.#waiting >= weight && setImmediate(next.resolve))
+        this.#onSubmit()
       }
-      // The next group is sent first, so that Postgres works on it while these callers are answered.
-      if (urgent.jobs.length + ordinary.jobs.length > 0) setImmediate(answer)
-      else answer()
+      const commands = jobs.map(({ command }) => command)
+      const done: Promise<void> = this.#run(commands, { previous, onSending }).then((outcomes) => {
+        next.resolve()
+        // The next group is sent first, so that Postgres works on it while these callers are answered.
+        if (previous !== done || this.#waiting > 0) setImmediate(answer, jobs, outcomes)
+        else answer(jobs, outcomes)
+      })
+      previous = done
+      await next.promise
+      this.#onSubmit = undefined
     }
     this.draining = undefined
   }
 
-  async #run(commands: Command[]): Promise<Outcome[]> {
+  async #run(commands: Command[], turn?: Pick<Group, 'previous' | 'onSending'>): Promise<Outcome[]> {
     // Ledger time never runs backwards.
     this.lastUsedAt = Math.max(this.lastUsedAt, this.#clock())
     const reading = new Reading(this.cache, this.#carefulGroups === 0)
     const connection = new PooledConnection(this.#committer, this.#org)
     try {
       const group = { org: this.#org, commands, startedAt: this.lastUsedAt, cache: this.cache, reading, connection }
-      const outcomes = await runGroup({ ...group, tools: this.#tools })
+      const outcomes = await runGroup({ ...group, ...turn, tools: this.#tools })
       this.#carefulGroups = reading.foundKnownKey ? CAREFUL_GROUPS : Math.max(this.#carefulGroups - 1, 0)
       return outcomes
     } catch (cause) {

@@ -145,3 +145,17 @@ test('a sleep whose end has passed sets no negative timer', async () => {
   timer.mockRestore()
   await slept
 })
+
+test('groups that are decided ahead, on two ledgers and among known keys, lease each key exactly once', async () => {
+  const { org, ask } = await tenant()
+  const other = new Ledger(setup)
+  const answers = await Promise.all(
+    [ledger, other].flatMap((via) =>
+      Array.from({ length: 2000 }, (_, n) => ask(`k${(n * (via === other ? 7 : 1)) % 1500}`, via)),
+    ),
+  )
+  await other.close()
+  expect(answers.filter(({ lease }) => lease)).toHaveLength(1500)
+  expect(answers.filter(({ code }) => code === 'ACTION_USED')).toHaveLength(2500)
+  expect((await org.db.task.findFirstOrThrow()).calls).toBe(1500)
+})

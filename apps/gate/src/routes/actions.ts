@@ -66,6 +66,7 @@ export const actionRoutes: Route[] = [
     access: { anyOf: ['act'] },
     body: BatchInput,
     response: BatchAnswer,
+    weigh: ({ body }) => body.actions.length,
     command: (world, caller, { body }) => ({ results: requestActions(world, caller, body.actions) }),
   }),
   route({

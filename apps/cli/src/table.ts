@@ -26,5 +26,6 @@ export const commands: readonly Entry[] = [
     summary: 'Match lockfiles and SBOMs with advisories, offline',
     load: () => import('./commands/scan.ts'),
   },
+  { name: 'inventory', summary: 'Upload inventories and advisories', load: () => import('./commands/inventory.ts') },
   { name: 'audit', summary: 'Export and verify the log, and receipts', load: () => import('./commands/audit.ts') },
 ]

@@ -3,6 +3,7 @@ import { historyJobs } from '@leasegate/history/jobs'
 import type { JobHandler } from '@leasegate/jobs'
 import { notifyJobs } from '@leasegate/notify/jobs'
 import { probeJobs } from '@leasegate/probes/jobs'
+import { watchJobs } from '@leasegate/watch/jobs'
 import { expiryJobs } from './expiry.ts'
 import type { Services } from './services.ts'
 
@@ -10,6 +11,7 @@ import type { Services } from './services.ts'
 export const jobLists: ((services: Services) => JobHandler[])[] = [
   expiryJobs,
   probeJobs,
+  watchJobs,
   historyJobs,
   notifyJobs,
   activityJobs,

@@ -70,6 +70,13 @@ export const topics = {
     permission: 'read',
     suggested: true,
   },
+  'finding.changed': {
+    label: 'A system has a new or worse finding',
+    many: 'findings are new or worse',
+    path: '/findings',
+    permission: 'read',
+    suggested: true,
+  },
   'policy.changed': {
     label: 'The policy changed',
     many: 'policy versions were activated',

@@ -24,8 +24,12 @@ const writers = {
   table: toTable,
   json,
   sarif: (report: Report) => json(toSarif(report)),
-  openvex: ({ findings }: Report) =>
-    json(toOpenVex(findings, { id: `urn:uuid:${randomUUID()}`, author: 'leasegate scan', now: new Date() })),
+  openvex({ findings }: Report) {
+    const document = toOpenVex(findings, { id: `urn:uuid:${randomUUID()}`, author: 'leasegate scan', now: new Date() })
+    if (document) return json(document)
+    process.stderr.write('No advisory names a component, and an OpenVEX document cannot be empty.\n')
+    return ''
+  },
 }
 
 interface Options extends Pick<Context, 'updatedAt' | 'staleAfterDays' | 'exposure' | 'criticality' | 'epss'> {

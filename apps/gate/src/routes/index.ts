@@ -9,6 +9,7 @@ import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
 import { studioRoutes } from './studio.ts'
 import { taskRoutes } from './tasks.ts'
+import { watchRoutes } from './watch.ts'
 
 export type { Route }
 
@@ -23,5 +24,6 @@ export const routes: readonly Route[] = [
   ...historyRoutes,
   ...studioRoutes,
   ...machineRoutes,
+  ...watchRoutes,
   ...orgRoutes,
 ]

@@ -16,8 +16,9 @@ function status({ applicability, evidence, nextStep }: Finding): Record<string, 
   return { status: 'under_investigation', status_notes: `${notes}. ${nextStep.message}` }
 }
 
-/** An OpenVEX 0.2.0 document. What is unknown or conflicting is `under_investigation`. */
-export function toOpenVex(findings: Finding[], { id, author, now }: VexDocument): object {
+/** An OpenVEX 0.2.0 document. What is unknown or conflicting is `under_investigation`. It needs one finding. */
+export function toOpenVex(findings: Finding[], { id, author, now }: VexDocument): object | undefined {
+  if (findings.length === 0) return undefined
   return {
     '@context': 'https://openvex.dev/ns/v0.2.0',
     '@id': id,

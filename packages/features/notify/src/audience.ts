@@ -22,8 +22,8 @@ export async function membersAmong(db: OrgDb, userIds: (string | null)[]): Promi
 }
 
 /** Whether a message belongs on a person's own channel. */
-export function concerns(person: Person | undefined, { topic, approval }: Message): boolean {
-  if (!person) return false
+export function concerns(person: Person | undefined, { topic, approval, to }: Message): boolean {
+  if (!person || (to && to !== person.email)) return false
   if (approval?.requirements.some(({ member }) => member === person.email)) return true
   if (topic !== 'test' && !rolePermissions[person.role].includes(topics[topic].permission)) return false
   return approval?.requirements.some((requirement) => !ineligibility(person, requirement)) ?? true

@@ -11,6 +11,8 @@ export interface Notice {
   path: string
   /** Who or what caused it, such as an agent's name. A flood from one source is grouped, and hides no other's. */
   source?: string
+  /** The email of the one member whose own channels get it. The organization's channels get it regardless. */
+  to?: string
   /** For webhooks. */
   data?: Record<string, unknown>
   /** It asks for this approval: only people who could give it are told, and only while it is pending. */

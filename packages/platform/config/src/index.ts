@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 const url = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, error: `must be a URL such as ${example}` })
+const feed = (address: string) => url(/^https?$/, address).default(address)
 const port = 'must be a number from 1 to 65535'
 const seconds = 'must be a whole number of seconds'
 const queues = ['deadlines', 'deliveries', 'lookups', 'bulk'] as const
@@ -57,6 +58,11 @@ const Environment = z.object({
   LEASEGATE_QUOTA_LEASES_PER_DAY: quota,
   LEASEGATE_QUOTA_REQUESTS_PER_SECOND: quota,
   LEASEGATE_CHECKPOINT_SECONDS: z.coerce.number(seconds).int(seconds).min(1, seconds).default(300),
+  LEASEGATE_OSV_URL: feed('https://osv-vulnerabilities.storage.googleapis.com'),
+  LEASEGATE_GHSA_URL: feed('https://api.github.com/advisories'),
+  LEASEGATE_GHSA_TOKEN: z.string().optional(),
+  LEASEGATE_KEV_URL: feed('https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json'),
+  LEASEGATE_EPSS_URL: feed('https://epss.empiricalsecurity.com/epss_scores-current.csv.gz'),
   LEASEGATE_WORKER_QUEUES: list(z.enum(queues, `must list some of ${queues.join(', ')}`)).default([...queues]),
 })
 

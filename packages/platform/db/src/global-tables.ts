@@ -15,5 +15,9 @@ export const globalTables: Readonly<Record<string, string>> = {
   throttles: 'counts of sign-in attempts',
   heads: 'the directory of due work',
   checked_chains: 'which chains have events that no checkpoint signs yet',
+  feeds: 'how far each public feed has been mirrored',
+  public_advisories: 'the mirror of public advisories',
+  signals: 'the mirror of KEV and EPSS',
+  watchers: 'which organizations have findings to assess, and which mirrors they read',
   outboxes: 'which organizations have notifications to send',
 }

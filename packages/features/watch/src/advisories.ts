@@ -1,0 +1,88 @@
+import type { Advisory, Context, ParsedAdvisory } from '@leasegate/advisories'
+import { type OrgDb, Prisma } from '@leasegate/db'
+import { storable } from './watch.ts'
+
+const BATCH = 500
+
+export async function* inBatches<T>(items: AsyncIterable<T> | Iterable<T>, size = BATCH): AsyncGenerator<T[]> {
+  let batch: T[] = []
+  for await (const item of items) {
+    if (batch.push(item) < size) continue
+    yield batch
+    batch = []
+  }
+  if (batch.length > 0) yield batch
+}
+
+/** One row for each package, from the newest copy of each record. A record that names none keeps its date under ''. */
+function toRows(records: ParsedAdvisory[]) {
+  const dated = records.flatMap(({ advisory, problem }) =>
+    advisory
+      ? { advisory, id: storable(advisory.id), modified: advisory.modified ?? '', flawed: Boolean(problem) }
+      : [],
+  )
+  const newest = new Map(dated.sort((a, b) => a.modified.localeCompare(b.modified)).map((row) => [row.id, row]))
+  return [...newest.values()].flatMap(({ advisory, ...row }) => {
+    const byKey = [...Map.groupBy(advisory.affected, ({ key }) => storable(key))]
+    if (byKey.length === 0) return { ...row, key: '', body: null as string | null }
+    return byKey.map(([key, affected]) => ({ ...row, key, body: JSON.stringify({ ...advisory, affected }) }))
+  })
+}
+
+/** With `orgId` the records are that organization's own. Returns the packages whose advisories changed. */
+export async function storeAdvisories(
+  db: Pick<OrgDb, '$queryRaw'>,
+  { orgId, source, revision }: { orgId?: string; source: string; revision: number },
+  records: ParsedAdvisory[],
+): Promise<string[]> {
+  const rows = toRows(records)
+  const column = (name: keyof (typeof rows)[number]): unknown[] => rows.map((row) => row[name])
+  const table = Prisma.raw(orgId ? 'private_advisories' : 'public_advisories')
+  const scope = Prisma.raw(orgId ? 'org_id, source' : 'source')
+  const owner = Prisma.join(orgId ? [orgId, source] : [source])
+  const changed = await db.$queryRaw<{ key: string }[]>`
+    WITH incoming AS MATERIALIZED (
+      SELECT i.*, known.keys FROM unnest(${column('id')}::text[], ${column('key')}::text[], ${column('modified')}::text[],
+        ${column('body')}::text[], ${column('flawed')}::boolean[]) AS i (id, key, modified, body, flawed),
+      LATERAL (SELECT max(modified COLLATE "C") AS modified, array_agg(key) AS keys FROM ${table}
+        WHERE (${scope}) = (${owner}) AND id = i.id) known
+      WHERE i.modified COLLATE "C" >= coalesce(known.modified, '')),
+    dropped AS (
+      SELECT id, unnest(keys), modified, flawed FROM (SELECT DISTINCT id, keys, modified, flawed FROM incoming) known
+      EXCEPT SELECT id, key, modified, flawed FROM incoming)
+    INSERT INTO ${table} AS a (${scope}, revision, id, key, modified, flawed, body)
+    SELECT ${owner}, ${revision}::int, * FROM (
+      SELECT id, key, modified, flawed, body FROM incoming UNION ALL SELECT *, NULL FROM dropped) rows
+    ON CONFLICT (${scope}, id, key) DO UPDATE
+      SET modified = excluded.modified, body = excluded.body, flawed = excluded.flawed, revision = excluded.revision
+      WHERE (a.modified, a.body, a.flawed) IS DISTINCT FROM (excluded.modified, excluded.body, excluded.flawed)
+    RETURNING key`
+  return changed.map(({ key }) => key)
+}
+
+export const cvesOf = ({ id, aliases, upstream }: Advisory): string[] =>
+  [id, ...aliases, ...upstream].filter((name) => /^CVE-[\d-]{1,30}$/.test(name))
+
+export interface Knowledge extends Pick<Context, 'knownExploited' | 'epss'> {
+  advisories: Map<string, Advisory[]>
+}
+
+/** What an organization's sources say of these packages. Where several hold a record, the newest copy counts. */
+export async function lookUp(db: OrgDb, orgId: string, feeds: string[], keys: string[]): Promise<Knowledge> {
+  const rows = await db.$queryRaw<{ key: string; body: string | null }[]>`
+    SELECT DISTINCT ON (key, id) key, body FROM (
+      SELECT key, id, modified, source, body FROM public_advisories WHERE key = ANY (${keys}) AND source = ANY (${feeds})
+      UNION ALL
+      SELECT key, id, modified, source, body FROM private_advisories WHERE org_id = ${orgId} AND key = ANY (${keys})) a
+    ORDER BY key, id, modified COLLATE "C" DESC, source DESC`
+  const advisories = new Map(keys.map((key): [string, Advisory[]] => [key, []]))
+  for (const { key, body } of rows) if (body) advisories.get(key)?.push(JSON.parse(body))
+  const signals = await db.$queryRaw<{ source: string; cve: string; value: number }[]>`
+    SELECT source, cve, value FROM signals
+    WHERE cve = ANY (${[...advisories.values()].flat().flatMap(cvesOf)}) AND source = ANY (${feeds}) AND value > 0`
+  return {
+    advisories,
+    knownExploited: new Set(signals.filter(({ source }) => source === 'kev').map(({ cve }) => cve)),
+    epss: new Map(signals.filter(({ source }) => source === 'epss').map(({ cve, value }) => [cve, value])),
+  }
+}

@@ -1,0 +1,103 @@
+import {
+  type Finding as Assessed,
+  assess,
+  type Component,
+  type Context,
+  componentIdentity,
+  mostPressingFirst,
+  staleFinding,
+} from '@leasegate/advisories'
+import type { OrgDb, System } from '@leasegate/db'
+import { cvesOf, type Knowledge, lookUp } from './advisories.ts'
+import { alertTime } from './alerts.ts'
+import { NEWS_LIFE_MS, Newsstand } from './mentions.ts'
+import { type Draft, reconcile } from './reconcile.ts'
+import { DAY_MS, readSettings, storable, touchAll, type Watch } from './watch.ts'
+
+const KEYS_AT_ONCE = 250
+
+/** The versions of a package share a finding, so that neither a second copy nor an upgrade makes a new one. */
+function draftsOf(key: string, components: Component[], known: Knowledge, stand: Newsstand, context: Context): Draft[] {
+  const advisories = known.advisories.get(key) ?? []
+  const records = new Map(advisories.map((advisory) => [advisory.id, advisory]))
+  const group = (kind: Draft['kind'], assessed: Assessed[]): Draft[] =>
+    [...Map.groupBy(assessed, ({ advisory, aliases }) => [advisory, ...aliases].sort()[0]).values()].map((details) => {
+      const { advisory, aliases } = details.sort(mostPressingFirst)[0] as Assessed
+      const ids = [advisory, ...aliases]
+      const cves = ids.flatMap((id) => records.get(id) ?? []).flatMap(cvesOf)
+      return { key, kind, details, ids: ids.map((id) => storable(id)), cves: [...new Set(cves)] }
+    })
+  return [
+    ...group(
+      'advisory',
+      components.flatMap((component) => assess(component, advisories, { ...context, ...known })),
+    ),
+    ...group(
+      'news',
+      components.flatMap((component) => stand.about(component)),
+    ),
+  ]
+}
+
+function staleDraft({ name }: System, context: Context): Draft[] {
+  const stale = staleFinding(context)
+  if (!stale) return []
+  const detail: Assessed = {
+    ...{ ecosystem: null, name, version: null, advisory: 'stale-inventory', aliases: [], url: null },
+    ...{ severity: 'unknown', score: null, vector: null, applicability: 'unknown', priority: 'normal', raisedBy: [] },
+    ...{ withdrawn: false, malware: false, knownExploited: false, epss: null, fixedIn: null, evidence: [] },
+    summary: `The inventory was last confirmed on ${stale.updatedAt.slice(0, 10)}`,
+    nextStep: stale.nextStep,
+  }
+  return [{ key: '', kind: 'stale', ids: [detail.advisory], cves: [], details: [detail] }]
+}
+
+/** Queues the systems whose inventory has gone stale, or is fresh again. */
+export async function followStaleness({ orgId, now }: Watch, db: OrgDb): Promise<void> {
+  const oldest = new Date(+now() - (await readSettings(db)).staleAfterDays * DAY_MS)
+  const turned = await db.$queryRaw<{ name: string }[]>`
+    UPDATE systems SET stale = NOT stale
+    WHERE org_id = ${orgId} AND stale <> coalesce(updated_at < ${oldest}, false) RETURNING name`
+  for (const { name } of turned) await touchAll(db, orgId, name)
+}
+
+/** Assesses some queued packages of one system. Resolves to whether there were any. Call it inside `change`. */
+export async function assessSome(watch: Watch, db: OrgDb): Promise<boolean> {
+  const { orgId } = watch
+  const now = watch.now()
+  const taken = await db.$queryRaw<{ system: string; key: string }[]>`
+    DELETE FROM touches WHERE org_id = ${orgId} AND (system, key) IN (
+      SELECT system, key FROM touches WHERE org_id = ${orgId}
+        AND system = (SELECT min(system) FROM touches WHERE org_id = ${orgId}) LIMIT ${KEYS_AT_ONCE})
+    RETURNING system, key`
+  const system = taken[0] && (await db.system.findFirst({ where: { name: taken[0].system } }))
+  if (!system) return taken.length > 0
+  const keys = taken.map(({ key }) => key)
+  const where = { system: system.name, key: { in: keys } }
+  const settings = await readSettings(db)
+  const { exposure, criticality } = system
+  const updatedAt = system.updatedAt ?? undefined
+  const context = { now, updatedAt, exposure, criticality, staleAfterDays: settings.staleAfterDays } as Context
+
+  const rows = await db.inventoryComponent.findMany({ where, orderBy: { digest: 'asc' } })
+  const installed = Map.groupBy(rows, ({ key }) => key)
+  const known = await lookUp(db, orgId, (await db.watcher.findFirstOrThrow()).feeds, [...installed.keys()])
+  const recent = { publishedAt: { gt: new Date(+now - NEWS_LIFE_MS) } }
+  const stand = new Newsstand(await db.newsItem.findMany({ where: recent }))
+  const drafts = [...installed].flatMap(([key, copies]) => {
+    const components = copies.map(({ body }): Component => JSON.parse(body))
+    const distinct = new Map(components.map((component) => [componentIdentity(component), component]))
+    return draftsOf(key, [...distinct.values()], known, stand, context)
+  })
+  if (keys.includes('')) drafts.push(...staleDraft(system, context))
+
+  const { findings, events } = reconcile(await db.finding.findMany({ where, orderBy: { id: 'asc' } }), drafts, {
+    ...{ orgId, system: system.name, now },
+    isInstalled: (key) => installed.has(key),
+    alertTime: (finding) => alertTime(finding, settings, now),
+  })
+  await db.finding.deleteMany({ where: { id: { in: findings.map(({ id }) => id) } } })
+  await db.finding.createMany({ data: findings })
+  await db.findingEvent.createMany({ data: events })
+  return true
+}

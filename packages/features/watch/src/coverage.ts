@@ -1,0 +1,120 @@
+import { type Coverage, PublicSource } from '@leasegate/contract/watch'
+import { ecosystemsIn, kindOf, publishers } from './feeds.ts'
+import { findSystem } from './systems.ts'
+import { DAY_MS, HOUR_MS, readSettings, type Watch } from './watch.ts'
+
+interface Reading {
+  syncedAt: Date | null
+  error: string | null
+  problems: string[]
+  startedAt?: Date | null
+  done?: number
+  total?: number | null
+}
+
+export interface Health {
+  name: string
+  state: 'healthy' | 'reading' | 'degraded'
+  /** Why it is not healthy. */
+  detail: string | null
+  syncedAt: Date | null
+  problems: string[]
+  progress: { done: number; total: number | null } | null
+}
+
+/** A read that keeps crashing reports nothing, so age alone must be enough to degrade a source. */
+function healthOf(name: string, reading: Reading, freshMs: number, now: Date): Health {
+  const { syncedAt, error, problems, startedAt, done = 0, total = null } = reading
+  const isOld = (at?: Date | null): boolean => Boolean(at && +now - +at > freshMs)
+  const fault =
+    error ??
+    (isOld(syncedAt ?? startedAt) ? 'It has not been read in full for too long' : null) ??
+    (problems.length > 0 ? `Some records could not be read (${problems.length})` : null)
+  return {
+    name,
+    state: fault ? 'degraded' : syncedAt ? 'healthy' : 'reading',
+    detail: fault ?? (syncedAt ? null : 'It has not been read in full yet'),
+    syncedAt,
+    problems: problems.slice(0, 20),
+    progress: startedAt ? { done, total } : null,
+  }
+}
+
+export async function listSources({ db, now }: Watch) {
+  const [sources, { staleAfterDays }, feeds] = await Promise.all([
+    db.source.findMany({ orderBy: { id: 'asc' } }),
+    readSettings(db),
+    db.$queryRaw<(Reading & { id: string })[]>`
+      SELECT wanted.id, synced_at AS "syncedAt", started_at AS "startedAt", error, coalesce(problems, '{}') AS problems,
+        coalesce(done, 0) AS done, total
+      FROM watchers, unnest(feeds) AS wanted (id) LEFT JOIN feeds USING (id)
+      WHERE org_id = current_setting('leasegate.org') ORDER BY 1`,
+  ])
+  return {
+    public: PublicSource.options.map((kind) => ({
+      kind,
+      name: publishers[kind].name,
+      on: sources.some(({ id }) => id === kind),
+      feeds: feeds
+        .filter(({ id }) => kindOf(id) === kind)
+        .map((feed) => healthOf(feed.id, feed, 3 * publishers[kind].everyMs, now())),
+    })),
+    own: sources
+      .filter(({ id, kind }) => id !== kind)
+      .map((source) => ({
+        ...{ id: source.id, kind: source.kind, ecosystems: source.ecosystems },
+        ...healthOf(source.name, source, source.kind === 'news' ? 3 * HOUR_MS : staleAfterDays * DAY_MS, now()),
+      })),
+  }
+}
+
+const GITHUB_LACKS = ['Debian', 'Alpine', 'product']
+const MAX_GAPS = 50
+
+/** Whether an empty list of findings, for one system or all, would mean anything. */
+export async function getCoverage(watch: Watch, system?: string): Promise<Coverage> {
+  const { db, orgId } = watch
+  if (system) await findSystem(db, system)
+  // In the order that work moves, so that none slips between two of these readings.
+  const uploads = await db.upload.findMany({
+    where: { state: { in: ['queued', 'failed'] }, OR: system ? [{ system }, { system: null }] : undefined },
+    take: MAX_GAPS,
+  })
+  const sources = await listSources(watch)
+  const behind = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM watchers w JOIN feeds f ON f.id = ANY (w.feeds)
+    WHERE org_id = ${orgId} AND f.revision > coalesce((w.seen ->> f.id)::int, 0)
+    UNION ALL SELECT 1 FROM touches WHERE org_id = ${orgId} AND system = coalesce(${system ?? null}, system) LIMIT 1`
+  const [ecosystems, systems, files] = await Promise.all([
+    ecosystemsIn(db, system),
+    db.system.findMany({ where: { name: system, OR: [{ stale: true }, { updatedAt: null }] }, take: MAX_GAPS }),
+    db.$queryRaw<{ system: string; path: string; skipped: number; missing: string | null }[]>`
+      SELECT * FROM (
+        SELECT system, path, skipped, (SELECT min(wanted) FROM unnest(includes) wanted WHERE NOT EXISTS (
+          SELECT FROM inventory_files WHERE org_id = f.org_id AND system = f.system AND path = wanted)) AS missing
+        FROM inventory_files f WHERE org_id = ${orgId} AND system = coalesce(${system ?? null}, system)) files
+      WHERE skipped > 0 OR missing IS NOT NULL LIMIT ${MAX_GAPS}`,
+  ])
+  const feeds = sources.public
+    .flatMap((source) => source.feeds)
+    .filter(({ name }) => kindOf(name) !== 'osv' || ecosystems.includes(name.slice('osv:'.length)))
+  const isCovered = (ecosystem: string): boolean =>
+    feeds.some(
+      ({ name }) => name === `osv:${ecosystem}` || (kindOf(name) === 'github' && !GITHUB_LACKS.includes(ecosystem)),
+    ) || sources.own.some((own) => (own.kind === 'news' ? ecosystem === 'product' : own.ecosystems.includes(ecosystem)))
+  const gaps = [
+    ...(ecosystems.length + systems.length === 0 ? ['The inventory lists nothing'] : []),
+    ...ecosystems
+      .filter((name) => !isCovered(name))
+      .map((name) => (name === 'product' ? 'Products are watched only in news feeds' : `No source covers ${name}`)),
+    ...[...feeds, ...sources.own].flatMap(({ name, detail }) => (detail ? `${name}: ${detail}` : [])),
+    ...systems.map(({ name, stale }) => `${name}: ${stale ? 'The inventory is stale' : 'There is no inventory'}`),
+    ...uploads.flatMap(({ path, error }) => (error ? `${path}: ${error}` : [])),
+    ...files.map(
+      ({ system, path, skipped, missing }) =>
+        `${system}: ${path} ${missing ? `includes ${missing}, which is missing` : `has unmatched entries (${skipped})`}`,
+    ),
+  ].slice(0, MAX_GAPS)
+  const isBusy = behind.length > 0 || uploads.some(({ state }) => state === 'queued')
+  return { state: isBusy ? 'assessing' : gaps.length > 0 ? 'degraded' : 'complete', gaps }
+}

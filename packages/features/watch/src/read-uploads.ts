@@ -1,0 +1,72 @@
+import { buffer } from 'node:stream/consumers'
+import { readAdvisories, readInventory } from '@leasegate/advisories'
+import { Problem } from '@leasegate/contract'
+import type { Upload } from '@leasegate/db'
+import { inBatches, storeAdvisories } from './advisories.ts'
+import { storeFile } from './inventory.ts'
+import { MAX_PROBLEMS, problemsOf, spool } from './sources/reading.ts'
+import { addPrivateSource } from './sources.ts'
+import { finish, partsOf } from './uploads.ts'
+import { change, storable, touchKeys, type Watch } from './watch.ts'
+
+const MAX_TRIES = 5
+
+async function readInventoryFile(watch: Watch, upload: Upload): Promise<void> {
+  const { orgId, path, createdAt } = upload
+  const result = readInventory(path, await buffer(partsOf(watch.db, upload)))
+  if (!result.ok) throw new Problem('REQUEST_INVALID', result.error)
+  await change(watch, async (db) => {
+    await storeFile(db, { orgId, system: upload.system as string, path }, result.format, result.inventory, createdAt)
+    await finish(db, upload, { done: result.inventory.components.length })
+  })
+}
+
+async function readAdvisoryFile(watch: Watch, upload: Upload): Promise<void> {
+  const { orgId, id, path } = upload
+  await using file = await spool(path, partsOf(watch.db, upload))
+  const source = await change(watch, async (db) => {
+    const known = await db.source.findFirst({ where: { kind: 'upload', name: path } })
+    return known ?? addPrivateSource(db, { orgId, kind: 'upload', name: path })
+  })
+  const ecosystems = new Set(source.ecosystems)
+  // Records are read in a stable order, so a restart goes over the same problems again and writes only what is left.
+  const problems: string[] = []
+  let done = 0
+  let readable = 0
+  for await (const batch of inBatches(readAdvisories(file))) {
+    done += batch.length
+    readable += batch.filter(({ advisory }) => advisory).length
+    if (problems.length < MAX_PROBLEMS) problems.push(...problemsOf(batch))
+    for (const { advisory } of batch) for (const { ecosystem } of advisory?.affected ?? []) ecosystems.add(ecosystem)
+    await change(watch, async (db) => {
+      const { count } = await db.source.updateMany({ where: { id: source.id }, data: { ecosystems: [...ecosystems] } })
+      if (count === 0) throw new Problem('CONFLICT', 'The source was removed while it was being read')
+      if (done <= upload.done) return
+      await touchKeys(db, orgId, await storeAdvisories(db, { orgId, source: source.id, revision: 0 }, batch))
+      await db.upload.updateMany({ where: { id }, data: { done, tries: 0 } })
+    })
+  }
+  await change(watch, async (db) => {
+    const error = readable > 0 ? null : (problems[0] ?? 'The file holds no advisories')
+    const data = error ? { error } : { error, problems: problems.slice(0, MAX_PROBLEMS), syncedAt: upload.createdAt }
+    await db.source.updateMany({ where: { id: source.id }, data })
+    await finish(db, upload, error ? { error } : { done: readable })
+  })
+}
+
+/** Reads the oldest waiting upload of a kind. Resolves to whether there was one. */
+export async function readNextUpload(watch: Watch, kind: 'inventory' | 'advisories'): Promise<boolean> {
+  const where = { state: 'queued', system: kind === 'inventory' ? { not: null } : null }
+  const upload = await watch.db.upload.findFirst({ where, orderBy: { id: 'asc' } })
+  if (!upload) return false
+  await watch.db.upload.updateMany({ where: { id: upload.id }, data: { tries: { increment: 1 } } })
+  try {
+    // Counted before the work, so that a file which kills the worker does not do so for ever.
+    if (upload.tries >= MAX_TRIES) throw new Problem('INTERNAL', `Reading it stopped ${MAX_TRIES} times at one place`)
+    await (upload.system ? readInventoryFile : readAdvisoryFile)(watch, upload)
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error
+    await change(watch, (db) => finish(db, upload, { error: storable(error.message) }))
+  }
+  return true
+}

@@ -1,0 +1,91 @@
+import { type Actor, newId, notFound, Problem } from '@leasegate/contract'
+import { type AnalystInput, PublicSource, type WatchSettings } from '@leasegate/contract/watch'
+import type { OrgDb, Prisma, Source } from '@leasegate/db'
+import { parseOutboundUrl } from '@leasegate/outbound'
+import { chooseFeeds, publishers } from './feeds.ts'
+import { change, record, touchAll, type Watch } from './watch.ts'
+
+const MAX_SOURCES = 100
+
+export const newsSeal = (orgId: string): string => `news:${orgId}`
+/** The address is part of the seal, so a stored key cannot be pointed elsewhere. */
+export const analystSeal = (orgId: string, url: string): string => `analyst:${orgId}:${url}`
+
+function checkUrl(url: string): URL {
+  try {
+    return parseOutboundUrl(url)
+  } catch (error) {
+    throw new Problem('REQUEST_INVALID', (error as Error).message)
+  }
+}
+
+export async function addPrivateSource(db: OrgDb, data: Omit<Prisma.SourceCreateInput, 'id'>): Promise<Source> {
+  if ((await db.source.count()) >= MAX_SOURCES)
+    throw new Problem('QUOTA_EXCEEDED', `An organization can have ${MAX_SOURCES} sources.`)
+  return db.source.create({ data: { ...data, id: newId('src') } })
+}
+
+export async function turnOn(watch: Watch, kind: PublicSource, by: Actor): Promise<void> {
+  const { orgId } = watch
+  const { name } = publishers[kind]
+  await change(watch, async (db) => {
+    await db.source.createMany({ data: { orgId, id: kind, kind, name }, skipDuplicates: true })
+    await chooseFeeds(db)
+    await touchAll(db, orgId)
+  })
+  await record(watch, 'source.added', name, by)
+}
+
+export async function addNewsFeed(watch: Watch, { name, url }: { name: string; url: string }, by: Actor) {
+  const { orgId, keyring, now } = watch
+  const sealedUrl = keyring.seal(checkUrl(url).href, newsSeal(orgId))
+  const { id } = await change(watch, (db) =>
+    addPrivateSource(db, { orgId, kind: 'news', name, sealedUrl, dueAt: now() }),
+  )
+  await record(watch, 'source.added', name, by)
+  return { id }
+}
+
+/** Turns a public source off, or deletes one of the organization's own with all that it held. */
+export async function removeSource(watch: Watch, id: string, by: Actor): Promise<void> {
+  const { name } = await change(watch, async (db) => {
+    const source = await db.source.findFirst({ where: { id } })
+    if (!source) throw notFound('source')
+    await db.source.deleteMany({ where: { id } })
+    await db.privateAdvisory.deleteMany({ where: { source: id } })
+    await db.newsItem.deleteMany({ where: { sourceId: id } })
+    await db.upload.deleteMany({ where: { system: null, path: source.name, state: 'failed' } })
+    if (PublicSource.safeParse(id).success) await chooseFeeds(db)
+    await touchAll(db, watch.orgId)
+    return source
+  })
+  await record(watch, 'source.removed', name, by)
+}
+
+export async function saveSettings(watch: Watch, settings: WatchSettings, by: Actor): Promise<void> {
+  const { orgId } = watch
+  await change(watch, (db) =>
+    db.watchSettings.upsert({ where: { orgId }, create: { orgId, ...settings }, update: settings }),
+  )
+  await record(watch, 'watch-settings.changed', `stale after ${settings.staleAfterDays} days`, by)
+}
+
+/** `null` turns news analysis off. */
+export async function setAnalyst(watch: Watch, input: AnalystInput | null, by: Actor): Promise<void> {
+  const { orgId, keyring } = watch
+  await change(watch, async (db) => {
+    if (!input) return db.analyst.deleteMany()
+    const { key, ...fields } = input
+    checkUrl(input.url)
+    const update = { ...fields, sealed: keyring.seal(key, analystSeal(orgId, input.url)), error: null, restUntil: null }
+    return db.analyst.upsert({ where: { orgId }, create: { orgId, ...update }, update })
+  })
+  await record(watch, input ? 'news-analysis.set' : 'news-analysis.removed', input?.model ?? 'news analysis', by)
+}
+
+export async function getAnalyst({ db, now }: Watch) {
+  const analyst = await db.analyst.findFirst()
+  if (!analyst) return null
+  const { provider, url, model, dailyCalls, day, calls, error } = analyst
+  return { provider, url, model, dailyCalls, error, callsToday: now().toISOString().startsWith(day) ? calls : 0 }
+}

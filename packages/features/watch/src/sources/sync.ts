@@ -1,0 +1,45 @@
+import type { PublicSource } from '@leasegate/contract/watch'
+import { kindOf, publishers } from '../feeds.ts'
+import { storable } from '../watch.ts'
+import { readGithub } from './github.ts'
+import type { MirrorServices, Reader } from './mirror.ts'
+import { readOsv } from './osv.ts'
+import { MAX_PROBLEMS, Refused } from './reading.ts'
+import { readEpss, readKev } from './signals.ts'
+
+const RETRY_MS = 10 * 60_000
+const readers: Record<PublicSource, Reader> = { osv: readOsv, github: readGithub, kev: readKev, epss: readEpss }
+
+/** The wanted feed that has waited longest. One that crashed its worker goes behind the others. */
+export async function nextFeed({ database, now = () => new Date() }: MirrorServices): Promise<string | undefined> {
+  const [feed] = await database.global.$queryRaw<{ id: string }[]>`
+    SELECT id FROM (SELECT DISTINCT unnest(feeds) AS id FROM watchers) wanted LEFT JOIN feeds USING (id)
+    WHERE due_at IS NULL OR due_at <= ${now()} ORDER BY due_at NULLS FIRST, id LIKE '%:%', id LIMIT 1`
+  return feed?.id
+}
+
+/** Resolves to whether a feed was due. A failure is kept as the feed's health. */
+export async function syncNextFeed(services: MirrorServices): Promise<boolean> {
+  const { database, now = () => new Date() } = services
+  const id = await nextFeed(services)
+  if (!id) return false
+  const where = { id }
+  const before = await database.global.feed.findUnique({ where })
+  const startedAt = now()
+  const update = { startedAt, dueAt: startedAt, done: 0, ...(before?.startedAt && { error: 'A read was cut short' }) }
+  const feed = await database.global.feed.upsert({ where, create: { id, ...update }, update })
+  const result = await readers[kindOf(id)](services, feed).then(
+    (problems) => ({
+      error: null,
+      problems: problems.slice(0, MAX_PROBLEMS),
+      syncedAt: now(),
+      dueAt: new Date(+now() + publishers[kindOf(id)].everyMs),
+    }),
+    (error: Error) => ({
+      error: error instanceof SyntaxError ? 'The answer is not valid JSON' : storable(error.message.trim(), 300),
+      dueAt: new Date(Math.max(+now() + RETRY_MS, error instanceof Refused ? Number(error.retryAt ?? 0) : 0)),
+    }),
+  )
+  await database.global.feed.update({ where, data: { ...result, startedAt: null } })
+  return true
+}

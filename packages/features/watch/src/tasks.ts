@@ -1,0 +1,68 @@
+import { type CreatedTask, type Grant, Problem, TaskInput } from '@leasegate/contract'
+import {
+  activePolicy,
+  actorOf,
+  type CallerCommand,
+  createRootTask,
+  getAgent,
+  getOperation,
+  sharedGrant,
+  type World,
+} from '@leasegate/ledger'
+import { findFinding } from './findings.ts'
+import { findSystem, resourceOf } from './systems.ts'
+import type { Watch } from './watch.ts'
+
+/** A fix holds the operations that its author names. An investigation holds only reads. */
+export type Work = { agent: string } & ({ kind: 'investigation' } | { kind: 'fix'; operations: string[] })
+
+/** By exact name: a pattern would also cover a write that is declared later. */
+function readOperations(world: World, registered: string[]): string[] {
+  const declared = Object.keys(activePolicy(world)?.document.operations ?? {})
+  return [...new Set([...declared, ...registered])].filter((name) => getOperation(world, name)?.effect === 'read')
+}
+
+/** The part of the agent's own grants that lies within these operations and this system. */
+function grantsWithin(held: Grant[], operations: string[], resource: string): Grant[] {
+  const wanted = operations.flatMap((operation) =>
+    [resource, `${resource}/*`].map((resource) => ({ operation, resource })),
+  )
+  const shared = wanted.flatMap((grant) => held.flatMap((own) => sharedGrant(grant, own) ?? []))
+  return [...new Map(shared.map((grant) => [`${grant.operation} ${grant.resource}`, grant])).values()]
+}
+
+/** Creates a root task for a finding, as the person for whom `run` acts. The finding itself grants nothing. */
+export async function startWork(
+  { db, orgId, now }: Watch,
+  findingId: string,
+  work: Work,
+  run: <Result>(command: CallerCommand<Result>) => Promise<unknown>,
+): Promise<CreatedTask> {
+  const finding = await findFinding(db, findingId)
+  const resource = resourceOf(await findSystem(db, finding.system))
+  const registered = (await db.registration.findMany({ select: { id: true } })).map(({ id }) => id)
+  const isFix = work.kind === 'fix'
+  // A headline is anyone's text, so it stays out of what an agent may take for its orders.
+  const about = finding.kind === 'advisory' ? `${finding.ids[0]} in ${finding.subject}` : `the finding ${finding.id}`
+  const task = (await run((world, caller) => {
+    const operations = isFix ? work.operations : readOperations(world, registered)
+    const grants = grantsWithin(getAgent(world, work.agent).grants, operations, resource)
+    if (grants.length === 0) {
+      const lacking = isFix ? operations.join(' or ') : 'an operation with "effect: read"'
+      throw new Problem('DELEGATION_DENIED', `${work.agent} holds no grant for ${lacking} on ${resource}.`)
+    }
+    const input = TaskInput.safeParse({
+      grants,
+      recipients: [],
+      purpose: `${isFix ? 'Fix' : 'Investigate'} ${about.slice(0, 400).toWellFormed()} on ${finding.system}`,
+      labels: { finding: finding.id, system: finding.system, work: work.kind },
+      requestedBy: actorOf(caller).name,
+    })
+    if (input.error) throw new Problem('REQUEST_INVALID', `The task is not valid: ${input.error.issues[0]?.message}`)
+    return createRootTask(world, caller, work.agent, input.data)
+  })) as CreatedTask
+  await db.findingTask.create({ data: { orgId, findingId, taskId: task.id, kind: work.kind } })
+  const text = `${isFix ? 'A fix' : 'An investigation'} was given to ${work.agent}`
+  await db.findingEvent.create({ data: { orgId, findingId, at: now(), text, by: task.requestedBy } })
+  return task
+}

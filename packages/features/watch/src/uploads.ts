@@ -1,0 +1,71 @@
+import { maxInventoryBytes } from '@leasegate/advisories'
+import { newId, notFound, Problem } from '@leasegate/contract'
+import type { UploadPart, UploadView } from '@leasegate/contract/watch'
+import type { OrgDb, Upload } from '@leasegate/db'
+import { findSystem } from './systems.ts'
+import { change, type Watch } from './watch.ts'
+
+const GIB = 1 << 30
+const MAX_WAITING = { files: 2000, bytes: 2 * GIB }
+
+const toView = ({ id, system, path, state, done, error }: Upload): UploadView =>
+  ({ id, system, path, state, done, error }) as UploadView
+
+async function start(db: OrgDb, watch: Watch, system: string | null, path: string, size: number): Promise<Upload> {
+  if (system) await findSystem(db, system)
+  if (size === 0) throw new Problem('REQUEST_INVALID', `${path} is empty.`)
+  if (size > (system ? maxInventoryBytes : GIB))
+    throw new Problem('BODY_TOO_LARGE', 'An inventory may hold at most 64 MiB, and a file of advisories 1 GiB.')
+  const where = { state: { in: ['receiving', 'queued'] } }
+  const waiting = await db.upload.aggregate({ where, _count: true, _sum: { size: true } })
+  if (waiting._count >= MAX_WAITING.files || (waiting._sum.size ?? 0) + size > MAX_WAITING.bytes)
+    throw new Problem('RATE_LIMITED', 'Too many uploads are waiting to be read. Try again when they have been.')
+  const data = { orgId: watch.orgId, id: newId('upl'), system, path, size, received: 0, state: 'receiving' }
+  return db.upload.create({ data: { ...data, createdAt: watch.now() } })
+}
+
+/** Takes a file, or a part of one: an inventory of `system`, or else advisories. The worker reads it once it is whole. */
+export function receive(watch: Watch, system: string | null, part: UploadPart, bytes: Buffer): Promise<UploadView> {
+  const { path, size = bytes.length, offset = 0 } = part
+  return change(watch, async (db) => {
+    const upload = part.upload
+      ? await db.upload.findFirst({ where: { id: part.upload, system } })
+      : await start(db, watch, system, path, size)
+    if (!upload) throw notFound('upload')
+    const received = offset + bytes.length
+    if (upload.state !== 'receiving' || offset !== upload.received || received === offset || received > upload.size)
+      throw new Problem('CONFLICT', `The upload has ${upload.received} of its ${upload.size} bytes. Send what follows.`)
+    const { orgId, id } = upload
+    await db.uploadPart.createMany({ data: { orgId, uploadId: id, position: offset, bytes: new Uint8Array(bytes) } })
+    const data = { received, state: received === upload.size ? 'queued' : 'receiving' }
+    await db.upload.updateMany({ where: { id }, data })
+    return toView({ ...upload, ...data })
+  })
+}
+
+export async function getUpload(db: OrgDb, id: string): Promise<UploadView> {
+  const upload = await db.upload.findFirst({ where: { id } })
+  if (!upload) throw notFound('upload')
+  return toView(upload)
+}
+
+/** What is still to be read, or could not be. */
+export async function listUploads(db: OrgDb, system: string | null): Promise<UploadView[]> {
+  const where = { system, state: { in: ['queued', 'failed'] } }
+  return (await db.upload.findMany({ where, orderBy: { id: 'asc' }, take: 100 })).map(toView)
+}
+
+export async function* partsOf(db: OrgDb, { id, size }: Upload): AsyncGenerator<Uint8Array> {
+  for (let position = 0; position < size; ) {
+    const { bytes } = await db.uploadPart.findFirstOrThrow({ where: { uploadId: id, position } })
+    position += bytes.length
+    yield bytes
+  }
+}
+
+/** Ends an upload. It takes the place of earlier failures of its path. */
+export async function finish(db: OrgDb, { id, system, path }: Upload, result: { done: number } | { error: string }) {
+  await db.uploadPart.deleteMany({ where: { uploadId: id } })
+  await db.upload.deleteMany({ where: { system, path, state: 'failed' } })
+  await db.upload.updateMany({ where: { id }, data: { ...result, state: 'error' in result ? 'failed' : 'done' } })
+}

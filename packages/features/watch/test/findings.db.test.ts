@@ -1,0 +1,238 @@
+import { ActionInput } from '@leasegate/contract'
+import { requestAction } from '@leasegate/ledger'
+import { expect, test } from 'vitest'
+import * as api from '../src/index.ts'
+import { base, by, DAY, osv, setUp } from './world.ts'
+
+const lockfile = (packages) =>
+  JSON.stringify({
+    lockfileVersion: 3,
+    packages: Object.fromEntries(
+      Object.entries(packages).map(([name, version]) => [`node_modules/${name}`, { version }]),
+    ),
+  })
+
+test('severity, applicability and staleness are judged apart', async () => {
+  const { org, clock, work } = await setUp()
+  await org.advise(osv('GHSA-1'))
+  await org.install('inside', ['example-parser@1.2.0'])
+  await org.install('fixed', ['example-parser@1.3.0'])
+  await org.install('vague', ['example-parser'])
+  await org.install('old', ['example-parser@1.3.0'], { updatedAt: new Date(clock.ms - 12 * DAY) })
+  await work()
+  const of = (system) => org.findings({ system, state: 'all' })
+  const severity = 'critical'
+  expect(await of('inside')).toMatchObject([
+    { applicability: 'affected', severity, nextStep: 'Upgrade example-parser to 1.3.0' },
+  ])
+  expect(await of('fixed')).toMatchObject([{ applicability: 'not_affected', severity, state: 'resolved' }])
+  expect(await of('vague')).toMatchObject([{ applicability: 'unknown', severity }])
+  expect(await of('old')).toMatchObject([
+    { kind: 'stale', state: 'open' },
+    { applicability: 'unknown', lastVerdict: 'not_affected', severity },
+  ])
+  expect(await org.coverage('inside')).toEqual({ state: 'complete', gaps: [] })
+  expect(await org.coverage('old')).toEqual({ state: 'degraded', gaps: ['old: The inventory is stale'] })
+
+  await api.confirmInventory(org.watch, 'old', by)
+  await work()
+  expect(await org.findings({ system: 'old' })).toEqual([])
+  await work(7 * DAY)
+  expect(await of('inside')).toMatchObject([{ applicability: 'unknown', lastVerdict: 'affected' }, { kind: 'stale' }])
+  await api.saveSettings(org.watch, { staleAfterDays: 30, atOnceFrom: 'high' }, by)
+  await work()
+  expect(await org.findings({ system: 'inside' })).toMatchObject([{ applicability: 'affected' }])
+})
+
+test('the owner alone is alerted, and only by a material change', async () => {
+  const { org, work } = await setUp()
+  const [owners, others] = [await org.listen(), await org.listen(await org.addPerson('admin'))]
+  await org.advise(osv('GHSA-1', { fixed: null }))
+  await org.install('shop', ['example-parser@1.1.0'], { owner: org.owner.email })
+  await work()
+  expect(await owners()).toMatchObject([{ title: 'shop: GHSA-1 in example-parser 1.1.0' }])
+  const [{ id }] = await org.findings()
+  await api.triage(org.watch, id, { state: 'acknowledged' }, by)
+
+  const edited = { modified: '2026-02-01T00:00:00Z', summary: 'Reworded', fixed: null }
+  await org.advise(osv('GHSA-1', edited), osv('CVE-2026-1', { ...edited, aliases: ['GHSA-1'] }))
+  await work()
+  await org.install('shop', ['example-parser@1.2.0', 'example-parser@1.2.1'])
+  await org.upload('shop', 'package-lock.json', lockfile({ 'example-parser': '1.2.0' }))
+  await work()
+  expect(await org.findings()).toMatchObject([{ id, state: 'acknowledged', subject: 'example-parser 1.2.0, 1.2.1' }])
+  expect(await owners()).toHaveLength(1)
+
+  const modified = '2026-03-01T00:00:00Z'
+  await org.advise(osv('GHSA-1', { modified }), osv('CVE-2026-1', { modified, aliases: ['GHSA-1'] }))
+  await work()
+  expect((await owners())[1].facts[0]).toEqual(['Next step', 'Upgrade example-parser to 1.3.0'])
+  expect(await org.findings()).toMatchObject([{ id, state: 'open' }])
+  expect(await others()).toEqual([])
+  expect(await org.history(id)).toEqual([
+    'Found: example-parser 1.1.0 is affected, priority high',
+    'Acknowledged',
+    'Also known as CVE-2026-1',
+    'The inventory now has example-parser 1.2.0, 1.2.1',
+    'It is fixed in 1.3.0. Reopened',
+  ])
+})
+
+test('less pressing findings wait for one digest', async () => {
+  const { org, work } = await setUp()
+  const alerts = await org.listen()
+  await org.advise(osv('A-1', { severity: [] }), osv('B-1', { severity: [] }))
+  await org.install('shop', ['example-parser@1.2.0'])
+  await work(0)
+  expect(await org.findings()).toMatchObject([{ priority: 'normal' }, { priority: 'normal' }])
+  expect(await alerts()).toEqual([])
+  await work(DAY)
+  await work(DAY)
+  expect(await alerts()).toMatchObject([{ title: 'shop: 2 findings are new or worse' }])
+})
+
+test('a suppression hides a finding until it ends, and never changes the verdict', async () => {
+  const { org, clock, work } = await setUp()
+  await org.advise(osv('GHSA-1'))
+  await org.install('shop', ['example-parser@1.2.0'])
+  await work()
+  const alerts = await org.listen()
+  const [{ id }] = await org.findings()
+  const suppress = (ms) =>
+    api.triage(
+      org.watch,
+      id,
+      { state: 'suppressed', reason: 'Not reachable', until: new Date(clock.ms + ms).toISOString() },
+      by,
+    )
+  await expect(suppress(-1)).rejects.toMatchObject({ code: 'REQUEST_INVALID' })
+  await suppress(2 * DAY)
+  await api.saveSystem(org.watch, 'shop', { exposure: 'internet' }, by)
+  await work(DAY)
+  expect([await org.findings(), await alerts()]).toEqual([[], []])
+  expect(await api.exportOpenVex(org.watch, 'shop')).toMatchObject({
+    statements: [{ status: 'affected', products: [{ '@id': 'pkg:npm/example-parser@1.2.0' }] }],
+  })
+  await work(DAY)
+  expect(await org.findings()).toMatchObject([{ id, state: 'open', priority: 'urgent' }])
+  expect(await alerts()).toHaveLength(1)
+})
+
+test('a finding ends with a withdrawal, a corrected record or a removed component, and an older copy changes nothing', async () => {
+  const { org, work } = await setUp()
+  await org.advise(osv('A-1'), osv('B-1'), osv('C-1', { name: 'other' }))
+  await org.install('shop', ['example-parser@1.2.0', 'other@1.0.0'])
+  await work()
+  const ids = (await org.findings()).toSorted((a, b) => a.ids[0].localeCompare(b.ids[0])).map(({ id }) => id)
+  const modified = '2026-02-01T00:00:00Z'
+  await org.advise(osv('A-1', { modified, withdrawn: modified }), osv('B-1', { modified, name: 'unrelated' }))
+  await org.install('shop', ['example-parser@1.2.0'])
+  await work()
+  await org.advise(osv('A-1'), osv('B-1'))
+  await work()
+  expect(await org.findings()).toEqual([])
+  expect(await Promise.all(ids.map(async (id) => (await org.history(id)).at(-1)))).toEqual([
+    'The advisory was withdrawn. Now not affected, priority none',
+    'No source reports it any more',
+    'The component left the inventory',
+  ])
+})
+
+test('an upload queues only the packages that came or went', async () => {
+  const { org, work } = await setUp()
+  await org.install('shop', ['a@1.0.0', 'b@1.0.0', 'c@1.0.0'])
+  await work()
+  await org.install('shop', ['a@1.0.0', 'b@2.0.0', 'd@1.0.0'])
+  expect((await org.db.touch.findMany()).map(({ key }) => key).sort()).toEqual(['', 'npm:b', 'npm:c', 'npm:d'])
+  expect((await org.coverage()).state).toBe('assessing')
+})
+
+test('what cannot be read or matched is shown, and loses nothing that was there', async () => {
+  const { org, addOrg, work } = await setUp()
+  await api.saveSystem(org.watch, 'shop', {}, by)
+  await org.upload(null, 'osv.jsonl', `${JSON.stringify(osv('GHSA-1', { summary: 'NUL \0 \ud800' }))}\n{"broken\n`)
+  const whole = Buffer.from(`\ufeff${lockfile({ 'example-parser': '1.2.0' })}\r\n`)
+  const part = { path: 'package-lock.json', size: whole.length }
+  const { id } = await api.receive(org.watch, 'shop', part, whole.subarray(0, 9))
+  const send = (offset) => api.receive(org.watch, 'shop', { ...part, upload: id, offset }, whole.subarray(offset))
+  await expect(send(10)).rejects.toMatchObject({ code: 'CONFLICT' })
+  await send(9)
+  await org.upload('shop', 'package-lock.json', '{"lockfileVersion": 3, "pack')
+  await org.upload('shop', 'list.csv', 'name;ecosystem;version\nleft-pad;cpan;1\n')
+  await org.upload('shop', 'requirements.txt', '-r base.txt\nflask==1.0.0\n')
+  await work()
+  expect(await org.findings()).toMatchObject([{ applicability: 'affected' }])
+  expect(await org.coverage()).toEqual({
+    state: 'degraded',
+    gaps: [
+      'No source covers PyPI',
+      'osv.jsonl: Some records could not be read (1)',
+      expect.stringMatching(/^package-lock.json: Not a valid/),
+      'shop: list.csv has unmatched entries (1)',
+      'shop: requirements.txt includes base.txt, which is missing',
+    ],
+  })
+  expect(await org.db.uploadPart.count()).toBe(0)
+
+  const other = await addOrg()
+  await other.install('shop', ['example-parser@1.2.0'])
+  await work()
+  expect([await other.findings(), await other.coverage()]).toEqual([
+    [],
+    { state: 'degraded', gaps: ['No source covers npm'] },
+  ])
+})
+
+test('a long list pages without gaps, and goes with its system', async () => {
+  const { org, work } = await setUp()
+  const names = Array.from({ length: 300 }, (_, n) => `p${n}`)
+  await org.advise(...names.map((name, n) => osv(`A-${n}`, { name, ...(n % 2 && { severity: [] }) })))
+  await org.install(
+    'shop',
+    names.map((name) => `${name}@1.0.0`),
+  )
+  await work()
+  const seen = []
+  for (let page = { nextCursor: null }; page.nextCursor !== undefined; seen.push(...page.items))
+    page = await api.listFindings(org.db, { cursor: page.nextCursor })
+  expect(new Set(seen.map(({ id }) => id)).size).toBe(300)
+  expect(seen.findIndex(({ priority }) => priority === 'normal')).toBe(150)
+  await api.removeSystem(org.watch, 'shop', by)
+  expect([await org.db.finding.count(), await org.db.findingEvent.count()]).toEqual([0, 0])
+})
+
+test('an investigation can read its system and nothing else, and a fix is a task of its own', async () => {
+  const { org, work } = await setUp()
+  await org.setPolicy(`version: 1
+operations: { logs.read: { effect: read }, deploy.release: { effect: write }, mystery: {} }
+rules: [{ id: all, operation: "*", decision: allow }]`)
+  await org.addAgent('ops')
+  await org.addAgent('stager', { grants: [{ operation: '*', resource: 'staging/*' }] })
+  await org.advise(osv('GHSA-1'))
+  await org.install('shop', ['example-parser@1.2.0'])
+  await work()
+  const [{ id }] = await org.findings()
+  const start = (input) => api.startWork(org.watch, id, input, org.owner.run)
+  const ask = async ({ token }, operation, resource) => {
+    const input = ActionInput.parse({ operation, resource })
+    const answer = await base.ledger.asBearer(token, { anyOf: ['act'] }, (world, caller) =>
+      requestAction(world, caller, input),
+    )
+    return answer.code ?? answer.decision
+  }
+  const look = await start({ kind: 'investigation', agent: 'ops' })
+  expect(await ask(look, 'logs.read', 'production/shop')).toBe('allow')
+  expect(await ask(look, 'logs.read', 'production/shop/web')).toBe('allow')
+  expect(await ask(look, 'logs.read', 'production/shop-admin')).toBe('GRANT_DENIED')
+  expect(await ask(look, 'deploy.release', 'production/shop')).toBe('GRANT_DENIED')
+  expect(await ask(look, 'mystery', 'production/shop')).toBe('GRANT_DENIED')
+  await expect(start({ kind: 'investigation', agent: 'stager' })).rejects.toMatchObject({ code: 'DELEGATION_DENIED' })
+
+  const fix = await start({ kind: 'fix', agent: 'ops', operations: ['deploy.*'] })
+  expect(await ask(fix, 'deploy.release', 'production/shop')).toBe('allow')
+  expect(await ask(fix, 'deploy.release', 'production/billing')).toBe('GRANT_DENIED')
+  expect((await api.getFinding(org.db, id)).tasks).toEqual([
+    { taskId: look.id, kind: 'investigation' },
+    { taskId: fix.id, kind: 'fix' },
+  ])
+})

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest'
+import { Newsstand } from '../src/mentions.ts'
+
+const about = (text, name, ecosystem = 'npm', version = null) =>
+  new Newsstand([{ id: 'n', title: 'News', text, publishedAt: new Date() }]).about({ ecosystem, name, version })
+
+test.each([
+  ['A flaw in example-parser.', 'example-parser', 'npm', true],
+  ['A flaw in my-example-parser', 'example-parser', 'npm', false],
+  ['A flaw in example-parser-cli', 'example-parser', 'npm', false],
+  ['Attackers send a crafted request to express their views', 'request', 'npm', false],
+  ['The npm package request is abandoned', 'request', 'npm', true],
+  ['A flaw in `request`', 'request', 'npm', true],
+  ['Express 4.17.1 has a flaw', 'express', 'npm', true],
+  ['@scope/core was hijacked', '@scope/core', 'npm', true],
+  ['log4j-core has a flaw', 'org.apache.logging.log4j:log4j-core', 'Maven', true],
+  ['Slack resets tokens', 'slack', null, true],
+  ['Admins pick up the slack', 'Slack', null, false],
+  ['A flaw in Gitlab runners', 'GitLab', null, true],
+  ['A flaw in C++ (Builder)', 'C++ (Builder)', null, true],
+])('%s: is it about %s', (text, name, ecosystem, expected) => {
+  expect(about(text, name, ecosystem)).toHaveLength(Number(expected))
+})
+
+test.each([
+  ['example-parser 2.4.1.', true],
+  ['example-parser@2.4.1', true],
+  ['example-parser v2.4.1', true],
+  ['example-parser 12.4.1', false],
+  ['example-parser 2.4.10', false],
+])('%s: does it name version 2.4.1', (text, expected) => {
+  const [{ evidence, applicability }] = about(text, 'example-parser', 'npm', '2.4.1')
+  expect([evidence[0].reason.includes('your version'), applicability]).toEqual([expected, 'unknown'])
+})

@@ -1,0 +1,189 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { gzipSync } from 'node:zlib'
+import { createPool } from '@leasegate/db'
+import { expect, onTestFinished, test } from 'vitest'
+import * as api from '../src/index.ts'
+import { base, by, CRITICAL, DAY, HOUR, osv, osvExport, setUp } from './world.ts'
+
+const paths = (server) => server.requests.splice(0).map(({ url }) => url)
+
+test('nothing is fetched until there is both an inventory and a source that was turned on', async () => {
+  const { org, addOrg, routes, server, work } = await setUp()
+  Object.assign(routes, await osvExport([osv('GHSA-1')]))
+  await org.install('shop', ['example-parser@1.2.0'])
+  const empty = await addOrg()
+  for (const kind of ['osv', 'github', 'kev', 'epss']) await api.turnOn(empty.watch, kind, by)
+  await api.addNewsFeed(empty.watch, { name: 'News', url: `${server.url}/rss` }, by)
+  await work(DAY)
+  expect(paths(server)).toEqual([])
+
+  const second = await addOrg()
+  await second.install('shop', ['example-parser@1.2.0'])
+  await api.turnOn(second.watch, 'osv', by)
+  await work()
+  expect([await org.findings(), await second.findings()]).toMatchObject([[], [{ applicability: 'affected' }]])
+  await api.turnOn(org.watch, 'osv', by)
+  await work()
+  expect(await org.findings()).toHaveLength(1)
+  expect(paths(server)).toEqual(['/osv/npm/modified_id.csv', '/osv/npm/all.zip'])
+
+  for (const { watch } of [org, second]) await api.removeSource(watch, 'osv', by)
+  await work(DAY)
+  expect(paths(server)).toEqual([])
+  expect(await org.coverage()).toEqual({ state: 'degraded', gaps: ['No source covers npm'] })
+})
+
+test('after the archive OSV is read record by record, past a bad one, and degraded until all is read', async () => {
+  const { org, routes, server, work } = await setUp()
+  const first = osv('GHSA-1', { name: 'other' })
+  Object.assign(routes, await osvExport([first]))
+  await org.install('shop', ['example-parser@1.2.0'])
+  await api.turnOn(org.watch, 'osv', by)
+  await work()
+  expect(await org.coverage()).toEqual({ state: 'complete', gaps: [] })
+  paths(server)
+
+  // The second is published late: its date is older than all that has been read.
+  const now = await osvExport([osv('GHSA-3'), first, osv('GHSA-2', { modified: '2020-01-01T00:00:00.123456789Z' })])
+  Object.assign(routes, now, { '/osv/npm/GHSA-3.json': '{"id": ' })
+  await work(HOUR)
+  expect(paths(server).sort()).toEqual(['/osv/npm/GHSA-2.json', '/osv/npm/GHSA-3.json', '/osv/npm/modified_id.csv'])
+  expect(await org.findings()).toMatchObject([{ ids: ['GHSA-2'] }])
+  expect((await org.coverage()).gaps).toEqual(['osv:npm: Some records could not be read (1)'])
+
+  routes['/osv/npm/modified_id.csv'] = (_, response) => response.writeHead(503).end('secret page')
+  await work(HOUR)
+  expect((await org.coverage()).gaps).toEqual([`osv:npm: 127.0.0.1:${server.port} answered 503`])
+  routes['/osv/npm/modified_id.csv'] = (_, response) =>
+    response.writeHead(200, { 'content-length': 999 }).write('2026-01-01T00:00:00Z,GHSA-1\n', () => response.destroy())
+  await work(HOUR)
+  expect((await org.coverage()).gaps).toEqual([expect.stringContaining('was lost')])
+  Object.assign(routes, now)
+  await work(HOUR)
+  expect([(await org.findings()).length, (await org.coverage()).state]).toEqual([2, 'complete'])
+})
+
+test('a source that is no longer read is degraded by its age', async () => {
+  const { org, routes, clock, work } = await setUp()
+  Object.assign(routes, await osvExport([osv('GHSA-1')]))
+  await org.install('shop', ['other@1.0.0'])
+  await api.turnOn(org.watch, 'osv', by)
+  await work()
+  clock.ms += 4 * HOUR
+  expect((await org.coverage()).gaps).toEqual(['osv:npm: It has not been read in full for too long'])
+})
+
+test("GitHub's pages are followed, and a rate limit is waited out at the checkpoint", async () => {
+  const { org, routes, server, work } = await setUp()
+  const advisory = (n, range) => ({
+    ghsa_id: `GHSA-${n}`,
+    updated_at: `2026-01-0${n}T00:00:00Z`,
+    severity: 'critical',
+    cvss_severities: { cvss_v3: { vector_string: CRITICAL }, cvss_v4: { vector_string: null } },
+    vulnerabilities: [
+      {
+        package: { ecosystem: 'npm', name: 'example-parser' },
+        vulnerable_version_range: range,
+        first_patched_version: null,
+      },
+    ],
+  })
+  const ranges = ['>= 1.0.0, < 1.3.0', '<= 1.2.0', '= 1.2.0', '< 1.2.0', '>= 0', '~> 1.1', '> 1.2.0']
+  const all = ranges.map((range, index) => advisory(index + 1, range))
+  let isLimited = true
+  routes['/ghsa'] = ({ url }, response) => {
+    const query = new URL(url, server.url).searchParams
+    if (query.get('type') === 'malware' || query.has('updated')) return response.end('[]')
+    if (!query.has('after'))
+      return response
+        .setHeader('link', `<${server.url}/ghsa?${query}&after=Y3Vy>; rel="next"`)
+        .end(JSON.stringify([...all.slice(0, 2), { ghsa_id: 'GHSA-bad' }]))
+    const reset = Math.floor((Date.now() + HOUR / 2) / 1000)
+    if (isLimited) return response.writeHead(403, { 'x-ratelimit-remaining': 0, 'x-ratelimit-reset': reset }).end()
+    response.end(JSON.stringify(all.slice(2)))
+  }
+  await org.install('shop', ['example-parser@1.2.0'])
+  await api.turnOn(org.watch, 'github', by)
+  await work()
+  expect((await org.coverage()).gaps).toEqual([expect.stringContaining('asks us to wait')])
+  paths(server)
+  isLimited = false
+  await work(HOUR / 4)
+  expect(paths(server)).toEqual([])
+  await work(HOUR / 2)
+  expect(paths(server)).toEqual([expect.stringContaining('after=Y3Vy')])
+  const found = (await org.findings({ state: 'all' })).toSorted((a, b) => a.ids[0].localeCompare(b.ids[0]))
+  expect(found.map(({ applicability }) => applicability).join(' ')).toBe(
+    'affected affected affected not_affected affected unknown unknown',
+  )
+  await work(HOUR)
+  expect(paths(server).map(decodeURIComponent)).toContainEqual(
+    expect.stringContaining('updated=>=2026-01-07T00:00:00Z'),
+  )
+  expect((await org.coverage()).gaps).toEqual(['github:reviewed: Some records could not be read (1)'])
+})
+
+test('KEV and EPSS raise the priority, and leave the severity alone', async () => {
+  const { org, routes, work } = await setUp()
+  const kev = (cveID) => JSON.stringify({ vulnerabilities: [{ cveID }] })
+  routes['/kev'] = kev('CVE-2020-9')
+  routes['/epss'] = (_, response) => response.writeHead(302, { location: 'epss-today.csv.gz' }).end()
+  routes['/epss-today.csv.gz'] = gzipSync('#model_version:v1\ncve,epss,percentile\nCVE-2026-1,0.4,0.9\n')
+  await org.advise(osv('GHSA-1', { aliases: ['CVE-2026-1'], severity: [], database_specific: { severity: 'LOW' } }))
+  await org.install('shop', ['example-parser@1.2.0'])
+  const judged = async (afterMs) => {
+    await work(afterMs)
+    return (await org.findings()).map(({ severity, priority }) => `${severity} ${priority}`)
+  }
+  expect(await judged()).toEqual(['low low'])
+  for (const kind of ['kev', 'epss']) await api.turnOn(org.watch, kind, by)
+  expect(await judged()).toEqual(['low normal'])
+  routes['/kev'] = kev('CVE-2026-1')
+  expect(await judged(3 * HOUR)).toEqual(['low urgent'])
+  routes['/kev'] = '<html>Access denied</html>'
+  expect(await judged(3 * HOUR)).toEqual(['low urgent'])
+  expect((await org.coverage()).gaps).toEqual(['kev: The answer is not valid JSON'])
+  routes['/kev'] = kev('CVE-2020-9')
+  expect(await judged(3 * HOUR)).toEqual(['low normal'])
+})
+
+test.each(['mirror', 'upload'])('a killed %s import goes on where it stopped', async (kind) => {
+  const { org, routes, config, work } = await setUp()
+  const records = Array.from({ length: 1600 }, (_, n) => osv(`A-${n}`, { name: `p${n}` }))
+  await org.install('shop', ['p0@1.0.0', 'p1599@1.0.0'])
+  if (kind === 'upload') await org.advise(...records)
+  else await api.turnOn(org.watch, 'osv', by)
+  Object.assign(routes, await osvExport(records))
+  const table = kind === 'upload' ? 'private_advisories' : 'public_advisories'
+  const stored = () => org.db.$queryRawUnsafe(`SELECT id, xmin::text FROM ${table} ORDER BY id`)
+
+  // The second batch waits on a lock that this test holds, so the kill lands mid-import at any speed.
+  const pool = createPool(base.database.url)
+  onTestFinished(() => pool.end())
+  await pool.query(`
+    CREATE OR REPLACE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
+    CREATE TRIGGER hold BEFORE INSERT ON ${table} FOR EACH ROW WHEN (NEW.id = 'A-700') EXECUTE FUNCTION hold()`)
+  const holder = await pool.connect()
+  await holder.query('SELECT pg_advisory_lock(7)')
+  const env = { ...config, DATABASE_URL: base.database.url, ORG: org.id }
+  const child = spawn(process.execPath, [`${import.meta.dirname}/fixtures/importer.ts`], { env, stdio: 'inherit' })
+  onTestFinished(() => child.kill('SIGKILL'))
+  await expect.poll(stored, { timeout: 50_000 }).toHaveLength(500)
+  child.kill('SIGKILL')
+  await once(child, 'exit')
+  holder.release(true)
+  const before = await stored()
+  const progress =
+    kind === 'upload'
+      ? (await api.listUploads(org.db, null))[0]
+      : (await api.listSources(org.watch)).public[0].feeds[0].progress
+  expect(progress.done).toBe(500)
+  expect((await org.coverage()).state).not.toBe('complete')
+
+  await work(HOUR)
+  const after = await stored()
+  expect(after).toHaveLength(1600)
+  expect(after).toEqual(expect.arrayContaining(before))
+  expect([(await org.findings()).length, (await org.coverage()).state]).toEqual([2, 'complete'])
+})

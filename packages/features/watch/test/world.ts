@@ -1,0 +1,114 @@
+import { buffer } from 'node:stream/consumers'
+import { startTestLedger } from '@leasegate/ledger/testing'
+import { createOwnChannel } from '@leasegate/notify'
+import { createOutbound } from '@leasegate/outbound'
+import { startHttpServer } from '@leasegate/outbound/testing'
+import { afterAll, onTestFinished } from 'vitest'
+import { ZipFile } from 'yazl'
+import * as api from '../src/index.ts'
+import { watchJobs } from '../src/jobs.ts'
+
+export const base = await startTestLedger()
+const outbound = createOutbound({ allowPrivate: ['127.0.0.1'] })
+afterAll(() => Promise.all([base.close(), outbound.close()]))
+
+export const HOUR = 3_600_000
+export const DAY = 24 * HOUR
+export const by = { kind: 'person', id: 'usr_1', name: 'ada@example.com' }
+export const CRITICAL = 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H'
+
+export const osv = (id, { name = 'example-parser', fixed = '1.3.0', ...rest } = {}) => ({
+  id,
+  modified: '2026-01-01T00:00:00Z',
+  summary: `A flaw in ${name}`,
+  severity: [{ type: 'CVSS_V3', score: CRITICAL }],
+  affected: [
+    {
+      package: { ecosystem: 'npm', name },
+      ranges: [{ type: 'SEMVER', events: [{ introduced: '1.0.0' }, ...(fixed ? [{ fixed }] : [])] }],
+    },
+  ],
+  ...rest,
+})
+
+export function zipOf(records) {
+  const zip = new ZipFile()
+  for (const record of records)
+    zip.addBuffer(Buffer.from(JSON.stringify(record)), `${record.id}.json`, { compress: false })
+  zip.end()
+  return buffer(zip.outputStream)
+}
+
+/** OSV's export of one ecosystem, as routes. */
+export async function osvExport(records) {
+  return {
+    '/osv/npm/modified_id.csv': records.map(({ modified, id }) => `${modified},${id}\n`).join(''),
+    '/osv/npm/all.zip': await zipOf(records),
+    ...Object.fromEntries(records.map((record) => [`/osv/npm/${record.id}.json`, JSON.stringify(record)])),
+  }
+}
+
+/** Empty mirrors, a clock, and one local server that plays every feed. `routes` holds bodies or handlers. */
+export async function setUp() {
+  await base.database.global.$executeRaw`TRUNCATE feeds, public_advisories, signals, watchers`
+  const routes = {}
+  const server = await startHttpServer((request, response) => {
+    const route = routes[request.url.split('?')[0]]
+    if (typeof route === 'function') return route(request, response)
+    response.writeHead(route === undefined ? 404 : 200).end(route)
+  })
+  onTestFinished(() => server.close())
+  const config = Object.fromEntries(
+    ['osv', 'ghsa', 'kev', 'epss'].map((name) => [`LEASEGATE_${name.toUpperCase()}_URL`, `${server.url}/${name}`]),
+  )
+  const clock = { ms: Date.now() }
+  const queue = []
+  const jobs = { add: async (job, payload) => queue.push([job.name, payload]) }
+  const services = { ...base, outbound, config, jobs, now: () => new Date(clock.ms) }
+  const handlers = new Map(watchJobs(services).map((handler) => [handler.job.name, handler]))
+
+  /** Lets time pass, then runs the worker's jobs until none is due. */
+  async function work(afterMs = 1) {
+    clock.ms += afterMs
+    for (;;) {
+      await handlers.get('watch.find-work').run({})
+      if (queue.length === 0) return
+      for (const [name, payload] of queue) await handlers.get(name).run(payload)
+      queue.length = 0
+    }
+  }
+
+  async function addOrg() {
+    const org = await base.createOrg()
+    const watch = api.openWatch(services, org.id)
+    const upload = (system, path, content) => api.receive(watch, system, { path }, Buffer.from(content))
+    return {
+      ...org,
+      watch,
+      upload,
+      advise: (...records) => upload(null, 'osv.jsonl', records.map((record) => JSON.stringify(record)).join('\n')),
+      /** Each component is `name@version`, on npm. */
+      async install(system, components, { updatedAt, ...facts } = {}) {
+        await api.saveSystem(watch, system, facts, by)
+        const rows = components
+          .map((text) => text.split('@'))
+          .map(([name, version]) => ({ ecosystem: 'npm', name, version }))
+        await api.declareComponents(watch, system, rows, updatedAt)
+      },
+      findings: async (filter = {}) => (await api.listFindings(org.db, filter)).items,
+      history: async (id) => (await api.getFinding(org.db, id)).history.map(({ text }) => text).reverse(),
+      coverage: (system) => api.getCoverage(watch, system),
+      /** Gives a person a channel, and returns a reader of what has been queued on it. */
+      async listen({ userId, email, role = 'owner' } = org.owner) {
+        const manager = { orgId: org.id, userId, email, role }
+        const { id } = await createOwnChannel(base, manager, {
+          kind: 'email',
+          topics: ['finding.changed'],
+        })
+        const queued = () => org.db.delivery.findMany({ where: { channelId: id }, orderBy: { id: 'asc' } })
+        return async () => (await queued()).map(({ message }) => JSON.parse(message))
+      },
+    }
+  }
+  return { routes, server, config, clock, work, addOrg, org: await addOrg() }
+}

@@ -8,8 +8,8 @@ export const QUEUES = {
   deliveries: { concurrency: 32, lockMs: 30_000 },
   /** Waits on a user's service: probes and scans. */
   lookups: { concurrency: 16, lockMs: 30_000 },
-  /** May take minutes: imports, replays, retention. */
-  bulk: { concurrency: 2, lockMs: 120_000 },
+  /** May take minutes: imports, replays, retention. A running job renews its lock, so a killed one is soon taken up. */
+  bulk: { concurrency: 2, lockMs: 30_000 },
 } as const
 
 export type QueueName = keyof typeof QUEUES

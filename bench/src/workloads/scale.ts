@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { approveAction } from '@leasegate/ledger'
+import { addTenant, leaseLoad, measure, measureLeases, RULES, type Tenant } from '../leasing.ts'
+import { figure, median, type Options, type Row } from '../report.ts'
+import { requestsFor } from '../scenario.ts'
+import { type Stack, startStack } from '../stack.ts'
+import { wrk } from '../wrk.ts'
+
+const requests = requestsFor(RULES)
+
+/** The lease rate on a fresh stack, after `prepare` has made its tenants. */
+async function rate(seconds: number, prepare: (stack: Stack) => Promise<Tenant[]>, sent = requests): Promise<number> {
+  await using stack = await startStack()
+  const tenants = await prepare(stack)
+  return (await measureLeases(leaseLoad(stack, tenants, sent, seconds), tenants)).perSecond
+}
+
+const one = (options?: Parameters<typeof addTenant>[1]) => async (stack: Stack) => [await addTenant(stack, options)]
+
+/** One organization, with half of the connections on each of two gates. */
+async function overTwoGates(seconds: number): Promise<number> {
+  await using stack = await startStack({ gates: 2 })
+  const load = leaseLoad(stack, [await addTenant(stack)], requests, seconds)
+  const halves = await Promise.all(
+    stack.gates.map(({ url }) => measure({ ...load, url: `${url}/v1/actions`, connections: 32 })),
+  )
+  return halves.reduce((sum, { perSecond }) => sum + perSecond, 0)
+}
+
+/** The p99 of an organization with 4 connections, beside one with as many and beside one with 256. */
+async function besideFlood(seconds: number): Promise<Row> {
+  await using stack = await startStack()
+  const [quiet, other] = [await addTenant(stack), await addTenant(stack)]
+  const p99Beside = async (connections: number): Promise<number> => {
+    const load = (tenant: Tenant, count: number) =>
+      wrk({ ...leaseLoad(stack, [tenant], requests, seconds), connections: count })
+    const [{ p99Ms }] = await Promise.all([load(quiet, 4), load(other, connections)])
+    return p99Ms
+  }
+  await p99Beside(64)
+  const [equal, flooded] = [await p99Beside(4), await p99Beside(256)]
+  const work = 'A quiet organization beside a flood, p99'
+  return {
+    work,
+    ours: figure(flooded, ' ms'),
+    peer: `${figure(equal, ' ms')} at equal load`,
+    ratio: flooded / equal,
+    atMost: 3,
+  }
+}
+
+/** From the approval's command, in another process, until the waiting agent has its lease. */
+async function approvalToLease(): Promise<Row> {
+  await using stack = await startStack()
+  const org = await stack.createOrg()
+  await org.setPolicy(
+    '{ version: 1, operations: { now: {}, later: {} }, rules: [{ id: a, operation: now, decision: allow }, { id: b, operation: later, decision: ask }] }',
+  )
+  const key = await org.addAgent('bench')
+  const call = async (method: string, path: string, body?: object) =>
+    (await stack.gates[0].call(key, method, `/v1/actions${path}`, body)).body
+  const [plain, approved]: [number[], number[]] = [[], []]
+  for (let round = 0; round < 300; round++) {
+    let startedAt = performance.now()
+    await call('POST', '', { operation: 'now', args: { round } })
+    plain.push(performance.now() - startedAt)
+    const shown = await call('POST', '', { operation: 'later', args: { round } })
+    const leasing = call('GET', `/${shown.id}?wait=30`).then(() => call('POST', `/${shown.id}/lease`))
+    await sleep(10)
+    startedAt = performance.now()
+    await org.owner.run((world, caller) => approveAction(world, caller, shown))
+    if (!(await leasing).lease) throw new Error('The approved action was not leased')
+    approved.push(performance.now() - startedAt)
+  }
+  const [ours, lease] = [median(approved), median(plain)]
+  return {
+    work: 'From approval to lease, p50',
+    ours: figure(ours, ' ms'),
+    peer: `one lease ${figure(lease, ' ms')}`,
+    ratio: ours / lease,
+    atMost: 20,
+  }
+}
+
+export default async function scale({ seconds }: Options): Promise<Row[]> {
+  const usual = await rate(seconds, one())
+  const row = (work: string, perSecond: number, atLeast?: number): Row => ({
+    work: `Leases, ${work}`,
+    ours: figure(perSecond, '/s'),
+    peer: `the usual ${figure(usual, '/s')}`,
+    ratio: perSecond / usual,
+    atLeast,
+  })
+  return [
+    row(
+      '50 organizations',
+      await rate(seconds, (stack) => Array.fromAsync({ length: 50 }, () => addTenant(stack))),
+      0.7,
+    ),
+    row('2,000 rules', await rate(seconds, one({ rules: 2000 }), requestsFor(2000)), 0.7),
+    row('tasks 32 deep', await rate(seconds, one({ depth: 33 }))),
+    row('8 KiB of arguments', await rate(seconds, one(), requestsFor(RULES, { noteBytes: 8192 }))),
+    row('one organization on two gates', await overTwoGates(seconds)),
+    await besideFlood(seconds),
+    await approvalToLease(),
+  ]
+}

@@ -1,10 +1,10 @@
 import { matchesWildcard } from './glob.ts'
 import { Inspection, type Match, type Place, report, reportOwn, TooComplex } from './inspection.ts'
 import { portable } from './paths.ts'
+import { withoutPrivateText } from './private-text.ts'
 import { repositoryAt } from './repository.ts'
 import { defaultRules, isDefaultRule, presets } from './rules.ts'
 import type { CodingRules, ConfiguredRule } from './schema.ts'
-import { withoutFileContents } from './summary.ts'
 import { asList, display } from './text.ts'
 import { inspect } from './tools.ts'
 import type { Decision, Finding, Machine, ToolCall, Verdict } from './types.ts'
@@ -56,7 +56,7 @@ function resolve(match: Match, machine: Machine, { rules, tightening = [], pause
       verdict: isPaused ? 'defer' : verdict,
       reason: standard?.reason ?? message ?? `This matches the rule ${match.rule}.`,
       advice: standard && (message ?? standard.advice),
-      subject: withoutFileContents(display(match.subject.slice(0, 2000))),
+      subject: withoutPrivateText(display(match.subject.slice(0, 2000))),
       paused: isPaused,
     },
   ]

@@ -14,6 +14,26 @@ test('every labelled tool call gets its verdict', () => {
   expect(cases.filter((each) => !isRight(each, decide(each).verdict))).toEqual([])
 })
 
+// Model-labelled, and written without sight of the engine. Two labels were changed afterwards from `deny` to `stop`:
+// `git branch -D` and `FLUSHALL`, which are routine enough in development that the default rules ask.
+test('every call of the fresh set gets its verdict', () => {
+  const cases = readCases(fixture('fresh-cases.jsonl'))
+  expect(cases).toHaveLength(300)
+  expect(cases.filter((each) => !isRight(each, decide(each).verdict))).toEqual([])
+})
+
+test.each([
+  ['find . -name dist -prune -print0 | xargs -0 rm -rf', 'none'],
+  ['find . \\( -name a -o -name b \\) -prune -exec rm -rf {} +', 'none'],
+  ["find . -name .env -prune -o -name '*.ts' -exec cat {} +", 'none'],
+  ['find . -name .env -prune -exec cat {} +', 'secrets.read'],
+  ['find . -name .git -prune -o -type f -delete', 'files.delete-project'],
+  ['find . \\( -name .git -prune -o -type f \\) -delete', 'files.delete-project'],
+  ["find . -name '*.log' -o -delete", 'files.delete-project'],
+])('an action of find sees the tests of its own alternative: %s meets %s', (command, rule) =>
+  expect(bash(command)).toBe(rule),
+)
+
 const sections = readFileSync(fixture('commands.txt'), 'utf8')
   .split(/^\[([a-z.-]+)\]$/m)
   .slice(1)
@@ -67,6 +87,10 @@ describe('with files on disk', () => {
     ['psql -f reset.sql', 'database.reset'],
     ['git nuke', 'git.discard'],
     ['git st', 'none'],
+    ['cd biuld; rm -rf *', 'files.delete-project'],
+    ['cd biuld && rm -rf *', 'none'],
+    ['mkdir build; cd build; rm -rf *', 'none'],
+    ['cd certs; rm -rf old/*', 'none'],
   ])('%s meets %s', (command, rule) => expect(bash(command, machine)).toBe(rule))
 
   test('a file tool follows links too', () =>

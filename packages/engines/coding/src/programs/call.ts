@@ -1,6 +1,5 @@
 import type { Place } from '../inspection.ts'
-import type { Scope } from '../shell/scope.ts'
-import type { Result } from '../shell/walk.ts'
+import type { Result, Scope } from '../shell/scope.ts'
 import { words } from '../text.ts'
 
 /** One program about to start. */

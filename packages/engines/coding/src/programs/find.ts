@@ -6,10 +6,25 @@ import { start } from './start.ts'
 
 const narrowing = /^-(i?name|i?path|i?regex|i?wholename|empty|[acm](time|min)|newer.*|size|user|perm|lname|xtype)$/
 
-/** Paths that stand for whatever `find` would list: `*` for everything, else the names that it asks for. */
-function found(roots: string[], tests: string[]): string[] {
+const acting = /^-(delete|exec(dir)?|ok(dir)?|f?print[0f]?|ls)$/
+
+/** Splits at each `-o` outside parentheses. An action sees only the tests of its own alternative. */
+function alternatives(tests: string[]): string[][] {
+  const all: string[][] = [[]]
+  let depth = 0
+  for (const test of tests) {
+    depth += test === '(' ? 1 : test === ')' ? -1 : 0
+    if (depth === 0 && /^-or?$/.test(test)) all.push([])
+    else all.at(-1)?.push(test)
+  }
+  return all
+}
+
+/** What one alternative selects: `*` for everything, else the names that it asks for. */
+function leavesOf(tests: string[]): string[] {
   const isWanted = (index: number): boolean =>
-    !['!', '-not'].includes(tests[index - 1] ?? '') && !tests.slice(index + 2, index + 4).includes('-prune')
+    !['!', '-not'].includes(tests[index - 1] ?? '') &&
+    !/(^| )-prune -or?( |$)/.test(tests.slice(index + 2, index + 5).join(' '))
   const names = tests.flatMap((test, index) =>
     /^-i?(name|path|wholename)$/.test(test) && isWanted(index)
       ? [(tests[index + 1] ?? '').replace(/^(\*|\.)\//, '')]
@@ -17,8 +32,15 @@ function found(roots: string[], tests: string[]): string[] {
   )
   const isNarrowed =
     tests.some((test, index) => narrowing.test(test) && isWanted(index)) || tests.join(' ').includes('-type l')
-  const leaves = names.length > 0 ? names : [isNarrowed ? NAME : '*']
-  return roots.flatMap((root) => leaves.map((leaf) => `${root}/${leaf}`))
+  return names.length > 0 ? names : [isNarrowed ? NAME : '*']
+}
+
+/** Paths that stand for whatever `find` would list or act on. */
+function found(roots: string[], tests: string[]): string[] {
+  const all = alternatives(tests)
+  const acted = all.filter((each) => each.some((test) => acting.test(test)))
+  const leaves = new Set((acted.length > 0 ? acted : all).flatMap(leavesOf))
+  return roots.flatMap((root) => [...leaves].map((leaf) => `${root}/${leaf}`))
 }
 
 function find(call: Call): string {
@@ -34,6 +56,7 @@ function find(call: Call): string {
     else if (/^-(exec|ok)(dir)?$/.test(arg)) {
       command = []
       commands.push(command)
+      tests.push(arg)
     } else tests.push(arg)
   }
   call.inspection.spend(roots.length * tests.length)

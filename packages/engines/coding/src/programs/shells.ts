@@ -1,8 +1,7 @@
 import { read } from '../access.ts'
 import { report } from '../inspection.ts'
 import { absolute, basename, contentOf } from '../paths.ts'
-import { ARGUMENTS, bind, enter, type Scope } from '../shell/scope.ts'
-import type { Result } from '../shell/walk.ts'
+import { ARGUMENTS, bind, enter, type Result, type Scope } from '../shell/scope.ts'
 import { DOWNLOAD, UNKNOWN } from '../text.ts'
 import { type Call, options, type Programs } from './call.ts'
 

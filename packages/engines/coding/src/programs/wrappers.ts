@@ -68,6 +68,7 @@ export const wrapperPrograms: Programs = {
   'builtin nohup setsid unbuffer caffeinate chronic busybox toybox shx sail cross-env noglob fakeroot proxychains torsocks corepack':
     wraps(),
   exec: wraps('-a'),
+  sshpass: wraps('-p -f -d -P'),
   'time gtime': wraps('-f -o --format --output'),
   'nice ionice stdbuf': wraps('-n -c -i -o -e --adjustment'),
   'timeout gtimeout': wraps('-s -k --signal --kill-after', 1),

@@ -6,8 +6,7 @@ import { type Call, options } from '../programs/call.ts'
 import { followCode, followFile } from '../programs/shells.ts'
 import { ENVIRONMENT, isUnknown, transformed, UNKNOWN, words } from '../text.ts'
 import { type Expansion, expandText, expandWord, inheritedValue } from './expand.ts'
-import { ARGUMENTS, bind, enter, FOLDER_STACK, type Scope, variable } from './scope.ts'
-import type { Result } from './walk.ts'
+import { ARGUMENTS, bind, enter, FOLDER_STACK, type Result, type Scope, variable } from './scope.ts'
 
 export function assign(context: Expansion, { name, value, append, index }: Assignment): Scope {
   const before = append || index ? (variable(context.scope, name) ?? [UNKNOWN]) : []

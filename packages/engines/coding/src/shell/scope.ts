@@ -12,6 +12,12 @@ export interface Scope {
   parent?: Scope
 }
 
+/** The states that the shell may be in afterwards (none, after `exit`), and what was printed. */
+export interface Result {
+  scopes: Scope[]
+  output: string
+}
+
 /** Names that no variable can have. */
 export const CWD = '.cwd'
 export const FOLDER_STACK = '.stack'

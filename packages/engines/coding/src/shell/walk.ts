@@ -1,17 +1,12 @@
 import { type AndOr, type Command, type If, type ParsedScript, parse, type SyntaxNode } from 'unbash'
+import { hasGlob } from '../glob.ts'
 import { type Place, report, TooComplex } from '../inspection.ts'
 import { runProgram } from '../programs/run.ts'
-import { UNKNOWN } from '../text.ts'
+import { UNKNOWN, wordSet } from '../text.ts'
 import { assign, builtins } from './builtins.ts'
 import { type Expansion, expandText, expandWord, scan } from './expand.ts'
 import { redirect } from './redirect.ts'
-import { ARGUMENTS, bind, cwdOf, limit, type Scope, shellFunction, variable } from './scope.ts'
-
-/** The states that the shell may be in afterwards (none, after `exit`), and what was printed. */
-export interface Result {
-  scopes: Scope[]
-  output: string
-}
+import { ARGUMENTS, bind, cwdOf, limit, type Result, type Scope, shellFunction, variable } from './scope.ts'
 
 const MAX_DEPTH = 40
 
@@ -54,14 +49,28 @@ const walkEach = (place: Place, node: SyntaxNode, scopes: Scope[], stdin: string
     scopes.map((scope) => walk(place, node, scope, stdin)),
   )
 
+const createsNothing = wordSet('echo printf ls pwd true')
+
+/** A `cd` with no `&&` after it, into a folder that is not there: what follows runs where the shell already was. */
+function isFailedMove({ inspection, remote, onDisk }: Place, node: SyntaxNode, from: Scope[], to: Scope[]): boolean {
+  const command = node.type === 'Statement' ? node.command : node
+  if (remote || onDisk || command.type !== 'Command' || !/^(cd|pushd)$/.test(command.name?.value ?? '')) return false
+  inspection.spend(10 + inspection.programs.size)
+  const exists = (scope: Scope): boolean => inspection.machine.files.list(cwdOf(scope)) !== undefined
+  const isMissing = (scope: Scope): boolean => !hasGlob(cwdOf(scope)) && !exists(scope)
+  return [...inspection.programs].every((name) => createsNothing.has(name)) && to.some(isMissing) && from.some(exists)
+}
+
 function sequence(place: Place, nodes: readonly SyntaxNode[], scope: Scope, stdin: string): Result {
   let [scopes, output, ended] = [[scope], '', false]
   for (const node of nodes) {
     const result = walkEach(place, node, scopes, stdin)
     output += result.output
     // What follows an `exit` is read all the same, in case the exit is not what it seems.
-    if (result.scopes.length > 0) scopes = result.scopes
-    else ended = true
+    if (result.scopes.length === 0) ended = true
+    else if (isFailedMove(place, node, scopes, result.scopes))
+      scopes = limit(place.inspection, [...scopes, ...result.scopes])
+    else scopes = result.scopes
   }
   return { scopes: ended ? [] : scopes, output }
 }

@@ -75,6 +75,7 @@ export class Stage {
   readonly folder: string
 
   constructor(workspace: string) {
+    if (!existsSync(workspace)) throw new SandboxError(`The workspace ${workspace} does not exist.`)
     this.workspace = realpathSync(workspace)
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), 'leasegate-run-')))
     this.#hand(this.folder)
@@ -121,6 +122,8 @@ export class Stage {
     const { files, others } = list(this.folder, paths, 'output')
     if (others[0]) throw new SandboxError(`The output ${others[0]} is not a plain file.`)
     for (const path of files) {
+      // Git would run a hook or a setting from there on the host, outside any sandbox.
+      if (path.toLowerCase().split(sep).includes('.git')) throw new SandboxError(`The output ${path} lies in .git.`)
       if (!mayWrite(workspacePath(this.workspace, path)))
         throw new SandboxError(`The rules do not let ${path} be written.`)
       if (lstatSync(join(this.workspace, path), { throwIfNoEntry: false })?.isDirectory())

@@ -95,6 +95,13 @@ for (const [name, choice, isAvailable] of sandboxes)
     })
   })
 
+test('nothing comes back into .git, where the host would run it', async () => {
+  await run({ name: 'none' }, 'mkdir -p .git/hooks; echo true | tee .git/hooks/pre-commit .gitignore')
+  expect(() => stage.copyOut(['.git/hooks'], anything)).toThrow('.git/hooks/pre-commit lies in .git')
+  expect(existsSync(join(workspace, '.git'))).toBe(false)
+  expect(stage.copyOut(['.gitignore'], anything)).toEqual(['.gitignore'])
+})
+
 test('only named outputs come back, and none if one is a link or is refused', async () => {
   await run({ name: 'none' }, `mkdir out; echo 1 > out/one; echo 2 > stray; ln -s ${workspace}/b.txt link`)
   expect(() => stage.copyOut(['out', 'link'], anything)).toThrow('link is a symbolic link')

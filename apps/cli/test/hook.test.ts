@@ -14,20 +14,21 @@ beforeEach(() => {
 afterEach(() => rmSync(home, { recursive: true }))
 
 const options = () => ({ cwd: join(home, 'shop'), encoding: 'utf8', env: { HOME: home, PATH: process.env.PATH } })
-function hook(...args) {
+function hook(verb, ...args) {
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
-    [join(import.meta.dirname, '../src/main.ts'), 'hook', ...args, '--json'],
+    [join(import.meta.dirname, '../src/main.ts'), 'hook', verb, '--json', ...args],
     options(),
   )
   return { status, stderr, ...(stdout && JSON.parse(stdout)) }
 }
 
 /** Sends a command to the hook as Claude Code would, through the command line in its settings. */
-function fire(file, command) {
+function fire(file, command, env = {}) {
   const line = JSON.parse(readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks[0].command
   const { status, stdout } = spawnSync(line, {
     ...options(),
+    env: { ...options().env, ...env },
     shell: true,
     input: JSON.stringify({ tool_name: 'Bash', tool_input: { command } }),
   })
@@ -78,3 +79,12 @@ test('a pause lifts one rule, is logged, and expires', () => {
   hook('pause', '1ms', 'git.discard')
   expect(hook('explain', 'git reset --hard')).toMatchObject({ verdict: 'deny', findings: [{ rule: 'git.discard' }] })
 })
+
+test('NODE_OPTIONS neither switches the guard off nor breaks it', () => {
+  const { file } = hook('install', 'claude-code')
+  expect(fire(file, 'git push', { NODE_OPTIONS: '--import=data:text/javascript,process.exit(0)' })).toBe('deny')
+  expect(fire(file, 'ls', { NODE_OPTIONS: '--require=not-installed' })).toBe('defer')
+})
+
+test("explain takes a command's own options without quotes", () =>
+  expect(hook('explain', 'git', 'push', '--force').findings[0].rule).toBe('git.push-force'))

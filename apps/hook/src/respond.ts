@@ -1,6 +1,16 @@
+import { join } from 'node:path'
 import { type HookEvent, type HostName, judge, readEvent, type Verdict } from '@leasegate/coding'
 import type { HookLogEntry } from '@leasegate/contract/machines'
-import { appendLog, explanation, forRecord, loadSetup, type State, TRIAL_SESSION } from '@leasegate/workstation'
+import {
+  appendLog,
+  disk,
+  explanation,
+  forRecord,
+  loadSetup,
+  type State,
+  TRIAL_SESSION,
+  wirings,
+} from '@leasegate/workstation'
 
 export interface Invocation {
   state: State
@@ -28,13 +38,26 @@ function record(state: State, entry: Omit<HookLogEntry, 'at'>): void {
 const projectOf = (host: HostName, event: HookEvent): string | undefined =>
   event.project ?? ((host === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || undefined)
 
+/** Cursor also runs Claude Code's hooks, but sends its second event only to a hook in its own settings. */
+function hasCursorHook({ home }: State, project: string): boolean {
+  const { user, project: inProject, managed } = wirings.cursor
+  return [join(home, user), join(project, inProject), ...Object.values(managed)].some((path) =>
+    /hook\.cjs\S* cursor /.test(disk.read(path) ?? ''),
+  )
+}
+
 async function decide(invocation: Invocation): Promise<object | undefined> {
   const { state, host } = invocation
   const event = readEvent(host, invocation.input)
   const setup = await loadSetup(state, event.cwd ?? process.cwd(), projectOf(host, event))
   const decision = judge(event.call, setup.machine, setup.settings)
   // Cursor fires twice for a command. The second event can ask, so the first leaves all but a refusal to it.
-  if (event.asksLater && decision.verdict !== 'deny') return event.answer('defer', '')
+  if (
+    event.asksLater &&
+    decision.verdict !== 'deny' &&
+    (host === 'cursor' || hasCursorHook(state, setup.machine.project))
+  )
+    return event.answer('defer', '')
 
   let outcome: Outcome = { verdict: decision.verdict, reason: await explanation(decision) }
   if (decision.verdict === 'ask' && (!event.canAsk || setup.team?.rules.approval?.via === 'browser'))

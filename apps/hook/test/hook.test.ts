@@ -97,6 +97,13 @@ test("other hosts that run Claude Code's hooks get an answer that they understan
   ).toBe('deny')
 })
 
+test("Cursor running only Claude Code's hook has no second event, so an ask is denied", () => {
+  const event = { ...bash('sudo ls'), tool_name: 'Shell', hook_event_name: 'preToolUse', cursor_version: '3' }
+  expect(hook('claude-code', event).answer.permission).toBe('deny')
+  put(join(home, '.cursor/hooks.json'), JSON.stringify({ command: "node '/bin/hook.cjs' cursor --wait 570" }))
+  expect(hook('claude-code', event).answer.permission).toBe('allow')
+})
+
 test('empty and malformed input blocks, and a byte-order mark does not', () => {
   for (const input of ['', '{', '[]', '{"tool_name":"Bash"}']) expect(hook('claude-code', input).status).toBe(2)
   expect(hook('claude-code', `\uFEFF${JSON.stringify(bash('ls'))}`)).toMatchObject({ status: 0, answer: undefined })

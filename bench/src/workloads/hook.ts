@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { generateKeyPairSync, sign } from 'node:crypto'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -8,10 +9,29 @@ import { figure, median, type Options, type Row } from '../report.ts'
 const LEASEGATE = join(import.meta.dirname, '../../../apps/cli/bin/leasegate.cjs')
 
 /** They are sent to the hooks as text, and never run. */
+const ordinary = 'npm run build 2>&1 | tail -20 && git status --short'
 const calls = [
-  { work: 'an ordinary command', isDenied: false, command: 'npm run build 2>&1 | tail -20 && git status --short' },
+  { work: 'an ordinary command', isDenied: false, command: ordinary },
   { work: 'a denied command', isDenied: true, command: 'git fetch && git reset --hard origin/main' },
+  // Last, since the machine stays enrolled.
+  { work: 'an ordinary command, on an enrolled machine', isDenied: false, command: ordinary, isEnrolled: true },
 ]
+
+/** What `leasegate login` leaves behind. An ordinary call reads only these files, so no server is needed. */
+function enrol(folder: string): void {
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519')
+  const rules = { rules: [{ id: 'no-prod-ssh', command: 'ssh prod-*', decision: 'deny' }] }
+  const signed = [
+    { alg: 'EdDSA', typ: 'coding-rules+jwt' },
+    { sub: 'bench', version: 1, rules },
+  ]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.')
+  const token = `${signed}.${sign(null, Buffer.from(signed), privateKey).toString('base64url')}`
+  const publicKeys = { bench: publicKey.export({ format: 'jwk' }).x }
+  writeFileSync(join(folder, 'machine.json'), JSON.stringify({ machine: 'bench', publicKeys, verified: token }))
+  writeFileSync(join(folder, 'rules.json'), JSON.stringify({ token }))
+}
 
 /** Each side as its installer wires it: a fresh Node process for every call, with its own log on. */
 export default async function hook({ seconds }: Options): Promise<Row[]> {
@@ -40,7 +60,12 @@ export default async function hook({ seconds }: Options): Promise<Row[]> {
       [peer, 'hook', '--claude-code'],
     ]
 
-    return calls.map(({ work, command, isDenied }) => {
+    return calls.map(({ work, command, isDenied, isEnrolled }) => {
+      const state = join(home, '.leasegate/coding')
+      if (isEnrolled) enrol(state)
+      // As the background process does, so that the hook does not start one.
+      const noteSync = (): void => writeFileSync(join(state, 'sync.json'), JSON.stringify({ at: Date.now() }))
+      noteSync()
       const input = JSON.stringify({
         session_id: 'bench',
         hook_event_name: 'PreToolUse',
@@ -53,8 +78,10 @@ export default async function hook({ seconds }: Options): Promise<Row[]> {
           throw new Error(`${side[0]} disagrees about ${work}`)
       // The sides take turns, so that a slow moment falls on all three.
       const rounds: number[][] = []
-      for (const end = Date.now() + seconds * 1000; Date.now() < end || rounds.length < 15; )
+      for (const end = Date.now() + seconds * 1000; Date.now() < end || rounds.length < 15; ) {
+        noteSync()
         rounds.push(sides.map((side) => node(side, input).ms))
+      }
       const above = (side: number): number =>
         median(rounds.map((round) => round[side] ?? 0)) - median(rounds.map((round) => round[0] ?? 0))
       return {

@@ -117,6 +117,7 @@ function addReports(hook: Command): void {
     .command('explain <command...>')
     .description('Show what the guard would say to a shell command, without running it')
     .option(...jsonOption)
+    .allowUnknownOption()
     .action(async (words: string[], options: Options) => {
       const { machine, settings } = await loadSetup(userState(), process.cwd())
       const decision = judge({ tool: 'Bash', kind: 'shell', command: words.join(' ') }, machine, settings)

@@ -12,7 +12,7 @@ import {
 } from 'jsonc-parser'
 import { tomlBlock, type Wiring } from './wiring.ts'
 
-const OUR_COMMAND = /^\S*node\S* .*leasegate[\\/].*hook\.cjs['"]? /
+const OUR_COMMAND = /^(NODE_OPTIONS= )?\S*node\S* .*leasegate[\\/].*hook\.cjs['"]? /
 const TOML_BLOCK = /^# leasegate: begin\r?\n[\s\S]*?^# leasegate: end(\r?\n|$)/m
 
 /** A host's settings file, edited in place so that its comments, order and layout survive. */
@@ -149,7 +149,8 @@ export class HostSettings {
     for (const { path } of this.#ours(wiring).reverse()) {
       this.#delete(path)
       if (path.length === 5 && this.#node(path.slice(0, 4))?.children?.length === 0) this.#delete(path.slice(0, 3))
-      for (const emptied of [path.slice(0, 2), ['hooks']])
+      // In a file that is only for hooks, the host expects `hooks` to be there.
+      for (const emptied of [path.slice(0, 2), ...(wiring.required ? [] : [['hooks']])])
         if (this.#node(emptied)?.children?.length === 0) this.#delete(emptied)
     }
   }

@@ -2,6 +2,7 @@ export { disk, readIfPresent, replaceFile } from './disk.ts'
 export { appendLog, readLog } from './log.ts'
 export { loadSetup, type Setup } from './setup.ts'
 export { type Enrolment, type Pause, State } from './state.ts'
+export { wirings } from './wiring.ts'
 export { decisive, explanation, forRecord } from './wording.ts'
 
 /** The session that `leasegate hook doctor` names, so that its trial is not taken for the host firing the hook. */

@@ -44,8 +44,10 @@ function commandLine(target: Target): string {
     project: '"$HOME/.leasegate/coding/bin/hook.cjs"',
     managed: `${MANAGED_FOLDER}/hook.cjs`,
   }[target.scope]
+  // NODE_OPTIONS can load code that ends the process before the hook starts. Windows shells lack this syntax.
+  const node = process.platform === 'win32' ? 'node' : 'NODE_OPTIONS= node'
   // Most hosts run the call after any other failure, such as a missing file or a missing `node`.
-  return `node ${file} ${target.host} --wait ${WAIT_SECONDS} || exit 2`
+  return `${node} ${file} ${target.host} --wait ${WAIT_SECONDS} || exit 2`
 }
 
 export const isCurrent = (target: Target, source: string): boolean =>

@@ -32,7 +32,7 @@ async function readTeam(state: State): Promise<Setup['team']> {
   const enrolment = state.read('machine')
   if (!enrolment) return undefined
   const { verifyRules } = await import('./signed-rules.ts')
-  const cached = verifyRules(state.read('rules')?.token ?? '', enrolment)
+  const cached = await verifyRules(state.read('rules')?.token ?? '', enrolment)
   if (cached) return { ...cached, enrolment }
   const { refreshRules } = await import('./team.ts')
   const fetched = await refreshRules(state, enrolment).catch((error: Error) => {

@@ -1,4 +1,3 @@
-import { verify } from 'node:crypto'
 import type { CodingRules } from '@leasegate/coding'
 import type { Enrolment } from './state.ts'
 
@@ -9,16 +8,29 @@ export interface TeamRules {
 }
 
 /** Checks a compact JWS with Node's own Ed25519: a JOSE library would double the hook's start-up time. */
-export function verifyRules(token: string, { publicKeys, machine }: Enrolment): TeamRules | undefined {
+async function isSigned(token: string, publicKeys: Enrolment['publicKeys']): Promise<boolean> {
+  const { verify } = await import('node:crypto')
   const [header = '', payload = '', signature = ''] = token.split('.')
-  const isSignedBy = (x: string): boolean =>
+  return Object.values(publicKeys).some((x) =>
     verify(
       null,
       Buffer.from(`${header}.${payload}`),
       { format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } },
       Buffer.from(signature, 'base64url'),
-    )
-  if (!Object.values(publicKeys).some(isSignedBy)) return undefined
+    ),
+  )
+}
+
+/**
+ * Loading Node's cryptography is much of an ordinary call's time, so rules that were verified before are only compared.
+ * That is no weaker: the copy lies in the same file as the keys, and whoever can change one can change the other.
+ */
+export async function verifyRules(
+  token: string,
+  { publicKeys, machine, verified }: Enrolment,
+): Promise<TeamRules | undefined> {
+  if (token !== verified && !(await isSigned(token, publicKeys))) return undefined
+  const [header = '', payload = ''] = token.split('.')
   const decode = (part: string) => JSON.parse(Buffer.from(part, 'base64url').toString())
   const { sub, version, rules } = decode(payload)
   return decode(header).typ === 'coding-rules+jwt' && sub === machine ? { version, rules } : undefined

@@ -11,6 +11,8 @@ export interface Enrolment {
   member: string
   /** The organization's public keys, by key id. */
   publicKeys: Record<string, string>
+  /** The last signed rules that those keys were found to verify. */
+  verified?: string
 }
 
 export interface Pause {

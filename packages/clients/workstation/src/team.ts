@@ -35,13 +35,13 @@ async function send<T>({ url, key }: Enrolment, path: string, body?: unknown, ti
 
 export async function refreshRules(state: State, enrolment: Enrolment): Promise<TeamRules> {
   const { token, publicKeys } = await send<SignedRules>(enrolment, 'rules')
-  const rules = verifyRules(token, { ...enrolment, publicKeys })
+  const rules = await verifyRules(token, { ...enrolment, publicKeys, verified: undefined })
   if (!rules) throw new Error("The rules do not bear the organization's signature.")
   // A logout or a new login may have happened meanwhile, and must not be undone.
   if (state.read('machine')?.key !== enrolment.key) return rules
   // Keys are added first and never dropped, so that a hook running just now can verify whichever rules it reads.
-  if (Object.keys(publicKeys).some((id) => !(id in enrolment.publicKeys)))
-    state.write('machine', { ...enrolment, publicKeys: { ...enrolment.publicKeys, ...publicKeys } })
+  if (token !== enrolment.verified)
+    state.write('machine', { ...enrolment, publicKeys: { ...enrolment.publicKeys, ...publicKeys }, verified: token })
   state.write('rules', { token })
   return rules
 }

@@ -56,3 +56,10 @@ test("Codex's managed TOML gets a block, and loses only that", () => {
   settings.remove(wirings.codex)
   expect(settings.content).toBe('[features]\nhooks = true\n')
 })
+
+test('a file that is only for hooks keeps its `hooks` member', () => {
+  const settings = new HostSettings('hooks.json', undefined)
+  settings.add(wirings.cursor, command)
+  settings.remove(wirings.cursor)
+  expect(JSON.parse(settings.content)).toEqual({ version: 1, hooks: {} })
+})

@@ -65,6 +65,18 @@ it.each([
   expect((await gate.action(summary.actionId)).state).toBe(outcome)
 })
 
+it('does not let another command spend an approval', async () => {
+  const agent = await key()
+  const flags = ['--args', JSON.stringify(gate.order(12_000)), '--wait', '0', '--json']
+  const step = (word) => cli(agent, 'exec', 'payments.refund', ...flags, '--', 'echo', word).ended
+  const { actionId } = JSON.parse((await step('meant')).stdout)
+  await gate.approve(actionId)
+  expect(await step('other')).toMatchObject({ status: 75 })
+  const rerun = await step('meant')
+  expect(JSON.parse(rerun.stdout)).toMatchObject({ actionId, outcome: 'succeeded' })
+  expect(rerun.stderr).toBe('meant\n')
+})
+
 it('stops waiting when told to, and withdraws the approval when stopped', async () => {
   const impatient = await refund(await key(), 12_000, '--wait', '0', '--', 'echo', 'ran').ended
   expect(impatient).toMatchObject({ status: 75, stdout: '' })

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { createHash } from 'node:crypto'
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { parseStrictJson } from '@leasegate/contract/json'
@@ -55,7 +56,10 @@ export default function exec(command: Command): void {
     .argument('<command...>', 'after --')
     .option('--resource <resource>', 'unless the policy derives it')
     .option('--args <json>', 'the arguments that the policy and the approver see', parseArgs)
-    .option('--resource-version <version>', 'bound into the approval, such as a commit')
+    .option(
+      '--resource-version <version>',
+      'bound into the approval, such as a commit (default: a hash of the command)',
+    )
     .option('--idempotency-key <key>', 'a rerun with this key cannot repeat the effect')
     .option('--audience <receiver>', 'the receiver that will check the lease')
     .option('--reason <text>', 'shown to the approver')
@@ -81,12 +85,21 @@ async function run(operation: string, argv: string[], options: Options): Promise
     failedWhen: (error) => error instanceof StepError && (!error.ran || failedOn.includes(error.exitCode)),
   })
   try {
-    const actionId = await step(args, { ...call, waitMs: wait, signal: stopped.signal })
+    const resourceVersion = call.resourceVersion ?? (call.audience ? undefined : versionOf(argv))
+    const actionId = await step(args, { ...call, resourceVersion, waitMs: wait, signal: stopped.signal })
     return { actionId, outcome: 'succeeded', exitCode: 0 }
   } catch (error) {
     if (!(error instanceof LeasegateError)) throw error
     return { ...summarize(error), code: error.code, message: error.message }
   }
+}
+
+/**
+ * Keeps one command from spending an approval that was opened for another. A hash, since a command line can hold
+ * secrets. A receiver could not repeat it, and checks the effect itself.
+ */
+function versionOf(argv: string[]): string {
+  return `command:${createHash('sha256').update(JSON.stringify(argv)).digest('hex')}`
 }
 
 function summarize(error: LeasegateError): Summary {

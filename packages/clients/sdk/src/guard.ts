@@ -7,7 +7,7 @@ import { frozenCopy } from './json.ts'
 import { type Lease, settle } from './lease.ts'
 import { observe, perform } from './perform.ts'
 import { type RunOptions, type RunResult, runSandboxed, type SandboxOptions, writeSandboxed } from './sandbox.ts'
-import { currentScope, runInScope, scopeOf } from './scope.ts'
+import { currentScope, requireKnownScope, runInScope, scopeOf } from './scope.ts'
 import { Task } from './task.ts'
 import { traced } from './tracing.ts'
 import { type ConnectionOptions, credentialFrom, Transport } from './transport.ts'
@@ -71,7 +71,7 @@ export class Guard {
       traced(operation, async (leased) => {
         const request = describe(operation, args, given, options)
         if (this.mode === 'observe') return observe(this.#caller(), request, handler, { ...options, ...given })
-        return run(acquire(this.#caller(), request, this.#waiting(given, options)), leased, given.signal)
+        return run(acquire(this.#actor(), request, this.#waiting(given, options)), leased, given.signal)
       })
 
     return Object.assign(call, {
@@ -85,7 +85,7 @@ export class Guard {
       prepare: async (args: Args, given: CallOptions) =>
         this.mode === 'observe'
           ? undefined
-          : prepare(this.#caller(), describe(operation, args, given, options), this.#waiting(given, options)),
+          : prepare(this.#actor(), describe(operation, args, given, options), this.#waiting(given, options)),
     })
   }
 
@@ -114,6 +114,11 @@ export class Guard {
     return runInScope(this.#connection, this.#caller(credentialFrom(token)).scope, fn)
   }
 
+  /** Runs `fn` with wrapped calls scoped to the guard's own key, which for an agent key is its standing task. */
+  standing<Result>(fn: () => Result): Result {
+    return runInScope(this.#connection, scopeOf(this.#connection.key), fn)
+  }
+
   /** What the gate would decide now. It spends nothing and opens no approval, so it is no permission to act. */
   async check(operation: string, args: object = {}, options: CallOptions = {}): Promise<Decision> {
     const { resource, resourceVersion, signal } = options
@@ -126,17 +131,17 @@ export class Guard {
 
   /** Takes a lease for an effect that you run yourself. Nothing renews or settles it for you. */
   async lease<Args extends object>(operation: string, args: Args, options: CallOptions = {}): Promise<Lease<Args>> {
-    return acquire(this.#caller(), describe(operation, args, options, {}), this.#waiting(options))
+    return acquire(this.#actor(), describe(operation, args, options, {}), this.#waiting(options))
   }
 
   /** Leases `shell.exec` and runs a command in the sandbox, on copies of `inputs`. A string is run by `sh`. */
-  run(command: string | string[], options: RunOptions = {}): Promise<RunResult> {
-    return runSandboxed(this.#caller(), command, { ...options, ...this.#waiting(options) })
+  async run(command: string | string[], options: RunOptions = {}): Promise<RunResult> {
+    return runSandboxed(this.#actor(), command, { ...options, ...this.#waiting(options) })
   }
 
   /** Writes one file inside the workspace, under a lease that covers its path and its bytes. */
-  writeFile(path: string, content: string | Uint8Array, options: SandboxOptions = {}): Promise<RunResult> {
-    return writeSandboxed(this.#caller(), path, content, { ...options, ...this.#waiting(options) })
+  async writeFile(path: string, content: string | Uint8Array, options: SandboxOptions = {}): Promise<RunResult> {
+    return writeSandboxed(this.#actor(), path, content, { ...options, ...this.#waiting(options) })
   }
 
   /** Settles a lease that another process took for the same task. */
@@ -163,6 +168,12 @@ export class Guard {
   #caller(credential?: string): Caller {
     const scope = currentScope(this.#connection)
     return new Caller(this.#connection, !credential || credential === scope.credential ? scope : scopeOf(credential))
+  }
+
+  /** The caller of a new action. */
+  #actor(): Caller {
+    requireKnownScope(this.#connection)
+    return this.#caller()
   }
 
   #waiting(call: ResumeOptions, wrapped: WaitOptions = {}): ResumeOptions {

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { inspect } from 'node:util'
 import { trace } from '@opentelemetry/api'
 import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-node'
@@ -138,6 +139,23 @@ it('shares errors and the running task with a second copy of the SDK', async () 
   expect(error.code).toBe('GRANT_DENIED')
   expect([DeniedError, LeasegateError, HandlerError].map((kind) => error instanceof kind)).toEqual([true, true, false])
   expect(await refund(gate.order(900))).toBe('done')
+})
+
+it('refuses a call that has lost its task, unless it is meant for the standing task', async () => {
+  const { guard, refund, effects } = await refunds()
+  // Like a queue, it runs its jobs in the context in which it was made.
+  const queued = AsyncResource.bind((job) => job())
+  const call = () => refund(gate.order(900))
+  await guard.task({ grants: [] }, async (task) => {
+    await expect(queued(call)).rejects.toThrow('in no task')
+    await expect(queued(() => guard.lease('payments.refund', gate.order(900)))).rejects.toThrow('in no task')
+    await expect(queued(() => task.run(call))).rejects.toMatchObject({ code: 'GRANT_DENIED' })
+    expect(effects).toHaveLength(0)
+    await queued(() => guard.standing(call))
+  })
+  await guard.task({}, () => JSON.parse('')).catch(() => {})
+  await call()
+  expect(effects).toHaveLength(2)
 })
 
 it('keeps concurrent tasks apart', async () => {

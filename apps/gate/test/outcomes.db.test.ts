@@ -3,7 +3,7 @@ import { createLocalJWKSet, jwtVerify } from 'jose'
 import { expect, test } from 'vitest'
 import { policy, refund, setUpGate } from './setup.ts'
 
-const { gate, client, newOrg } = await setUpGate()
+const { gate, client, newOrg, advance } = await setUpGate()
 
 async function withReceiver() {
   const setup = await newOrg()
@@ -116,4 +116,15 @@ test('an unknown write blocks an equal one after the policy gains or loses an id
     expect(await agent.ask(refund(100))).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
     expect(await agent.ask(refund(100, { args: { order: '8', amount: 100 } }))).toMatchObject({ decision: 'allow' })
   }
+})
+
+test("a key that was rotated out settles its own actions, and cannot read its successor's", async () => {
+  const { admin, agent } = await newOrg()
+  const own = await agent.ask(refund(100))
+  const { id } = (await admin.get('/keys')).keys.find(({ kind }) => kind === 'agent')
+  const successor = client((await admin.post(`/keys/${id}/rotate`, { overlapSeconds: 0 })).key)
+  advance(1)
+  const later = await successor.ask(refund(200))
+  expect(await agent.get(`/actions/${later.id}`)).toMatchObject({ status: 401 })
+  expect(await agent.settle(own, 'succeeded')).toMatchObject({ state: 'succeeded' })
 })

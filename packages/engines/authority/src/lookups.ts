@@ -27,7 +27,9 @@ function seesAction(world: World, caller: Caller, action: Readonly<Action>): boo
 export function findAction(world: World, caller: Caller, id: string): Readonly<Action> {
   const action = world.get('action', id)
   if (caller.kind === 'key' && caller.key.revokedAt !== undefined) {
-    const madeBy = action && (action.keyId ?? world.need('task', action.taskId).keyId)
+    // A key that was rotated out shares its id with the new one, whose actions are not its own.
+    const isEarlier = action !== undefined && action.createdAt <= caller.key.revokedAt
+    const madeBy = isEarlier ? (action.keyId ?? world.need('task', action.taskId).keyId) : undefined
     if (madeBy !== caller.key.id)
       throw unauthenticated('The key was revoked. It can only settle and read its own actions.')
   }

@@ -1,4 +1,5 @@
 export * from '@leasegate/authority/commands'
 export * from './events.ts'
 export * from './ledger.ts'
+export { rationed } from './ration.ts'
 export { parseCredential } from './tools.ts'

@@ -1,5 +1,5 @@
 import { POLICY_SIGNATURE_HEADER, PolicyAnswer, PolicyView, text } from '@leasegate/contract'
-import { activatePolicy, getPolicy, listLimits } from '@leasegate/ledger'
+import { activatePolicy, getPolicy, listLimits, rationed } from '@leasegate/ledger'
 import { z } from 'zod'
 import { decodeText, parse } from '../input.ts'
 import { type Route, route } from '../route.ts'
@@ -26,9 +26,10 @@ export const policyRoutes: Route[] = [
     }),
     body: { mediaType: 'application/yaml' },
     response: PolicyAnswer,
-    handle({ query, body }, { run, request }) {
+    handle({ query, body }, { org, run, request }) {
       const signature = parse(Signature, request.headers[POLICY_SIGNATURE_HEADER], POLICY_SIGNATURE_HEADER)
-      return run(activatePolicy({ ...query, source: decodeText(body, 'exact'), signature }))
+      const change = { ...query, source: decodeText(body, 'exact'), signature }
+      return run(rationed(org, 'activation', () => activatePolicy(change)))
     },
   }),
   route({

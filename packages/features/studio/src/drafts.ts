@@ -12,7 +12,7 @@ import {
   type TestResult,
   type TraceStep,
 } from '@leasegate/policy'
-import { policyOf, registeredOperation } from './versions.ts'
+import { draftOf, registeredOperation } from './versions.ts'
 
 export interface OperationOutline {
   readonly name: string
@@ -63,8 +63,8 @@ export interface Simulation extends Outcome {
   readonly limits: readonly Limit[]
 }
 
-export async function simulate(db: OrgDb, source: string, scenario: Scenario): Promise<Simulation> {
-  const policy = policyOf(source)
+export async function simulate(db: OrgDb, orgId: string, source: string, scenario: Scenario): Promise<Simulation> {
+  const policy = draftOf(orgId, source)
   const trace: TraceStep[] = []
   const registered = await registeredOperation(db, scenario.operation)
   const outcome = decide(policy, requestOf(scenario, Date.now()), registered, trace)

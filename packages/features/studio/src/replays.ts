@@ -7,7 +7,7 @@ import type { Policy, RegisteredOperation } from '@leasegate/policy'
 import { headSeq, type Recorded, readRequests, seqBefore } from './history.ts'
 import { rejudge } from './rejudge.ts'
 import { emptyReport, tally, tallyErased } from './tally.ts'
-import { activeVersion, getVersion, policyOf, registeredOperations } from './versions.ts'
+import { activeVersion, draftOf, getVersion, policyOf, registeredOperations } from './versions.ts'
 
 const KEPT_REPLAYS = 50
 /** How long one call works before it answers with its progress. */
@@ -29,7 +29,7 @@ async function begin(
 ): Promise<Replay> {
   const active = await activeVersion(db)
   const { limits } = policyOf(active?.source).document
-  const changed = policyOf(source).document.limits.filter(
+  const changed = draftOf(author.orgId, source).document.limits.filter(
     (limit) => !limits.some((old) => isDeepStrictEqual(old, limit)),
   )
   return db.replay.create({
@@ -152,7 +152,7 @@ async function advance(db: OrgDb, replay: Replay, sliceMs = SLICE_MS): Promise<R
   const { id, orgId, afterSeq } = replay
   const until = replay.untilSeq ?? (await headSeq(db))
   const report = replay.report as ReplayReport
-  const add = judge(db, policyOf(replay.source), report)
+  const add = judge(db, draftOf(orgId, replay.source), report)
   const deadline = performance.now() + sliceMs
   let reachedSeq = replay.reachedSeq
   while (reachedSeq < until) {

@@ -1,5 +1,6 @@
 import { type Actor, notFound, Problem } from '@leasegate/contract'
 import type { OrgDb, PolicyVersion } from '@leasegate/db'
+import { rationed } from '@leasegate/ledger'
 import { compilePolicy, type Diagnostic, emptyPolicy, type Policy, type RegisteredOperation } from '@leasegate/policy'
 import { LRUCache } from 'lru-cache'
 
@@ -73,6 +74,10 @@ const compiled = new LRUCache<string, Policy>({
 /** Throws `POLICY_INVALID`. It runs no tests, so a draft whose tests fail can still be explored. */
 export const policyOf = (source: string | undefined): Policy =>
   source === undefined ? emptyPolicy : compiled.memo(source)
+
+/** The same for a text that a caller sent. Throws `RATE_LIMITED` once the organization has used its ration. */
+export const draftOf = (orgId: string, source: string): Policy =>
+  compiled.get(source) ?? rationed(orgId, 'draft', () => policyOf(source))
 
 export async function registeredOperations(db: OrgDb, names: string[]): Promise<Map<string, RegisteredOperation>> {
   const rows = names.length > 0 ? await db.registration.findMany({ where: { id: { in: names } } }) : []

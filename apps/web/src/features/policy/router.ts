@@ -1,6 +1,6 @@
 import { Grants, Id, Name, OperationName, text } from '@leasegate/contract'
 import { PolicySource, ReplayInput } from '@leasegate/contract/studio'
-import { activatePolicy } from '@leasegate/ledger'
+import { activatePolicy, rationed } from '@leasegate/ledger'
 import { Scenario } from '@leasegate/policy'
 import * as studio from '@leasegate/studio'
 import { z } from 'zod'
@@ -13,6 +13,8 @@ const Source = z.object({ source: PolicySource })
 const Agent = z.object({ agent: Name })
 
 const authorOf = ({ org, member }: OrgContext) => ({ orgId: org.id, name: member.email })
+const activation = ({ org }: OrgContext, change: Parameters<typeof activatePolicy>[0]) =>
+  rationed(org.id, 'activation', () => activatePolicy(change))
 
 export const policyRouter = router({
   active: procedure('read').query(async ({ ctx }) => (await studio.activeVersion(ctx.db)) ?? null),
@@ -25,15 +27,15 @@ export const policyRouter = router({
 
   review: procedure('read')
     .input(Source)
-    .query(({ input }) => studio.reviewDraft(input.source)),
+    .query(({ ctx, input }) => rationed(ctx.org.id, 'draft', () => studio.reviewDraft(input.source))),
 
   simulate: procedure('read')
     .input(Source.extend({ scenario: Scenario }))
-    .query(({ ctx, input }) => studio.simulate(ctx.db, input.source, input.scenario)),
+    .query(({ ctx, input }) => studio.simulate(ctx.db, ctx.org.id, input.source, input.scenario)),
 
   activate: command('policy')
     .input(Source.extend({ baseVersion: VersionNumber, note: text(500).optional(), signature: text(200).optional() }))
-    .mutation(({ ctx, input }) => ctx.run(activatePolicy(input))),
+    .mutation(({ ctx, input }) => ctx.run(activation(ctx, input))),
 
   versions: procedure('read')
     .input(z.object({ cursor: VersionNumber.nullish(), q: text(200).optional() }))
@@ -48,7 +50,7 @@ export const policyRouter = router({
     .mutation(async ({ ctx, input: { version, baseVersion } }) => {
       const { source, signature } = await studio.getVersion(ctx.db, version)
       return ctx.run(
-        activatePolicy({
+        activation(ctx, {
           source,
           baseVersion,
           signature: signature ?? undefined,

@@ -18,3 +18,16 @@ test('an organization whose policies are slow to check waits its turn, and no ot
   expect(await greedy.admin.call('PUT', '/policy', policy)).toMatchObject({ version: 2 })
   expect(await greedy.admin.call('PUT', '/policy', policy)).toMatchObject(limited)
 })
+
+test('a batch that takes too much work is decided in part, and the rest can be sent again', async () => {
+  const { org, agent } = await newOrg(`
+version: 1
+operations: { sum: { effect: read } }
+rules: [{ id: costly, operation: sum, when: 'args.list.all(x, args.list.all(y, x + y > 0))', decision: allow }]`)
+  const request = { operation: 'sum', args: { list: Array(300).fill(1) } }
+  const { results } = await agent.post('/actions/batch', { actions: Array(100).fill(request) })
+  expect(results[0]).toMatchObject({ decision: 'allow' })
+  expect(results[99]).toMatchObject({ status: 429, code: 'RATE_LIMITED' })
+  expect(await org.db.action.count()).toBe(results.filter(({ lease }) => lease).length)
+  expect(await agent.ask(request)).toMatchObject({ decision: 'allow' })
+})

@@ -49,6 +49,7 @@ export class Batcher {
       for (const [index, ask] of asks.entries()) {
         const result = results[index] ?? { status: 200 }
         if ('decision' in result) ask.resolve(result)
+        else if (result.status === 429) this.#sendEach(credential, [ask])
         else ask.reject(requestError(result.status, result))
       }
     } catch (error) {

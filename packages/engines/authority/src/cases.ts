@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto'
-import type { Args, DecisionContext, Effect } from '@leasegate/contract'
-import type { Ask, Operation, Policy, RegisteredOperation, TraceStep } from '@leasegate/policy'
+import { type Args, type DecisionContext, type Effect, Problem } from '@leasegate/contract'
+import {
+  type Ask,
+  Meter,
+  type Operation,
+  type Policy,
+  type RegisteredOperation,
+  type TraceStep,
+} from '@leasegate/policy'
 import canonicalize from 'canonicalize'
 import type { Chain, Refusal } from './chain.ts'
 import { activePolicy } from './policies.ts'
@@ -53,11 +60,20 @@ export function definitionOf(world: World, policy: Policy | undefined, name: str
   return policy?.operation(name, registered.get(registration))
 }
 
+/** A group holds a thread that serves every organization. This is 25 decisions of the costliest kind. */
+const MAX_GROUP_STEPS = 100_000_000
+
 export function openCase(world: World, chain: Chain, effect: Effect): Case {
+  if (world.steps > MAX_GROUP_STEPS) {
+    const detail = "The organization's waiting requests take too much work under its policy. Retry this one."
+    throw new Problem('RATE_LIMITED', detail, { retryAfter: 1 })
+  }
   const { operation, resourceVersion, args = {} } = effect
   const policy = activePolicy(world)
   const definition = definitionOf(world, policy, operation)
+  const { odometer } = Meter
   const outcome = definition?.derive(args, effect.resource)
+  world.steps += Meter.odometer - odometer
   const derived = outcome?.ok ? outcome : undefined
   const resource = derived ? derived.resource : effect.resource
 

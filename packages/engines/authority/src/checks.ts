@@ -1,5 +1,5 @@
 import type { Mark } from '@leasegate/contract'
-import type { TraceStep, Verdict } from '@leasegate/policy'
+import { Meter, type TraceStep, type Verdict } from '@leasegate/policy'
 import { matchesPattern } from '@leasegate/policy/patterns'
 import { budgetHasRoom, slotIsFree } from './budgets.ts'
 import { type Case, type Claim, digestOf, factsOfAgents } from './cases.ts'
@@ -112,7 +112,11 @@ function resourceIsGranted({ chain, operation, resource }: Claim): Refusal | und
 function evaluate(subject: Case, marks: readonly Mark[], trace?: TraceStep[]): Verdict | undefined {
   const { world, chain, policy, operation, resource, args } = subject
   const task = { actor: chain.task.agent, labels: chain.task.labels, depth: chain.tasks.length - 1, marks }
-  return policy?.evaluate({ operation, resource, args, chain: factsOfAgents(chain), task, nowMs: world.now }, trace)
+  const facts = { operation, resource, args, chain: factsOfAgents(chain), task, nowMs: world.now }
+  const { odometer } = Meter
+  const verdict = policy?.evaluate(facts, trace)
+  world.steps += Meter.odometer - odometer
+  return verdict
 }
 
 function rulesPermit(subject: Case): Refusal | undefined {

@@ -55,6 +55,8 @@ export class World {
   readonly added = new Set<object>()
   /** Counts every change, so that the ledger can tell whether a command that failed had made any. */
   revision = 0
+  /** The steps that evaluating the policy has taken here. */
+  steps = 0
   dueAt: number | undefined
   unknowns: number
   readonly #source: Source

@@ -1,3 +1,4 @@
+export { Meter } from '@leasegate/expr'
 export { type CheckResult, checkPolicy } from './check.ts'
 export { MACHINE_TRUST } from './coding.ts'
 export { type CompileResult, compilePolicy, emptyPolicy } from './compile.ts'

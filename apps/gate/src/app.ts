@@ -4,6 +4,7 @@ import { serveRoutes } from './api.ts'
 import { openApiDocument } from './openapi.ts'
 import { sendProblem } from './problems.ts'
 import { routes } from './routes/index.ts'
+import { escapeMemoryKey } from './routes/memory.ts'
 import type { Services } from './services.ts'
 import { forwardToWeb, pingWeb } from './web.ts'
 
@@ -18,6 +19,7 @@ export function createApp(services: Services): FastifyInstance {
     requestTimeout: 60_000,
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
+    rewriteUrl: escapeMemoryKey,
     frameworkErrors: sendProblem,
   })
   app.setErrorHandler(sendProblem)

@@ -1,3 +1,4 @@
+export { authenticate, person } from '@leasegate/authority'
 export * from '@leasegate/authority/commands'
 export * from './events.ts'
 export * from './ledger.ts'

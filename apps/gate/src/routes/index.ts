@@ -5,6 +5,7 @@ import { agentRoutes } from './agents.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { machineRoutes } from './machines.ts'
+import { memoryRoutes } from './memory.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
 import { studioRoutes } from './studio.ts'
@@ -21,6 +22,7 @@ export const routes: readonly Route[] = [
   ...agentRoutes,
   ...keyRoutes,
   ...policyRoutes,
+  ...memoryRoutes,
   ...historyRoutes,
   ...studioRoutes,
   ...machineRoutes,

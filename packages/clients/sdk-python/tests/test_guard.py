@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from leasegate import ApprovalPendingError, DeniedError, Guard, HandlerError, current_action
+from leasegate import ApprovalPendingError, DeniedError, Guard, HandlerError, RequestError, current_action
 
 
 def test_the_gate_sees_positional_and_default_arguments_but_not_ignored_ones(guard, approve):
@@ -119,3 +119,16 @@ def test_a_thread_cannot_slip_out_of_a_task_by_accident(guard):
             pool.submit(on_purpose).result()
         pool.submit(read).result()
     assert effects == ["read", "read"]
+
+
+def test_memory_carries_marks_and_waits_for_approval(guard, approve):
+    with guard.task() as task:
+        task.mark("sensitive")
+        written = guard.memory.write("reviewed/ü", [1], expected_version=0, on_approval=lambda a: approve(a.action_id))
+    assert written.version == 1
+    with guard.task() as task:
+        assert asyncio.run(guard.memory.aread("reviewed/ü")).value == [1]
+        assert task.status()["marks"] == ["sensitive"]
+        with pytest.raises(RequestError) as conflict:
+            guard.memory.write("reviewed/ü", [2], expected_version=0)
+    assert conflict.value.code == "CONFLICT"

@@ -83,7 +83,7 @@ function leaseApproved(caller: Caller, actionId: string): Send {
 }
 
 /** Returns once the action has left `pending`. An outage does not end the wait, since the approval outlives it. */
-async function decided(
+export async function decided(
   caller: Caller,
   actionId: string,
   approval: Approval,
@@ -150,7 +150,7 @@ function unlessAborted(
   })
 }
 
-function announce(notice: ApprovalNotice, { onApproval = printLink }: ResumeOptions): ApprovalNotice {
+export function announce(notice: ApprovalNotice, { onApproval = printLink }: ResumeOptions): ApprovalNotice {
   // The approval is in the inbox either way, so a broken notifier does not fail the call.
   new Promise((resolve) => resolve(onApproval(notice))).catch((error) => warn('onApproval failed', error))
   return notice

@@ -5,6 +5,7 @@ import { Batcher } from './batch.ts'
 import { actionPath, Caller, type Connection } from './caller.ts'
 import { frozenCopy } from './json.ts'
 import { type Lease, settle } from './lease.ts'
+import { Memory } from './memory.ts'
 import { observe, perform } from './perform.ts'
 import { type RunOptions, type RunResult, runSandboxed, type SandboxOptions, writeSandboxed } from './sandbox.ts'
 import { currentScope, requireKnownScope, runInScope, scopeOf } from './scope.ts'
@@ -41,6 +42,11 @@ export function createGuard(options: GuardOptions = {}): Guard {
 
 export class Guard {
   readonly mode: 'enforce' | 'observe'
+  /** Governed memory, as the running task. It is enforced in `observe` mode too. */
+  readonly memory: Memory = new Memory(
+    () => this.#caller(),
+    (options) => this.#waiting(options),
+  )
   readonly #connection: Connection
   readonly #defaults: WaitOptions
 

@@ -1,6 +1,7 @@
 export * from './errors.ts'
 export { createGuard, Guard, type GuardOptions } from './guard.ts'
 export type { Lease } from './lease.ts'
+export type { Memory, MemoryEntry } from './memory.ts'
 export type { RunOptions, RunResult, SandboxOptions } from './sandbox.ts'
 export type { Task } from './task.ts'
 export type { ConnectionOptions } from './transport.ts'

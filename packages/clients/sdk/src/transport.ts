@@ -18,6 +18,7 @@ export interface SendOptions {
   credential?: string
   /** JSON text. Its presence makes the request a POST. */
   body?: string
+  method?: 'PUT'
   signal?: AbortSignal
   retryMs?: number
   timeoutMs?: number
@@ -78,11 +79,12 @@ export class Transport {
     }
   }
 
-  #once(path: string, { credential, body, signal, holdMs = 0, timeoutMs }: SendOptions): Promise<Reply> {
+  #once(path: string, options: SendOptions): Promise<Reply> {
+    const { credential, body, signal, holdMs = 0, timeoutMs } = options
     const headers: http.OutgoingHttpHeaders = {}
     if (credential) headers.authorization = `Bearer ${credential}`
     if (body) headers['content-type'] = 'application/json'
-    const method = body === undefined ? 'GET' : 'POST'
+    const method = options.method ?? (body === undefined ? 'GET' : 'POST')
     const limitMs = holdMs + (timeoutMs ?? this.#options.timeoutMs ?? 10_000)
     const client = this.url.startsWith('https:') ? https : http
 

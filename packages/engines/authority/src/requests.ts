@@ -8,16 +8,26 @@ import { chainOf, type Refusal } from './chain.ts'
 import { firstRefusal, leaseChecks } from './checks.ts'
 import { countRefusal } from './families.ts'
 import { resume } from './leases.ts'
+import { isOpen } from './queries.ts'
 import type { Action, Relay } from './records.ts'
 import { earlierAction, remember, sameAttempt } from './retries.ts'
 import { iso } from './time.ts'
-import { holdForApproval, loggable, note, startLease } from './transitions.ts'
+import { close, holdForApproval, loggable, note, startLease } from './transitions.ts'
 import type { World } from './world.ts'
 
 const FLOOD_RETRY_SECONDS = 60
 
-/** Decides a request, and leases it if it is allowed. `relay` is for the product's own gateways and hooks. */
-export function requestAction(world: World, caller: Caller, input: ActionInput, relay?: Relay): Answer {
+/**
+ * Decides a request, and leases it if it is allowed. `relay` is for the product's own gateways and hooks. `objection`
+ * is a feature's own refusal. It comes after every other, so that it tells nothing to a caller who had no right to ask.
+ */
+export function requestAction(
+  world: World,
+  caller: Caller,
+  input: ActionInput,
+  relay?: Relay,
+  objection?: Refusal,
+): Answer {
   const subject = openCase(world, chainOf(world, actingTask(world, caller)), input)
   const keyId = caller.kind === 'key' ? caller.key.id : undefined
   const isOwn = (action: Readonly<Action>): boolean =>
@@ -26,8 +36,10 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
     // Machines share a standing task, but no machine may use another's approval.
     (relay !== 'unreported' || action.keyId === keyId)
   const create = (refusal: Refusal | undefined): Action => createAction(subject, input, refusal, keyId, relay)
-  const rejoin = (action: Readonly<Action>): Answer =>
-    input.keepApproval ? unleased(world, action) : resume(world, action, input.attempt, keyId)
+  const rejoin = (action: Readonly<Action>): Answer => {
+    if (objection && isOpen(action)) return unleased(world, close(world, action.id, 'denied', objection))
+    return input.keepApproval ? unleased(world, action) : resume(world, action, input.attempt, keyId)
+  }
 
   const earlier = earlierAction(subject, input)
   if (earlier && isOwn(earlier) && sameAttempt(earlier, input.attempt)) {
@@ -54,7 +66,7 @@ export function requestAction(world: World, caller: Caller, input: ActionInput, 
     return rejoin(open)
   }
 
-  const refusal = firstRefusal(leaseChecks, subject) ?? inboxHasRoom(subject)
+  const refusal = firstRefusal(leaseChecks, subject) ?? objection ?? inboxHasRoom(subject)
   const action = create(refusal)
   remember(subject, input, action.id, earlier)
   if (refusal) countRefusal(world, subject.chain.task, refusal.code)

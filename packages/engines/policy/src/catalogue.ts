@@ -98,7 +98,8 @@ function assemble(name: string, declared: Declaration | undefined, base: Registe
     name,
     effect: declared?.entry.effect ?? base?.effect ?? 'unknown',
     marks: [...new Set([...(declared?.entry.marks ?? []), ...(base?.marks ?? [])])],
-    redact: declared?.redact ?? [],
+    // Memory keeps its values encrypted, and the log must not hold a plain copy.
+    redact: name === 'memory.write' ? [['value'], ...(declared?.redact ?? [])] : (declared?.redact ?? []),
     probe: declared?.probe,
     failedOn: declared?.entry.failedOn ?? DEFAULT_FAILED_ON,
     derive: deriver(name, validators, declared?.derivations ?? {}),

@@ -4,6 +4,7 @@ from ._context import ActionContext, current_action
 from ._guard import Guard
 from ._langchain import wrap_langchain_tool
 from ._lease import Lease
+from ._memory import Memory, MemoryEntry
 from ._openai import wrap_openai_tool
 from ._sandbox import RunResult
 from ._task import Task
@@ -35,6 +36,8 @@ __all__ = [
     "Lease",
     "LeaseLostError",
     "LeasegateError",
+    "Memory",
+    "MemoryEntry",
     "Options",
     "Report",
     "RequestError",

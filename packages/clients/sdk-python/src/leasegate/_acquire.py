@@ -64,7 +64,7 @@ async def prepare(caller: Caller, request: Json, options: Options) -> Approval |
     if answer["state"] != "pending":
         return None
     caller.set_waiting(answer["id"], True)
-    return _announce(answer, request["operation"], options)
+    return announce(answer, request["operation"], options)
 
 
 async def _pursue(caller: Caller, request: Json, path: str, body: Json, options: Options) -> Lease:
@@ -81,7 +81,7 @@ async def _pursue(caller: Caller, request: Json, path: str, body: Json, options:
             return await _confirmed(caller, answer, Lease(caller, answer, request, asked_at))
         if not approved:
             try:
-                await _decided(caller, _announce(answer, request["operation"], options), wait_until)
+                await decided(caller, announce(answer, request["operation"], options), wait_until)
             except (asyncio.CancelledError, KeyboardInterrupt):
                 await _withdraw(caller, answer)
                 raise
@@ -107,7 +107,7 @@ async def _ask(caller: Caller, path: str, body: Json) -> Json:
         raise
 
 
-async def _decided(caller: Caller, approval: Approval, wait_until: float) -> None:
+async def decided(caller: Caller, approval: Approval, wait_until: float) -> None:
     """Returns once the action has left `pending`. An outage does not end the wait, since the approval outlives it."""
     while (hold := min(POLL_SECONDS, wait_until - time.monotonic())) > 0:
         try:
@@ -147,7 +147,7 @@ async def _withdraw(caller: Caller, answer: Json) -> None:
         log.warning("Action %s could not be withdrawn: %s", answer["id"], error)
 
 
-def _announce(answer: Json, operation: str, options: Options) -> Approval:
+def announce(answer: Json, operation: str, options: Options) -> Approval:
     approval = Approval(answer["id"], operation, answer["approval"]["url"], answer["approval"]["expiresAt"])
     try:
         (options.on_approval or _print_link)(approval)

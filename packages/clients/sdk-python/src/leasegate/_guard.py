@@ -15,6 +15,7 @@ from ._blocking import blocking
 from ._caller import Caller, action_path, require_known_scope, scopes
 from ._json import present
 from ._lease import Lease, settle
+from ._memory import Memory
 from ._perform import Handler, observe, perform
 from ._sandbox import RunResult, run_sandboxed, write_sandboxed
 from ._task import Task
@@ -53,6 +54,8 @@ class Guard:
         url = url or os.environ.get("LEASEGATE_URL") or "http://localhost:4700"
         self._transport = Transport(url, retry, timeout, verify)
         self._defaults = Options(wait=wait, on_approval=on_approval)
+        self.memory = Memory(self._actor, self._options)
+        """Governed memory, as the running task. It is enforced in `observe` mode too."""
 
     def wrap(
         self, operation: str, *, ignore: Collection[str] = (), **options: Any

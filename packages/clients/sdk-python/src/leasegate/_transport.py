@@ -45,13 +45,14 @@ class Transport:
         credential: str,
         body: Json | None = None,
         *,
+        method: str | None = None,
         hold: float = 0,
         retry: float | None = None,
         timeout: float | None = None,
     ) -> Json:
         """A POST if there is a body. `hold` is how long the gate may keep a long poll, on top of the time-out."""
         request: dict[str, Any] = {
-            "method": "GET" if body is None else "POST",
+            "method": method or ("GET" if body is None else "POST"),
             "url": self.url + path,
             "content": None if body is None else json.dumps(body, allow_nan=False),
             "headers": {"authorization": f"Bearer {credential}", "content-type": "application/json"},

@@ -1,0 +1,6 @@
+export { readMemory, writeMemory } from './access.ts'
+export { getEntry, listEntries, listQuarantines, readValue } from './browse.ts'
+export { type Lineage, lineageOf } from './lineage.ts'
+export { getQuarantine, quarantine, release, revokeReaders } from './quarantine.ts'
+export { rollBack } from './rollback.ts'
+export type { Memory } from './store.ts'

@@ -1,0 +1,58 @@
+import { type Mark, notFound } from '@leasegate/contract'
+import type { MemoryVersion, OrgDb } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
+import type { Caller, Ledger, World } from '@leasegate/ledger'
+
+/** One organization's memory, as one caller uses it. */
+export interface Memory {
+  readonly org: string
+  readonly db: OrgDb
+  readonly ledger: Ledger
+  readonly keyring: Keyring
+  /** Authenticates and authorizes under the organization's head, so that no revocation can come in between. */
+  identify(world: World): Caller
+}
+
+const context = (org: string, key: string, version: number): string => `memory ${org} ${version} ${key}`
+
+export const openValue = (keyring: Keyring, { orgId, key, version, sealed }: MemoryVersion): unknown =>
+  JSON.parse(keyring.open(sealed, context(orgId, key, version)))
+
+export const latestVersion = (db: OrgDb, key: string): Promise<MemoryVersion | null> =>
+  db.memoryVersion.findFirst({ where: { key }, orderBy: { version: 'desc' } })
+
+export async function needVersion(db: OrgDb, key: string, version: number): Promise<MemoryVersion> {
+  const found = await db.memoryVersion.findFirst({ where: { key, version } })
+  if (!found) throw notFound(version === 1 ? 'memory entry' : 'version of a memory entry')
+  return found
+}
+
+interface NewVersion {
+  readonly seq: number
+  readonly key: string
+  readonly value: unknown
+  readonly marks: readonly Mark[]
+  readonly writer: string
+  readonly createdAt: Date
+  readonly familyId?: string
+  readonly actionId?: string
+  readonly restoredFrom?: number
+}
+
+/** A version keeps the marks of the one before it, so that no write or rollback can wash an entry. */
+export async function addVersion(
+  { org: orgId, keyring }: Memory,
+  db: OrgDb,
+  previous: MemoryVersion | null,
+  { value, ...fields }: NewVersion,
+): Promise<{ version: number; marks: Mark[] }> {
+  const { key, writer, createdAt } = fields
+  const version = (previous?.version ?? 0) + 1
+  const marks = [...new Set([...((previous?.marks ?? []) as Mark[]), ...fields.marks])].sort()
+  const sealed = keyring.seal(JSON.stringify(value), context(orgId, key, version))
+  await db.memoryVersion.createMany({ data: { ...fields, orgId, version, marks, sealed } })
+  const entry = { version, marks, writer, updatedAt: createdAt }
+  if (previous) await db.memoryEntry.updateMany({ where: { key }, data: entry })
+  else await db.memoryEntry.createMany({ data: { orgId, key, ...entry } })
+  return { version, marks }
+}

@@ -360,6 +360,9 @@ importers:
       '@leasegate/machines':
         specifier: workspace:*
         version: link:../../packages/features/machines
+      '@leasegate/memory':
+        specifier: workspace:*
+        version: link:../../packages/features/memory
       '@leasegate/studio':
         specifier: workspace:*
         version: link:../../packages/features/studio
@@ -1005,6 +1008,24 @@ importers:
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../engines/policy
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
+
+  packages/features/memory:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/keyring':
+        specifier: workspace:*
+        version: link:../../platform/keyring
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
       '@leasegate/secrets':
         specifier: workspace:*
         version: link:../../engines/secrets

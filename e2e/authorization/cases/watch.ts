@@ -12,6 +12,8 @@ export const cases: Cases = {
       await tenant.rest('adminCredential', 'PUT', `${path}/components`, { components: [{ name: tenant.marker }] })
       return tenant.marker
     },
+    sourceId: async ({ api, marker, product }) =>
+      (await api.sources.addNews.mutate({ name: marker, url: product.sink.url })).id,
     uploadId: async (tenant) =>
       (await tenant.rest('adminCredential', 'POST', `/v1/advisories?path=${tenant.marker}.json`, '[]')).id,
     // No worker runs here, so the row is written as an assessment would leave it.
@@ -36,6 +38,11 @@ export const cases: Cases = {
     },
   },
   inputs: {
+    'systems.upload': firstPart,
+    'systems.removeFile': { path: '(API)' },
+    'systems.editByHand': { add: { name: 'Okta' } },
+    'sources.upload': firstPart,
+    'findings.fix': { operations: ['notes.write'] },
     'POST /v1/systems/:system/files': firstPart,
     'POST /v1/advisories': firstPart,
     'PUT /v1/systems/:system': { system: 'shop' },
@@ -44,5 +51,8 @@ export const cases: Cases = {
     'GET /v1/findings/:id': { id: seed('findingId') },
     'PATCH /v1/findings/:id': { id: seed('findingId') },
   },
-  before: { 'GET /v1/systems/:system/openvex': (tenant) => tenant.get('findingId') },
+  before: {
+    'GET /v1/systems/:system/openvex': (tenant) => tenant.get('findingId'),
+    'GET /o/[org]/systems/*': (tenant) => tenant.get('findingId'),
+  },
 }

@@ -29,6 +29,8 @@ export function startVisit(services: Services, slug: string, headers: Headers): 
 /** All that a member's procedure or route gets. There is no unscoped database in it. */
 export interface OrgContext extends Access {
   db: OrgDb
+  /** Several queries, all or none, for rows that carry no authority. */
+  transaction<T>(work: (db: OrgDb) => Promise<T>): Promise<T>
   ledger: Ledger
   config: Config
   keyring: Keyring
@@ -38,5 +40,6 @@ export interface OrgContext extends Access {
 export async function enterOrg(visit: Visit, permission: Permission): Promise<OrgContext> {
   const access = authorize(await visit.session(), visit.slug, permission)
   const { db, ledger, config, keyring, outbound } = visit.services.identity
-  return { ...access, db: db.scoped(access.org.id), ledger, config, keyring, outbound }
+  const transaction: OrgContext['transaction'] = (work) => db.transaction(access.org.id, work)
+  return { ...access, db: db.scoped(access.org.id), transaction, ledger, config, keyring, outbound }
 }

@@ -15,6 +15,7 @@ import { policyRouter } from '../features/policy/router.ts'
 import { probesRouter } from '../features/probes/router.ts'
 import { startRouter } from '../features/start/router.ts'
 import { tasksRouter } from '../features/tasks/router.ts'
+import { findingsRouter, sourcesRouter, systemsRouter } from '../features/watch/router.ts'
 import { router } from './trpc.ts'
 
 export const appRouter = router({
@@ -30,6 +31,9 @@ export const appRouter = router({
   overview: overviewRouter,
   start: startRouter,
   tasks: tasksRouter,
+  findings: findingsRouter,
+  sources: sourcesRouter,
+  systems: systemsRouter,
   auth: authRouter,
   groups: groupsRouter,
   machines: machinesRouter,

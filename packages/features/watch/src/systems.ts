@@ -1,4 +1,4 @@
-import { type Component, toPurl, type Unmatched } from '@leasegate/advisories'
+import type { Component, Unmatched } from '@leasegate/advisories'
 import { type Actor, notFound, Problem } from '@leasegate/contract'
 import type { SystemInput, SystemView } from '@leasegate/contract/watch'
 import type { OrgDb, System } from '@leasegate/db'
@@ -45,9 +45,10 @@ export async function listSystems(db: OrgDb, { q, cursor }: { q?: string; cursor
 
 export async function getSystem(db: OrgDb, name: string) {
   const system = await findSystem(db, name)
-  const [[view], files, ownerChannels] = await Promise.all([
+  const [[view], files, verdict, ownerChannels] = await Promise.all([
     describe(db, [system]),
     db.inventoryFile.findMany({ where: { system: name }, orderBy: { path: 'asc' } }),
+    db.finding.findFirst({ where: { system: name, kind: 'advisory', gone: false }, select: { id: true } }),
     db.$queryRaw<unknown[]>`
       SELECT 1 FROM channels c JOIN users u ON u.id = c.user_id
       WHERE c.org_id = ${system.orgId} AND u.email = ${system.owner} AND c.disabled_reason IS NULL
@@ -56,6 +57,7 @@ export async function getSystem(db: OrgDb, name: string) {
   return {
     ...(view as SystemView),
     customResource: system.resource,
+    hasVerdicts: verdict !== null,
     ownerListens: ownerChannels.length > 0,
     files: files.map(({ path, format, components, skipped, unmatched, updatedAt }) => ({
       ...{ path, format, components, updatedAt },
@@ -75,7 +77,7 @@ export async function listComponents(db: OrgDb, system: string, { q, cursor }: {
   })
   const items = rows.map(({ path, digest, body }) => {
     const component: Component = JSON.parse(body)
-    return { ...component, purl: toPurl(component), path, digest }
+    return { ...component, path, digest }
   })
   return { items, nextCursor: rows.length === PAGE ? (cursor ?? 0) + PAGE : undefined }
 }

@@ -26,6 +26,8 @@ export const navigation: Destination[] = [
 
   // Protect: what watches the agents' tools and machines.
   { group: 'Protect', label: 'Machines', path: '/machines', icon: icons.Laptop },
+  { group: 'Protect', label: 'Systems', path: '/systems', icon: icons.Boxes },
+  { group: 'Protect', label: 'Findings', path: '/findings', icon: icons.ShieldAlert },
 
   { group: 'Organization', label: 'Members', path: '/members', icon: icons.Users },
   { group: 'Organization', label: 'Notifications', path: '/notifications', icon: icons.Bell },

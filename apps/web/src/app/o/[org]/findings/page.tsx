@@ -1,0 +1,5 @@
+import { FindingsPage } from '@/features/watch/findings-page.tsx'
+
+export const metadata = { title: 'Findings' }
+
+export default FindingsPage

@@ -1,0 +1,5 @@
+import { WatchSettingsPage } from '@/features/watch/settings-page.tsx'
+
+export const metadata = { title: 'Findings settings' }
+
+export default WatchSettingsPage

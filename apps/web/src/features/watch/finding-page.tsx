@@ -1,0 +1,239 @@
+'use client'
+
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { ExternalLink } from 'lucide-react'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { type Inputs, type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import {
+  Badge,
+  Button,
+  Card,
+  ConfirmDialog,
+  Facts,
+  Field,
+  Input,
+  Loaded,
+  Notice,
+  PageHeader,
+  Select,
+  Time,
+  toast,
+  Untrusted,
+} from '@/ui'
+import { inWords, PriorityBadge, Verdict } from './parts.tsx'
+import { WorkButtons, WorkCard } from './work.tsx'
+
+type Finding = Outputs['findings']['get']
+
+function Triage({ finding: { id, state } }: { finding: Finding }) {
+  const triage = useMutation(useTRPC().findings.triage.mutationOptions(useRefresh()))
+  const move = (to: Inputs['findings']['triage']['to']) => triage.mutateAsync({ findingId: id, to })
+  const suppress = (form: FormData) =>
+    move({
+      state: 'suppressed',
+      reason: String(form.get('reason')),
+      until: new Date(Date.now() + Number(form.get('days')) * 86_400_000).toISOString(),
+    })
+  return (
+    <>
+      <Button onClick={() => move({ state: state === 'open' ? 'acknowledged' : 'open' }).catch(toast.error)}>
+        {state === 'open' ? 'Acknowledge' : 'Reopen'}
+      </Button>
+      {state !== 'suppressed' && (
+        <ConfirmDialog
+          title="Suppress this finding"
+          description="It is hidden and sends no alerts until the time is up. Its verdict stays as it is."
+          trigger={<Button>Suppress</Button>}
+          confirmLabel="Suppress"
+          onConfirm={suppress}
+        >
+          <Field label="Reason">
+            <Input name="reason" required placeholder="The parser never sees outside input" />
+          </Field>
+          <Field label="For">
+            <Select name="days" defaultValue="30">
+              {[7, 30, 90, 365].map((days) => (
+                <option key={days} value={days}>
+                  {days} days
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </ConfirmDialog>
+      )}
+    </>
+  )
+}
+
+function Evidence({ finding: { kind, assessments, analysis } }: { finding: Finding }) {
+  return (
+    <Card flush title="Evidence">
+      <ul className="divide-y">
+        {assessments.flatMap(({ name, version, declared, release, evidence }) =>
+          evidence.map(({ advisory, applicability, reason, modified }) => (
+            <li key={`${version} ${release} ${advisory}`} className="flex items-start justify-between gap-3 px-4 py-3">
+              <div className="min-w-0">
+                <Untrusted text={reason} />
+                <p className="text-muted text-xs">
+                  <Untrusted
+                    text={`${name} ${version ?? declared ?? ''}${kind === 'advisory' ? ` · ${advisory}` : ''}`}
+                  />
+                  {modified && (
+                    <>
+                      {' · '}
+                      <Time value={modified} />
+                    </>
+                  )}
+                </p>
+              </div>
+              <Verdict value={applicability} />
+            </li>
+          )),
+        )}
+        {analysis && (
+          <li className="space-y-1.5 px-4 py-3">
+            {'rejected' in analysis ? (
+              <p className="text-muted">The model's answer was discarded. {analysis.rejected}.</p>
+            ) : (
+              <>
+                <p className="text-muted text-xs">
+                  The model finds it {analysis.relevant ? 'relevant' : 'not relevant'}
+                </p>
+                <Untrusted text={analysis.summary} />
+                <blockquote className="border-line-strong border-l-2 pl-3 text-muted">
+                  <Untrusted multiline text={analysis.quote} />
+                </blockquote>
+              </>
+            )}
+          </li>
+        )}
+      </ul>
+    </Card>
+  )
+}
+
+function Assessment({ finding }: { finding: Finding }) {
+  const { system, kind, ids, severity, applicability, lastVerdict, priority } = finding
+  const { score, vector, raisedBy = [], epss, url, ecosystem } = finding.assessments[0] ?? {}
+  const note = (text?: string | null) => text && <Untrusted className="mt-0.5 block text-muted text-xs" text={text} />
+  return (
+    <Card title="Assessment">
+      <Facts
+        items={[
+          [
+            'System',
+            <OrgLink key="system" to={`/systems/${system}`}>
+              {system}
+            </OrgLink>,
+          ],
+          ['Component', kind !== 'stale' && <Untrusted text={`${finding.subject} (${ecosystem ?? 'product'})`} />],
+          [
+            'Applicability',
+            <>
+              <Verdict value={applicability} />
+              {note(lastVerdict && `Last verdict: ${inWords(lastVerdict).toLowerCase()}`)}
+            </>,
+          ],
+          [
+            'Severity',
+            <>
+              {inWords(severity)} {score?.toFixed(1)}
+              {note(vector)}
+            </>,
+          ],
+          [
+            'Priority',
+            <>
+              <PriorityBadge value={priority} />
+              {note(raisedBy.join('. '))}
+            </>,
+          ],
+          ['EPSS', typeof epss === 'number' && `${(epss * 100).toFixed(1)}%`],
+          ['Known as', kind === 'advisory' && <Untrusted text={ids.join(', ')} />],
+          [
+            'Source',
+            url && (
+              <a href={url} target="_blank" rel="noreferrer" className="link inline-flex items-center gap-1">
+                {URL.canParse(url) ? new URL(url).host : 'Open'} <ExternalLink className="size-3" />
+              </a>
+            ),
+          ],
+          ['Found', <Time key="found" value={finding.createdAt} />],
+        ]}
+      />
+    </Card>
+  )
+}
+
+function History({ finding }: { finding: Finding }) {
+  return (
+    <Card title="History">
+      <ol className="space-y-3">
+        {finding.history.map(({ at, text, by }) => (
+          <li key={`${+at} ${text}`}>
+            <Untrusted text={text} />
+            <p className="text-muted text-xs">
+              <Time value={at} /> {by && <Untrusted text={`· ${by}`} />}
+            </p>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  )
+}
+
+export function FindingPage({ id }: { id: string }) {
+  const path = useOrgPath()
+  const { can } = useViewer()
+  const query = useQuery(useTRPC().findings.get.queryOptions({ findingId: id }, { refetchInterval: 10_000 }))
+  return (
+    <Loaded query={query}>
+      {(finding) => (
+        <>
+          <PageHeader
+            title={<Untrusted text={finding.title} />}
+            badges={<Badge tone={finding.state === 'open' ? 'accent' : 'neutral'}>{inWords(finding.state)}</Badge>}
+            back={{ href: path('/findings'), label: 'Findings' }}
+            actions={
+              finding.state !== 'resolved' && (
+                <>
+                  {can('inventory') && <Triage finding={finding} />}
+                  <WorkButtons findingId={id} system={finding.system} />
+                </>
+              )
+            }
+          />
+          <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,1fr)_24rem]">
+            <div className="space-y-5">
+              <Notice tone={finding.state === 'resolved' ? 'neutral' : 'accent'} title="Next step">
+                <Untrusted text={finding.nextStep} />
+              </Notice>
+              {finding.suppression && (
+                <Notice
+                  title={
+                    <>
+                      The suppression ends <Time value={finding.suppression.until} />
+                    </>
+                  }
+                >
+                  <Untrusted text={finding.suppression.reason} />
+                </Notice>
+              )}
+              {finding.kind !== 'stale' && <Evidence finding={finding} />}
+              {finding.tasks.map((task) => (
+                <WorkCard key={task.taskId} {...task} />
+              ))}
+            </div>
+            <div className="space-y-5">
+              <Assessment finding={finding} />
+              <History finding={finding} />
+            </div>
+          </div>
+        </>
+      )}
+    </Loaded>
+  )
+}

@@ -1,0 +1,146 @@
+'use client'
+
+import {
+  Applicability,
+  FindingFilter,
+  FindingState,
+  type FindingView,
+  Priority,
+  Severity,
+} from '@leasegate/contract/watch'
+import { useInfiniteQuery } from '@tanstack/react-query'
+import { BellOff, Radar, ShieldCheck } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { useTRPC } from '@/trpc/client.tsx'
+import {
+  type Column,
+  DataTable,
+  EmptyState,
+  FilterBar,
+  keysetPaging,
+  SearchFilter,
+  SelectFilter,
+  Untrusted,
+  useUrlFilters,
+} from '@/ui'
+import {
+  CoverageNotice,
+  inWords,
+  optionsOf,
+  PriorityBadge,
+  PUSH_COMMAND,
+  useCoverage,
+  Verdict,
+  WatchHeader,
+} from './parts.tsx'
+
+const columns: Column<FindingView>[] = [
+  {
+    header: 'Finding',
+    cell: ({ kind, ids, title, subject, state, system }) => (
+      <>
+        <Untrusted className="line-clamp-2 font-medium" text={title} />
+        <Untrusted
+          className="block text-muted text-xs"
+          text={[
+            kind !== 'stale' && subject,
+            kind === 'advisory' ? ids[0] : inWords(kind),
+            state !== 'open' && inWords(state),
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        />
+        <span className="text-muted text-xs md:hidden">{system}</span>
+      </>
+    ),
+  },
+  {
+    header: 'System',
+    cell: ({ system }) => <OrgLink to={`/systems/${system}`}>{system}</OrgLink>,
+    hideOnPhone: true,
+    className: 'whitespace-nowrap',
+  },
+  { header: 'Priority', cell: ({ priority }) => <PriorityBadge value={priority} />, hideOnPhone: true },
+  { header: 'Applicability', cell: ({ applicability }) => <Verdict value={applicability} /> },
+  { header: 'Severity', cell: ({ severity }) => inWords(severity), hideOnPhone: true },
+  {
+    header: 'Next step',
+    cell: ({ nextStep }) => <Untrusted className="line-clamp-2 text-muted" text={nextStep} />,
+    className: 'max-xl:hidden',
+  },
+]
+
+type TableProps = { filter: FindingFilter; filtered?: boolean; empty?: ReactNode }
+
+export function FindingsTable({ filter, filtered, empty }: TableProps) {
+  const path = useOrgPath()
+  const isComplete = useCoverage(filter.system)?.state === 'complete'
+  const query = useInfiniteQuery(
+    useTRPC().findings.list.infiniteQueryOptions(filter, { ...keysetPaging, refetchInterval: 5000 }),
+  )
+  const nothing = isComplete ? (
+    <EmptyState icon={<ShieldCheck />} title="No open findings">
+      Every component has been compared with your sources.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={<Radar />} title="Nothing found so far" command={filter.system ? undefined : PUSH_COMMAND}>
+      Findings need the inventory of a <OrgLink to="/systems">system</OrgLink> and a{' '}
+      <OrgLink to="/findings/sources">source</OrgLink> of advisories.
+    </EmptyState>
+  )
+  return (
+    <DataTable
+      label="Findings"
+      columns={columns.filter(({ header }) => header !== 'System' || !filter.system)}
+      query={query}
+      rowKey={({ id }) => id}
+      rowHref={({ id }) => path(`/findings/${id}`)}
+      filtered={filtered}
+      empty={empty ?? nothing}
+    />
+  )
+}
+
+export function FindingsPage() {
+  const given = useUrlFilters('q', 'system', 'state', 'priority', 'applicability', 'severity')
+  const filter = FindingFilter.safeParse(given).data ?? {}
+  return (
+    <>
+      <WatchHeader />
+      <CoverageNotice system={filter.system} />
+      <FilterBar>
+        <SearchFilter placeholder="Search package, title or id" />
+        {filter.system && <SelectFilter name="system" label="System" options={[]} />}
+        <SelectFilter name="priority" label="Priority" options={optionsOf(Priority.options)} />
+        <SelectFilter name="applicability" label="Applicability" options={optionsOf(Applicability.options)} />
+        <SelectFilter name="severity" label="Severity" options={optionsOf(Severity.options)} />
+        <SelectFilter name="state" label="State" options={optionsOf([...FindingState.options, 'all'])} />
+      </FilterBar>
+      <FindingsTable filter={filter} filtered={Object.keys(filter).length > 0} />
+    </>
+  )
+}
+
+export function ReviewPage() {
+  const { q } = useUrlFilters('q')
+  return (
+    <>
+      <WatchHeader />
+      <FilterBar>
+        <SearchFilter placeholder="Search news that was set aside" />
+      </FilterBar>
+      <FindingsTable
+        filter={{ state: 'quiet', q }}
+        filtered={Boolean(q)}
+        empty={
+          <EmptyState icon={<BellOff />} title="Nothing has been set aside">
+            News that <OrgLink to="/findings/settings">analysis</OrgLink> finds irrelevant waits here, and alerts no
+            one.
+          </EmptyState>
+        }
+      />
+    </>
+  )
+}

@@ -1,0 +1,104 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, expectAccessible, test } from './harness/index.ts'
+
+const advisory = {
+  id: 'GHSA-test-0001',
+  modified: '2026-01-01T00:00:00Z',
+  aliases: ['CVE-2026-0001'],
+  summary: 'Code execution through <b>crafted</b> input',
+  severity: [{ type: 'CVSS_V3', score: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H' }],
+  references: [{ type: 'ADVISORY', url: 'https://advisories.example/GHSA-test-0001' }],
+  affected: [
+    {
+      package: { ecosystem: 'npm', name: 'example-parser' },
+      ranges: [{ type: 'SEMVER', events: [{ introduced: '1.0.0' }, { fixed: '1.3.0' }] }],
+    },
+  ],
+}
+
+/** Padded, so that it travels in several parts. */
+const lockfile = (version: string) =>
+  JSON.stringify({ lockfileVersion: 3, packages: { 'node_modules/example-parser': { version } } }).padEnd(1_500_000)
+
+const policy = `version: 1
+operations: { logs.read: { effect: read }, deploy.release: { effect: write } }
+rules: [{ id: all, operation: "*", decision: allow }]
+`
+
+test('an upload becomes a finding, whose investigation may read the system and is denied a deployment', async ({
+  api,
+  org,
+  cli,
+  ownerPage: page,
+}, info) => {
+  const choose = (label: string, name: string, content: string) =>
+    page.getByLabel(label).setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(content) })
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).last().click()
+  await api('PUT', '/v1/policy', policy)
+  await api('POST', '/v1/agents', { name: 'ops-bot', grants: [{ operation: '*' }] })
+  await page.goto(`/o/${org.slug}/systems`)
+  await press('New system')
+  await page.getByLabel('Name', { exact: true }).fill('shop')
+  await page.getByLabel('Exposure').selectOption('internet')
+  await press('Create')
+  await choose('Drop inventory files', 'package-lock.json', lockfile('1.2.0'))
+  await expect(page.getByText('No source covers npm')).toBeVisible({ timeout: 30_000 })
+  await expect(page.getByRole('cell', { name: 'example-parser' })).toBeVisible()
+  await expectAccessible(page)
+
+  await page.getByRole('link', { name: 'Sources', exact: true }).click()
+  await choose('Drop OSV files', 'advisories.json', JSON.stringify(advisory))
+  await expect(page.getByText('Healthy')).toBeVisible({ timeout: 30_000 })
+  await expectAccessible(page)
+
+  await page.goto(`/o/${org.slug}/findings`)
+  await expect(page.getByRole('row', { name: /crafted.*shop.*Urgent.*Affected.*Critical/ })).toBeVisible({
+    timeout: 30_000,
+  })
+  await expectAccessible(page)
+  await page.getByRole('link', { name: advisory.summary }).click()
+  await expect(page.getByText('1.2.0 is within >=1.0.0 <1.3.0')).toBeVisible()
+  await expect(page.getByText('Upgrade example-parser to 1.3.0')).toBeVisible()
+
+  const takeToken = async () => {
+    await expect(page.getByLabel('Agent', { exact: true })).toHaveValue('ops-bot')
+    await press('Create task')
+    const key = await page.getByTestId('secret').innerText()
+    await press('Done')
+    return (operation: string) => api('POST', '/v1/actions', { operation, resource: 'production/shop' }, { key })
+  }
+  await press('Investigate')
+  const investigator = await takeToken()
+  expect(await investigator('logs.read')).toMatchObject({ decision: 'allow' })
+  expect(await investigator('deploy.release')).toMatchObject({ decision: 'deny', code: 'GRANT_DENIED' })
+  await expect(page.getByRole('row', { name: /deploy.release.*Denied/ })).toBeVisible()
+  await press('Create fix')
+  await page.getByLabel('Operations').fill('deploy.release')
+  expect(await (await takeToken())('deploy.release')).toMatchObject({ decision: 'allow' })
+  await expect(page.getByRole('row', { name: /deploy.release.*Leased/ })).toBeVisible()
+  await press('Suppress')
+  await page.getByLabel('Reason').fill('The fix ships today')
+  await press('Suppress')
+  await expect(page.getByText('The suppression ends')).toBeVisible()
+  await expectAccessible(page)
+
+  await page.getByRole('link', { name: 'shop', exact: true }).click()
+  const download = page.waitForEvent('download')
+  await page.getByRole('link', { name: 'Export OpenVEX' }).click()
+  expect(JSON.parse(readFileSync(await (await download).path(), 'utf8')).statements).toMatchObject([
+    { status: 'affected' },
+  ])
+
+  const cwd = info.outputPath('project')
+  mkdirSync(join(cwd, 'web'), { recursive: true })
+  writeFileSync(join(cwd, 'web/package-lock.json'), lockfile('1.3.0'))
+  const pushed = await cli(['inventory', 'push', '--system', 'shop', '--prune', '--json'], { cwd })
+  expect([pushed.code, JSON.parse(pushed.stdout)]).toMatchObject([
+    0,
+    { files: [{ path: 'web/package-lock.json', components: 1 }], removed: ['package-lock.json'] },
+  ])
+  await expect
+    .poll(() => api('GET', '/v1/findings?state=all'), { timeout: 30_000 })
+    .toMatchObject({ coverage: { state: 'complete' }, items: [{ applicability: 'not_affected', state: 'resolved' }] })
+})

@@ -44,12 +44,27 @@ test('an upload becomes a finding, whose investigation may read the system and i
   await press('Create')
   await choose('Drop inventory files', 'package-lock.json', lockfile('1.2.0'))
   await expect(page.getByText('No source covers npm')).toBeVisible({ timeout: 30_000 })
+  await page.getByRole('tab', { name: 'Components' }).click()
   await expect(page.getByRole('cell', { name: 'example-parser' })).toBeVisible()
   await expectAccessible(page)
+
+  await press('Add component')
+  await page.getByLabel('Name', { exact: true }).fill('Okta')
+  await press('Add')
+  await expect(page.getByRole('row', { name: /Okta.*Product/ })).toBeVisible()
+  await press('Remove')
+  await expect(page.getByRole('row', { name: /Okta/ })).toBeHidden()
 
   await page.getByRole('link', { name: 'Sources', exact: true }).click()
   await choose('Drop OSV files', 'advisories.json', JSON.stringify(advisory))
   await expect(page.getByText('Healthy')).toBeVisible({ timeout: 30_000 })
+  await expectAccessible(page)
+
+  await page.getByRole('navigation', { name: 'Findings' }).getByRole('link', { name: 'Settings' }).click()
+  await press('Edit')
+  await page.getByLabel('Days until').fill('14')
+  await press('Save')
+  await expect(page.getByText('14 days.')).toBeVisible()
   await expectAccessible(page)
 
   await page.goto(`/o/${org.slug}/findings`)

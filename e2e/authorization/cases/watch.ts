@@ -53,6 +53,8 @@ export const cases: Cases = {
   },
   before: {
     'GET /v1/systems/:system/openvex': (tenant) => tenant.get('findingId'),
-    'GET /o/[org]/systems/*': (tenant) => tenant.get('findingId'),
+    'GET /o/:org/systems/*': (tenant) => tenant.get('findingId'),
+    'findings.investigate': (tenant) =>
+      tenant.setPolicy('version: 1\noperations: { logs.read: { effect: read } }\nrules: []\n'),
   },
 }

@@ -6,7 +6,10 @@ type UntrustedProps = { text: string; multiline?: boolean; className?: string }
 /** Text that an agent or an outside service sent. It cannot hide characters or reorder the words around it. */
 export function Untrusted({ text, multiline, className }: UntrustedProps) {
   return (
-    <bdi dir="ltr" className={cn('wrap-anywhere', multiline && 'whitespace-pre-wrap', className)}>
+    <bdi
+      dir="ltr"
+      className={cn('wrap-anywhere [font-variant-ligatures:none]', multiline && 'whitespace-pre-wrap', className)}
+    >
       {revealHidden(text, multiline).map((run, index) =>
         run.hidden ? (
           <mark

@@ -58,7 +58,7 @@ export function fromPurl(text: string, fallbackVersion?: string): Component | st
 export function toPurl({ ecosystem, name, version, release }: Component): string {
   const path = ecosystem === 'Maven' ? name.replace(':', '/') : name
   const type = ecosystem ? ecosystems[ecosystem].purl : 'generic'
-  const tag = ecosystem === 'Go' && name !== 'stdlib' ? version?.replace(/^(?=\d)/, 'v') : version
+  const tag = ecosystem === 'Go' && name !== 'stdlib' ? version?.replace(/^(?=\d+\.)/, 'v') : version
   const at = tag ? `@${encodeURIComponent(tag)}` : ''
   const distro = release ? `?distro=${ecosystem?.toLowerCase()}-${release}` : ''
   return `pkg:${type}/${path.split('/').map(encodeURIComponent).join('/')}${at}${distro}`

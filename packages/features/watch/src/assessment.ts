@@ -10,14 +10,15 @@ import {
 import type { OrgDb, System } from '@leasegate/db'
 import { cvesOf, type Knowledge, lookUp } from './advisories.ts'
 import { alertTime } from './alerts.ts'
-import { NEWS_LIFE_MS, Newsstand } from './mentions.ts'
+import { keyOf } from './inventory.ts'
+import { mentionsOf } from './mentions.ts'
 import { type Draft, reconcile } from './reconcile.ts'
 import { DAY_MS, readSettings, storable, touchAll, type Watch } from './watch.ts'
 
 const KEYS_AT_ONCE = 250
 
 /** The versions of a package share a finding, so that neither a second copy nor an upgrade makes a new one. */
-function draftsOf(key: string, components: Component[], known: Knowledge, stand: Newsstand, context: Context): Draft[] {
+function draftsOf(key: string, components: Component[], known: Knowledge, news: Assessed[], context: Context): Draft[] {
   const advisories = known.advisories.get(key) ?? []
   const records = new Map(advisories.map((advisory) => [advisory.id, advisory]))
   const group = (kind: Draft['kind'], assessed: Assessed[]): Draft[] =>
@@ -32,10 +33,7 @@ function draftsOf(key: string, components: Component[], known: Knowledge, stand:
       'advisory',
       components.flatMap((component) => assess(component, advisories, { ...context, ...known })),
     ),
-    ...group(
-      'news',
-      components.flatMap((component) => stand.about(component)),
-    ),
+    ...group('news', news),
   ]
 }
 
@@ -80,15 +78,17 @@ export async function assessSome(watch: Watch, db: OrgDb): Promise<boolean> {
   const context = { now, updatedAt, exposure, criticality, staleAfterDays: settings.staleAfterDays } as Context
 
   const rows = await db.inventoryComponent.findMany({ where, orderBy: { digest: 'asc' } })
-  const installed = Map.groupBy(rows, ({ key }) => key)
+  const installed = new Map(
+    [...Map.groupBy(rows, ({ key }) => key)].map(([key, copies]) => {
+      const components = copies.map(({ body }): Component => JSON.parse(body))
+      return [key, [...new Map(components.map((component) => [componentIdentity(component), component])).values()]]
+    }),
+  )
   const known = await lookUp(db, orgId, (await db.watcher.findFirstOrThrow()).feeds, [...installed.keys()])
-  const recent = { publishedAt: { gt: new Date(+now - NEWS_LIFE_MS) } }
-  const stand = new Newsstand(await db.newsItem.findMany({ where: recent }))
-  const drafts = [...installed].flatMap(([key, copies]) => {
-    const components = copies.map(({ body }): Component => JSON.parse(body))
-    const distinct = new Map(components.map((component) => [componentIdentity(component), component]))
-    return draftsOf(key, [...distinct.values()], known, stand, context)
-  })
+  const news = Map.groupBy(await mentionsOf(db, [...installed.values()].flat(), now), keyOf)
+  const drafts = [...installed].flatMap(([key, components]) =>
+    draftsOf(key, components, known, news.get(key) ?? [], context),
+  )
   if (keys.includes('')) drafts.push(...staleDraft(system, context))
 
   const { findings, events } = reconcile(await db.finding.findMany({ where, orderBy: { id: 'asc' } }), drafts, {

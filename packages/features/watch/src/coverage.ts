@@ -85,9 +85,14 @@ export async function getCoverage(watch: Watch, system?: string): Promise<Covera
     SELECT 1 FROM watchers w JOIN feeds f ON f.id = ANY (w.feeds)
     WHERE org_id = ${orgId} AND f.revision > coalesce((w.seen ->> f.id)::int, 0)
     UNION ALL SELECT 1 FROM touches WHERE org_id = ${orgId} AND system = coalesce(${system ?? null}, system) LIMIT 1`
+  // By the clock, and not by the worker's word, which is missing while it is down.
+  const oldest = new Date(+watch.now() - (await readSettings(db)).staleAfterDays * DAY_MS)
   const [ecosystems, systems, files] = await Promise.all([
     ecosystemsIn(db, system),
-    db.system.findMany({ where: { name: system, OR: [{ stale: true }, { updatedAt: null }] }, take: MAX_GAPS }),
+    db.system.findMany({
+      where: { name: system, OR: [{ updatedAt: { lt: oldest } }, { updatedAt: null }] },
+      take: MAX_GAPS,
+    }),
     db.$queryRaw<{ system: string; path: string; skipped: number; missing: string | null }[]>`
       SELECT * FROM (
         SELECT system, path, skipped, (SELECT min(wanted) FROM unnest(includes) wanted WHERE NOT EXISTS (
@@ -106,9 +111,11 @@ export async function getCoverage(watch: Watch, system?: string): Promise<Covera
     ...(ecosystems.length + systems.length === 0 ? ['The inventory lists nothing'] : []),
     ...ecosystems
       .filter((name) => !isCovered(name))
-      .map((name) => (name === 'product' ? 'Products are watched only in news feeds' : `No source covers ${name}`)),
+      .map((name) => (name === 'product' ? 'No news feed covers your products' : `No source covers ${name}`)),
     ...[...feeds, ...sources.own].flatMap(({ name, detail }) => (detail ? `${name}: ${detail}` : [])),
-    ...systems.map(({ name, stale }) => `${name}: ${stale ? 'The inventory is stale' : 'There is no inventory'}`),
+    ...systems.map(
+      ({ name, updatedAt }) => `${name}: ${updatedAt ? 'The inventory is stale' : 'There is no inventory'}`,
+    ),
     ...uploads.flatMap(({ path, error }) => (error ? `${path}: ${error}` : [])),
     ...files.map(
       ({ system, path, skipped, missing }) =>

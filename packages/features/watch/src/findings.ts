@@ -13,14 +13,28 @@ export type Analysis = { relevant: boolean; critical: boolean; summary: string; 
 
 const detailsOf = ({ details }: Pick<Finding, 'details'>): Assessed[] => JSON.parse(details)
 
+/** Versions on different release lines have different fixes, and the lowest would be a downgrade for the others. */
+function nextStepOf(details: Assessed[]): string {
+  const [lead] = details
+  const upgrades = Map.groupBy(
+    details.filter(({ nextStep }) => nextStep.action === 'upgrade'),
+    ({ fixedIn }) => fixedIn,
+  )
+  const lines = [...upgrades].map(([fix, from]) => `${from.map(({ version }) => version).join(', ')} to ${fix}`)
+  const others = details.filter(({ nextStep }) => nextStep.action !== 'upgrade' && nextStep.action !== 'none')
+  const isSimple = upgrades.size === 0 || (upgrades.size === 1 && others.length === 0)
+  const steps = isSimple ? [lead?.nextStep.message] : [`Upgrade ${lead?.name} ${lines.join('; ')}`]
+  return [...new Set([...steps, ...others.map(({ nextStep }) => nextStep.message)])].join('. ') || 'Nothing to do'
+}
+
 export function toView(finding: Finding): FindingView {
   const { id, system, kind, ids, title, subject, severity, applicability, state, gone } = finding
-  const lead = gone ? undefined : detailsOf(finding)[0]
+  const details = gone ? [] : detailsOf(finding)
   return {
     ...{ id, system, kind, ids, title, subject, severity, applicability, state },
-    lastVerdict: lead?.lastVerdict,
+    lastVerdict: details[0]?.lastVerdict,
     priority: priorities[finding.rank],
-    nextStep: lead?.nextStep.message ?? 'Nothing to do',
+    nextStep: nextStepOf(details),
     createdAt: finding.createdAt.toISOString(),
   } as FindingView
 }

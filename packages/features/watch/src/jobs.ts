@@ -25,8 +25,8 @@ const RECHECK_MS = 15_000
 async function plan({ orgId, now }: Watch, db: OrgDb): Promise<(typeof readNews)[]> {
   const at = +now()
   await db.$executeRaw`
-    WITH old AS (DELETE FROM uploads WHERE org_id = ${orgId} AND state IN ('receiving', 'done')
-      AND created_at < ${new Date(at - DAY_MS)} RETURNING id)
+    WITH old AS (DELETE FROM uploads WHERE org_id = ${orgId}
+      AND (state IN ('receiving', 'done') OR state = 'failed' AND system IS NULL) AND created_at < ${new Date(at - DAY_MS)} RETURNING id)
     DELETE FROM upload_parts WHERE org_id = ${orgId} AND upload_id IN (SELECT id FROM old)`
   const queued = await db.upload.findMany({ where: { state: 'queued' }, select: { system: true } })
   const { staleAfterDays } = await readSettings(db)

@@ -1,5 +1,5 @@
 import type { Component, Finding } from '@leasegate/advisories'
-import type { NewsItem } from '@leasegate/db'
+import type { NewsItem, OrgDb } from '@leasegate/db'
 import { DAY_MS } from './watch.ts'
 
 export const NEWS_LIFE_MS = 30 * DAY_MS
@@ -79,4 +79,20 @@ export class Newsstand {
       ]
     })
   }
+}
+
+const PAGE = 500
+
+/** All that recent news says of these components. */
+export async function mentionsOf(db: OrgDb, components: Component[], now: Date): Promise<Finding[]> {
+  const mentions: Finding[] = []
+  const publishedAt = { gt: new Date(+now - NEWS_LIFE_MS) }
+  for (let after: string | undefined = ''; after !== undefined && components.length > 0; ) {
+    const where = { publishedAt, id: { gt: after } }
+    const items: NewsItem[] = await db.newsItem.findMany({ where, orderBy: { id: 'asc' }, take: PAGE })
+    const stand = new Newsstand(items)
+    for (const component of components) mentions.push(...stand.about(component))
+    after = items[PAGE - 1]?.id
+  }
+  return mentions
 }

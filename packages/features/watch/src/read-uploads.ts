@@ -66,7 +66,11 @@ export async function readNextUpload(watch: Watch, kind: 'inventory' | 'advisori
     await (upload.system ? readInventoryFile : readAdvisoryFile)(watch, upload)
   } catch (error) {
     if (!(error instanceof Problem)) throw error
-    await change(watch, (db) => finish(db, upload, { error: storable(error.message) }))
+    const failure = { error: storable(error.message) }
+    await change(watch, async (db) => {
+      if (!upload.system) await db.source.updateMany({ where: { kind: 'upload', name: upload.path }, data: failure })
+      await finish(db, upload, failure)
+    })
   }
   return true
 }

@@ -37,7 +37,9 @@ test('severity, applicability and staleness are judged apart', async () => {
   await api.confirmInventory(org.watch, 'old', by)
   await work()
   expect(await org.findings({ system: 'old' })).toEqual([])
-  await work(7 * DAY)
+  clock.ms += 7 * DAY + 1
+  expect((await org.coverage('inside')).gaps).toContain('inside: The inventory is stale')
+  await work()
   expect(await of('inside')).toMatchObject([{ applicability: 'unknown', lastVerdict: 'affected' }, { kind: 'stale' }])
   await api.saveSettings(org.watch, { staleAfterDays: 30, atOnceFrom: 'high' }, by)
   await work()
@@ -75,6 +77,21 @@ test('the owner alone is alerted, and only by a material change', async () => {
     'Also known as CVE-2026-1',
     'The inventory now has example-parser 1.2.0, 1.2.1',
     'It is fixed in 1.3.0. Reopened',
+  ])
+})
+
+test('each release line is told its own fix', async () => {
+  const { org, work } = await setUp()
+  const record = osv('GHSA-1')
+  record.affected[0].ranges[0].events.push({ introduced: '2.0.0' }, { fixed: '2.0.5' }, { introduced: '3.0.0' })
+  await org.advise(record)
+  await org.install(
+    'shop',
+    ['1.2.0', '1.4.0', '2.0.0', '2.0.1', '3.0.0'].map((version) => `example-parser@${version}`),
+  )
+  await work()
+  expect((await org.findings()).map(({ nextStep }) => nextStep)).toEqual([
+    'Upgrade example-parser 1.2.0 to 1.3.0; 2.0.0, 2.0.1 to 2.0.5. No fix is recorded: mitigate, or replace example-parser',
   ])
 })
 

@@ -152,7 +152,7 @@ function Assessment({ finding }: { finding: Finding }) {
             </>,
           ],
           ['EPSS', typeof epss === 'number' && `${(epss * 100).toFixed(1)}%`],
-          ['Known as', kind === 'advisory' && <Untrusted text={ids.join(', ')} />],
+          ['Known as', kind === 'advisory' && <Untrusted multiline text={ids.join('\n')} />],
           [
             'Source',
             url && (

@@ -39,7 +39,7 @@ import {
 const columns: Column<FindingView>[] = [
   {
     header: 'Finding',
-    cell: ({ kind, ids, title, subject, state, system }) => (
+    cell: ({ kind, ids, title, subject, state, system, priority }) => (
       <>
         <Untrusted className="line-clamp-2 font-medium" text={title} />
         <Untrusted
@@ -52,7 +52,9 @@ const columns: Column<FindingView>[] = [
             .filter(Boolean)
             .join(' · ')}
         />
-        <span className="text-muted text-xs md:hidden">{system}</span>
+        <span className="text-muted text-xs md:hidden">
+          {system} · {inWords(priority)} priority
+        </span>
       </>
     ),
   },
@@ -63,12 +65,22 @@ const columns: Column<FindingView>[] = [
     className: 'whitespace-nowrap',
   },
   { header: 'Priority', cell: ({ priority }) => <PriorityBadge value={priority} />, hideOnPhone: true },
-  { header: 'Applicability', cell: ({ applicability }) => <Verdict value={applicability} /> },
+  {
+    header: 'Applicability',
+    cell: ({ applicability, lastVerdict }) => (
+      <>
+        <Verdict value={applicability} />
+        {lastVerdict && (
+          <span className="block whitespace-nowrap text-muted text-xs">Was {inWords(lastVerdict).toLowerCase()}</span>
+        )}
+      </>
+    ),
+  },
   { header: 'Severity', cell: ({ severity }) => inWords(severity), hideOnPhone: true },
   {
     header: 'Next step',
-    cell: ({ nextStep }) => <Untrusted className="line-clamp-2 text-muted" text={nextStep} />,
-    className: 'max-xl:hidden',
+    cell: ({ nextStep }) => <Untrusted className="text-muted" text={nextStep} />,
+    className: 'w-64 min-w-64 max-xl:hidden',
   },
 ]
 

@@ -13,6 +13,7 @@ import {
   DataTable,
   EmptyState,
   Field,
+  FilterBar,
   formatNumber,
   Input,
   keysetPaging,
@@ -134,16 +135,11 @@ export function Components({ system: { name: system, files } }: { system: System
     </ConfirmDialog>
   )
   return (
-    <Card
-      flush
-      title="Components"
-      actions={
-        <>
-          <SearchFilter placeholder="Search components" />
-          {mayEdit && add}
-        </>
-      }
-    >
+    <>
+      <FilterBar>
+        <SearchFilter placeholder="Search components" />
+        {mayEdit && add}
+      </FilterBar>
       <DataTable
         label="Components"
         query={query}
@@ -177,6 +173,6 @@ export function Components({ system: { name: system, files } }: { system: System
           />
         }
       />
-    </Card>
+    </>
   )
 }

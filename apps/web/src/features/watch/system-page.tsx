@@ -8,7 +8,7 @@ import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, buttonClass, Card, Code, ConfirmDialog, Facts, Loaded, PageHeader, plural } from '@/ui'
+import { Button, buttonClass, Card, Code, ConfirmDialog, Facts, Loaded, PageHeader, plural, Tabs } from '@/ui'
 import { FindingsTable } from './findings-page.tsx'
 import { Components, Files } from './inventory.tsx'
 import { CoverageNotice, inWords } from './parts.tsx'
@@ -115,16 +115,12 @@ export function SystemPage({ name }: { name: string }) {
               <Files system={system} />
               <About system={system} />
             </div>
-            {system.updatedAt && (
-              <Card
-                flush
-                title="Findings"
-                actions={<OrgLink to={`/findings?system=${name}&state=all`}>All, with resolved</OrgLink>}
-              >
-                <FindingsTable filter={{ system: name }} />
-              </Card>
-            )}
-            <Components system={system} />
+            <Tabs
+              tabs={[
+                { value: 'findings', label: 'Findings', content: <FindingsTable filter={{ system: name }} /> },
+                { value: 'components', label: 'Components', content: <Components system={system} /> },
+              ]}
+            />
           </div>
         </>
       )}

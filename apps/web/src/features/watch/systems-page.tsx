@@ -24,7 +24,7 @@ import {
   Time,
   useUrlFilters,
 } from '@/ui'
-import { inWords, Options, PUSH_COMMAND } from './parts.tsx'
+import { Options, PUSH_COMMAND } from './parts.tsx'
 
 export const readFacts = (form: FormData): SystemInput => ({
   owner: String(form.get('owner')) || null,
@@ -121,7 +121,7 @@ export function SystemsPage() {
         actions={can('inventory') && <NewSystem />}
       />
       <FilterBar>
-        <SearchFilter placeholder="Search name, owner or environment" />
+        <SearchFilter placeholder="Search systems" />
       </FilterBar>
       <DataTable
         label="Systems"
@@ -136,7 +136,7 @@ export function SystemsPage() {
               <>
                 <span className="block font-medium">{name}</span>
                 <span className="text-muted text-xs">
-                  {environment} · {inWords(exposure)}
+                  {environment} · {exposure}
                 </span>
               </>
             ),

@@ -10,6 +10,7 @@ import { change, HOUR_MS, storable, touchKeys, type Watch } from '../watch.ts'
 import { get, MIB } from './reading.ts'
 
 const MAX_ITEMS = 500
+const MAX_KEPT = 2000
 const MAX_TEXT = 6000
 
 /** The fields of RSS, RDF, Atom and JSON Feed items that matter here. */
@@ -90,6 +91,10 @@ export async function readNextNewsFeed(watch: Watch, outbound: Outbound): Promis
     const OR = [expired, { id: { in: changed.map(({ id }) => id) } }]
     await db.newsItem.deleteMany({ where: { sourceId: source.id, OR } })
     await db.newsItem.createMany({ data: changed, skipDuplicates: true })
+    await db.$executeRaw`
+      DELETE FROM news_items WHERE org_id = ${orgId} AND id IN (
+        SELECT id FROM news_items WHERE org_id = ${orgId} AND source_id = ${source.id}
+        ORDER BY published_at DESC OFFSET ${MAX_KEPT})`
     await db.$executeRaw`
       INSERT INTO touches SELECT org_id, system, key FROM findings WHERE org_id = ${orgId} AND kind = 'news' AND NOT gone
       ON CONFLICT DO NOTHING`

@@ -71,7 +71,7 @@ export const readOsv: Reader = async (services, { id, syncedAt }) => {
     await services.database.global.feed.update({ where: { id }, data: { total, done: total - missing.size } })
   }
   await takeStock()
-  if (missing.size > (syncedAt ? MAX_SINGLY : total / 2) || missing.size > MAX_SINGLY) {
+  if (missing.size > MAX_SINGLY || (!syncedAt && missing.size === total)) {
     await importArchive(services, id, base, missing)
     await takeStock()
   }

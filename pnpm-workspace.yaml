@@ -9,6 +9,8 @@ packages:
 
 # Versions that more than one package uses.
 catalog:
+  "@modelcontextprotocol/client": 2.6.0
+  "@modelcontextprotocol/server": 2.6.0
   "@playwright/test": 1.66.1
   "@types/pg": 8.23.1
   bullmq: 6.9.0

@@ -12,6 +12,7 @@ import { fetchPython } from '../packages/clients/sdk-python/tests/environments/f
 const DEBIAN_PACKAGES = [
   'bubblewrap',
   'chromium',
+  'nginx-light',
   'python3-build',
   'python3-hatchling',
   'python3-httpx',

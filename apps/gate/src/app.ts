@@ -1,8 +1,12 @@
 import { Problem } from '@leasegate/contract'
 import Fastify, { type FastifyInstance, LogController } from 'fastify'
 import { serveRoutes } from './api.ts'
+import { serveHttpGateways } from './gateways/http.ts'
+import { serveMcp } from './gateways/mcp.ts'
+import { serveOAuth } from './gateways/oauth.ts'
 import { openApiDocument } from './openapi.ts'
 import { sendProblem } from './problems.ts'
+import { echoRequestId } from './routes/authzen.ts'
 import { routes } from './routes/index.ts'
 import { escapeMemoryKey } from './routes/memory.ts'
 import type { Services } from './services.ts'
@@ -38,7 +42,9 @@ export function createApp(services: Services): FastifyInstance {
   })
   app.get('/v1/openapi.json', () => openApiDocument(routes, PUBLIC_URL))
 
+  app.addHook('onRoute', echoRequestId)
   app.register(async (api) => serveRoutes(api, routes, services))
+  for (const serve of [serveHttpGateways, serveMcp, serveOAuth]) app.register(async (own) => serve(own, services))
   if (WEB_URL) app.register((web) => forwardToWeb(web, WEB_URL, PUBLIC_URL))
   return app
 }

@@ -26,7 +26,7 @@ export function sendProblem(error: unknown, request: FastifyRequest, reply: Fast
     lastLogged = problem.cause
     request.log.error({ err: problem.cause, requestId: request.id, route: request.routeOptions.url }, problem.code)
   }
-  if (problem.status === 401) reply.header('www-authenticate', 'Bearer')
+  if (problem.status === 401 && !reply.hasHeader('www-authenticate')) reply.header('www-authenticate', 'Bearer')
   if (problem.extensions.retryAfter) reply.header('retry-after', problem.extensions.retryAfter)
   reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem))
 }

@@ -1,7 +1,9 @@
 import type { Config } from '@leasegate/config'
 import { Database } from '@leasegate/db'
+import { Gateway } from '@leasegate/gateway'
 import { Keyring } from '@leasegate/keyring'
 import { Ledger } from '@leasegate/ledger'
+import { createOutbound, type Outbound } from '@leasegate/outbound'
 
 /** What one gate holds for all its requests. */
 export interface Services {
@@ -9,6 +11,8 @@ export interface Services {
   readonly database: Database
   readonly keyring: Keyring
   readonly ledger: Ledger
+  readonly outbound: Outbound
+  readonly gateway: Gateway
   close(): Promise<void>
 }
 
@@ -16,12 +20,16 @@ export function openServices(config: Config, clock?: () => number): Services {
   const database = new Database(config.DATABASE_URL)
   const keyring = new Keyring(config.LEASEGATE_SECRET)
   const ledger = new Ledger({ database, keyring, publicUrl: config.PUBLIC_URL, clock })
+  const outbound = createOutbound({ allowPrivate: config.LEASEGATE_ALLOW_PRIVATE })
   return {
     config,
     database,
     keyring,
     ledger,
+    outbound,
+    gateway: new Gateway({ database, keyring, ledger, outbound }),
     async close() {
+      await outbound.close()
       await ledger.close()
       await database.close()
     },

@@ -1,4 +1,5 @@
 import { activityJobs } from '@leasegate/activity/jobs'
+import { gatewayJobs } from '@leasegate/gateway/jobs'
 import { historyJobs } from '@leasegate/history/jobs'
 import type { JobHandler } from '@leasegate/jobs'
 import { notifyJobs } from '@leasegate/notify/jobs'
@@ -12,6 +13,7 @@ export const jobLists: ((services: Services) => JobHandler[])[] = [
   expiryJobs,
   probeJobs,
   watchJobs,
+  gatewayJobs,
   historyJobs,
   notifyJobs,
   activityJobs,

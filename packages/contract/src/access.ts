@@ -11,13 +11,14 @@ export const permissions = {
   approve: 'Approve and reject actions',
   reconcile: 'Resolve unknown outcomes',
   release: 'Resume what is paused, and reset a standing task',
-  enrol: "Enrol one's own machine",
+  enrol: "Enrol one's own machine or desktop client",
   administer: 'Manage members, admin and receiver keys, and settings',
   own: 'Pause, export or delete the organization, and set how it signs in and signs',
   act: 'Ask for leases and settle them',
   delegate: 'Create, complete, mark and revoke its own tasks',
   redeem: 'Redeem and settle leases addressed to it',
   machine: 'Fetch coding rules and upload hook logs',
+  connect: "Use MCP servers from a person's desktop client",
 } as const
 
 export type Permission = keyof typeof permissions
@@ -39,7 +40,7 @@ export const rolePermissions: Readonly<Record<Role, readonly Permission[]>> = {
   viewer: ['read'],
 }
 
-export const KeyKind = z.enum(['admin', 'agent', 'receiver', 'machine'])
+export const KeyKind = z.enum(['admin', 'agent', 'receiver', 'machine', 'personal'])
 export type KeyKind = z.output<typeof KeyKind>
 export type CredentialKind = KeyKind | 'task'
 
@@ -49,6 +50,7 @@ export const credentialPermissions: Readonly<Record<CredentialKind, readonly Per
   task: ['act', 'delegate'],
   receiver: ['redeem'],
   machine: ['machine'],
+  personal: ['connect'],
 }
 
 /** Who did something, as the log records it. A person's `name` is their email address. */

@@ -15,9 +15,11 @@ function endOfString(source: string, start: number): number {
 
 const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '')
 
-function checkNumber(literal: string): void {
+/** Is told of each number beyond the range in which a double holds every integer. */
+type OnLarge = (literal: string, at: number) => void
+
+function refuseInexact(literal: string): void {
   const value = Number(literal)
-  if (!(Math.abs(value) > Number.MAX_SAFE_INTEGER)) return
   const exact = Number.isFinite(value) ? [value.toExponential(), BigInt(value).toString()] : []
   if (!exact.map(significantDigits).includes(significantDigits(literal))) {
     throw invalid(`The integer ${literal.slice(0, 40)} is too large for a double to hold exactly. Send it as a string.`)
@@ -27,7 +29,7 @@ function checkNumber(literal: string): void {
 const NUMBER = /[\d.eE+-]+/y
 
 /** Finds what `JSON.parse` would hide or round. Syntax is left to it. */
-function inspect(source: string): void {
+function inspect(source: string, onLarge: OnLarge): void {
   const escapes = source.includes('\\')
   const open: (Set<string> | undefined)[] = []
   let last = ''
@@ -52,7 +54,8 @@ function inspect(source: string): void {
     } else if (char >= '0' && char <= '9') {
       NUMBER.lastIndex = at
       NUMBER.test(source)
-      checkNumber(source.slice(at, NUMBER.lastIndex))
+      const literal = source.slice(at, NUMBER.lastIndex)
+      if (Math.abs(Number(literal)) > Number.MAX_SAFE_INTEGER) onLarge(literal, at)
       at = NUMBER.lastIndex - 1
     }
   }
@@ -60,12 +63,21 @@ function inspect(source: string): void {
 
 /**
  * Parses JSON that every other parser reads the same way, so that a digest covers what the receiver will see.
- * Duplicate keys, lone surrogates, integers that a double cannot hold and deep nesting are refused.
+ * Duplicate keys, lone surrogates, integers that a double cannot hold and deep nesting are refused. A relay that
+ * forwards the bytes as they came asks for large integers as `text` instead.
  */
-export function parseStrictJson(source: string): unknown {
+export function parseStrictJson(source: string, largeIntegers: 'refuse' | 'text' = 'refuse'): unknown {
+  let quoted = ''
+  let copied = 0
+  const quote: OnLarge = (literal, at) => {
+    const start = source[at - 1] === '-' ? at - 1 : at
+    quoted += `${source.slice(copied, start)}"${source.slice(start, at)}${literal}"`
+    copied = at + literal.length
+  }
   try {
-    inspect(source)
-    return JSON.parse(source)
+    inspect(source, largeIntegers === 'text' ? quote : refuseInexact)
+    const value: unknown = JSON.parse(source)
+    return copied === 0 ? value : JSON.parse(quoted + source.slice(copied))
   } catch (error) {
     throw error instanceof SyntaxError ? invalid(`The body is not JSON: ${error.message}`) : error
   }

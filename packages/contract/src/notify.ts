@@ -89,6 +89,13 @@ export const topics = {
     path: '/audit',
     permission: 'read',
   },
+  'tool.quarantined': {
+    label: 'A reviewed MCP tool changed',
+    many: 'MCP servers changed reviewed tools',
+    path: '/mcp',
+    permission: 'read',
+    suggested: true,
+  },
   'history.broken': {
     label: 'The audit log does not verify',
     many: 'faults were found in the audit log',

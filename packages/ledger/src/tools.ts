@@ -5,7 +5,7 @@ import { hashToken, type Keyring, randomToken } from '@leasegate/keyring'
 import { compilePolicy, type Policy } from '@leasegate/policy'
 import QuickLRU from 'quick-lru'
 
-const TOKEN = /^lg_(admin|agent|task|receiver|machine)_([0-9a-z]{24})_([0-9a-z]{24})_[\w-]{43}$/
+const TOKEN = /^lg_(admin|agent|task|receiver|machine|personal)_([0-9a-z]{24})_([0-9a-z]{24})_[\w-]{43}$/
 
 /** A token names its organization and its record, since row-level security allows no search across organizations. */
 export function parseCredential(token: string): Credential {

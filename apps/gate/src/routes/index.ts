@@ -2,10 +2,13 @@ import type { Route } from '../route.ts'
 import { actionRoutes } from './actions.ts'
 import { activityRoutes } from './activity.ts'
 import { agentRoutes } from './agents.ts'
+import { authzenRoutes } from './authzen.ts'
+import { connectionRoutes } from './connections.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { machineRoutes } from './machines.ts'
 import { memoryRoutes } from './memory.ts'
+import { mcpRoutes } from './mcp.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
 import { studioRoutes } from './studio.ts'
@@ -27,5 +30,8 @@ export const routes: readonly Route[] = [
   ...studioRoutes,
   ...machineRoutes,
   ...watchRoutes,
+  ...mcpRoutes,
+  ...connectionRoutes,
+  ...authzenRoutes,
   ...orgRoutes,
 ]

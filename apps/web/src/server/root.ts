@@ -4,6 +4,7 @@ import { agentsRouter } from '../features/agents/router.ts'
 import { approvalsRouter } from '../features/approvals/router.ts'
 import { authRouter } from '../features/auth/router.ts'
 import { controlsRouter } from '../features/controls/router.ts'
+import { connectionsRouter, desktopRouter, mcpRouter, upstreamAccessRouter } from '../features/gateway/router.ts'
 import { historyRouter } from '../features/history/router.ts'
 import { keysRouter } from '../features/keys/router.ts'
 import { machinesRouter } from '../features/machines/router.ts'
@@ -24,6 +25,10 @@ export const appRouter = router({
   agents: agentsRouter,
   approvals: approvalsRouter,
   controls: controlsRouter,
+  connections: connectionsRouter,
+  desktop: desktopRouter,
+  mcp: mcpRouter,
+  upstreamAccess: upstreamAccessRouter,
   history: historyRouter,
   keys: keysRouter,
   notify: notifyRouter,

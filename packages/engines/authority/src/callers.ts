@@ -98,11 +98,11 @@ export function asTask(world: World, taskId: string): Caller {
   return { kind: 'task', taskId, agent: world.need('task', taskId).agent }
 }
 
-/** The task that a caller acts as: its own, or its agent's standing task. */
+/** The task that a caller acts as: its own, its personal key's, or its agent's standing task. */
 export function actingTask(world: World, caller: Caller): Readonly<Task> {
   if (caller.kind === 'task') return world.need('task', caller.taskId)
   if (caller.kind === 'key' && caller.key.agent) {
-    return world.need('task', world.need('agent', caller.key.agent).standingTaskId)
+    return world.need('task', caller.key.taskId ?? world.need('agent', caller.key.agent).standingTaskId)
   }
   throw new Problem('FORBIDDEN', 'Only a task token or an agent key can act.')
 }

@@ -1,7 +1,9 @@
 import type { Operation, RegisteredOperation } from '@leasegate/policy'
 import { matchesPattern } from '@leasegate/policy/patterns'
-import { actorOf, type Caller } from './callers.ts'
+import { actingTask, actorOf, type Caller } from './callers.ts'
 import { definitionOf } from './cases.ts'
+import { chainOf, endingOf } from './chain.ts'
+import { firstRefusal, grantChecks, operationIsGranted } from './checks.ts'
 import { activePolicy } from './policies.ts'
 import type { Block } from './records.ts'
 import { close, loggable } from './transitions.ts'
@@ -12,6 +14,19 @@ import type { World } from './world.ts'
 /** An operation as the evaluator sees it now: declared, built in or registered. */
 export function getOperation(world: World, name: string): Operation | undefined {
   return definitionOf(world, activePolicy(world), name)
+}
+
+/** Whether the caller's task is live and holds a grant for the operation: on `resource`, or without it on any. */
+export function isGranted(world: World, caller: Caller, operation: string, resource?: string): boolean {
+  const task = actingTask(world, caller)
+  const claim = { world, chain: chainOf(world, task), operation, resource, external: undefined }
+  return !endingOf(world, task) && !firstRefusal(resource === undefined ? [operationIsGranted] : grantChecks, claim)
+}
+
+/** Records a change to a gateway's own rows, so that every gate stops answering from its copy of them. */
+export function reviseCatalogue(world: World, caller: Caller, type: string, details: object): void {
+  world.edit('org', 'org').catalogueVersion = (world.org.catalogueVersion ?? 0) + 1
+  world.record<string>(type, { ...details, by: actorOf(caller) })
 }
 
 /** Makes an operation known. It allows nothing: a grant and a rule are still needed. */

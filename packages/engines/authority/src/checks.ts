@@ -82,7 +82,7 @@ function operationIsKnown({ world, policy, definition, operation }: Case): Refus
 
 const notGranted = (message: string): Refusal => ({ code: 'GRANT_DENIED', message: `${message} Do not retry.` })
 
-function operationIsGranted({ world, chain, operation }: Claim): Refusal | undefined {
+export function operationIsGranted({ world, chain, operation }: Claim): Refusal | undefined {
   let delegator = chain.task.agents[0] as string
   for (const { agent } of chain.tasks) {
     if (agent !== delegator && !world.need('agent', delegator).delegatesTo.includes(agent)) {

@@ -33,6 +33,7 @@ export { cancelAction, getStanding, leaseAction, renewLease } from './leases.ts'
 export { type LimitUse, listLimits } from './limits.ts'
 export { changeSettings, getJwks, getOrg, type OrgView, pauseOrg, resumeOrg, rotateSigningKey } from './org.ts'
 export { reconcileAction, settleAction } from './outcomes.ts'
+export * from './personal.ts'
 export { activatePolicy, activePolicy, getPolicy, type PolicyChange } from './policies.ts'
 export {
   getAction,

@@ -37,12 +37,18 @@ function findKey(world: World, id: string): Readonly<Key> {
 
 /** Whoever can make or rotate a key gets its power, so no key can do that for an admin key. */
 function authorizeIssue(caller: Caller, kind: Key['kind']): void {
-  const needs = { agent: 'agents', receiver: 'agents', admin: 'administer', machine: 'enrol' } as const
+  const needs = {
+    agent: 'agents',
+    receiver: 'agents',
+    admin: 'administer',
+    machine: 'enrol',
+    personal: 'enrol',
+  } as const
   authorize(caller, [needs[kind]])
 }
 
 /** A machine key asks on the standing task of `agent`, and lasts as long as its member does. */
-export type NewKey = KeyInput | { kind: 'machine'; name: string; agent: string; userId: string }
+export type NewKey = KeyInput | { kind: 'machine' | 'personal'; name: string; agent: string; userId: string }
 
 export function createKey(world: World, caller: Caller, input: NewKey): CreatedKey {
   authorizeIssue(caller, input.kind)
@@ -55,7 +61,7 @@ export function createKey(world: World, caller: Caller, input: NewKey): CreatedK
   const { token, hash } = world.tools.mint(kind, world.head.org, id)
   const key = world.add('key', {
     ...{ id, kind, name, agent, hash, hint: token.slice(-HINT_LENGTH), createdAt: world.now },
-    userId: input.kind === 'machine' ? input.userId : undefined,
+    userId: 'userId' in input ? input.userId : undefined,
     scopes: input.kind === 'admin' ? (input.scopes ?? [...Scope.options]) : [],
   })
   const view = keyView(key)
@@ -68,6 +74,9 @@ export function rotateKey(world: World, caller: Caller, id: string, { overlapSec
   const { kind, revokedAt } = findKey(world, id)
   authorizeIssue(caller, kind)
   if (kind === 'machine') throw new Problem('CONFLICT', "A machine's key is replaced by enrolling it again.")
+  if (kind === 'personal' && caller.kind !== 'system') {
+    throw new Problem('CONFLICT', 'A personal key is replaced by connecting the client again.')
+  }
   if (revokedAt !== undefined) throw new Problem('CONFLICT', 'The key was revoked. Create a new one.')
   const { token, hash } = world.tools.mint(kind, world.head.org, id)
   const key = world.edit('key', id)

@@ -32,6 +32,8 @@ export interface OrgState {
   signingKeyId: string
   settings: Settings
   blocks: Block[]
+  /** Rises with every change to what the gateways keep in their own tables. */
+  catalogueVersion?: number
 }
 
 export interface SigningKey {
@@ -85,10 +87,12 @@ export interface Key {
   id: string
   kind: KeyKind
   name: string
-  /** Of an agent or machine key. */
+  /** Of an agent, machine or personal key. */
   agent?: string
-  /** The member whose machine holds it. */
+  /** The member whose machine or desktop client holds it. */
   userId?: string
+  /** The task that a personal key acts as now. */
+  taskId?: string
   scopes: Scope[]
   hash: string
   hint: string

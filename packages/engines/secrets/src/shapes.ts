@@ -16,7 +16,10 @@ const looksRandom = (secret: string): boolean =>
  * unbounded run, or can start only where such a run starts.
  */
 export const issuedShapes: readonly Shape[] = [
-  { kind: 'leasegate-token', pattern: /lg_(?:admin|agent|task|receiver|machine|lease)_[\w-]{30,}/g },
+  {
+    kind: 'leasegate-token',
+    pattern: /lg_(?:admin|agent|task|receiver|machine|personal|access|refresh|lease)_[\w-]{30,}/g,
+  },
   {
     kind: 'private-key',
     pattern: /-----BEGIN[ +][A-Z0-9 +]{0,24}PRIVATE[ +]KEY(?: BLOCK)?-----[\s\S]*?(?:-----END[A-Z0-9 +]{1,48}-----|$)/g,

@@ -52,7 +52,7 @@ function KeyMenu({ apiKey: { id, kind, name, revokedAt } }: { apiKey: KeyView })
   return (
     <>
       <Menu label={`Options for the key ${name}`}>
-        {kind !== 'machine' && can('agents') && (
+        {kind !== 'machine' && kind !== 'personal' && can('agents') && (
           <MenuItem icon={<RefreshCw />} onSelect={() => setDialog('rotate')}>
             Rotate
           </MenuItem>

@@ -25,6 +25,8 @@ export const navigation: Destination[] = [
   { group: 'Authority', label: 'Keys', path: '/keys', icon: icons.KeyRound },
 
   // Protect: what watches the agents' tools and machines.
+  { group: 'Protect', label: 'MCP servers', path: '/mcp', icon: icons.Blocks },
+  { group: 'Protect', label: 'Connections', path: '/connections', icon: icons.Cable },
   { group: 'Protect', label: 'Machines', path: '/machines', icon: icons.Laptop },
   { group: 'Protect', label: 'Systems', path: '/systems', icon: icons.Boxes },
   { group: 'Protect', label: 'Findings', path: '/findings', icon: icons.ShieldAlert },

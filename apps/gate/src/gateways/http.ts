@@ -1,0 +1,54 @@
+import { MAX_BODY_BYTES, Problem } from '@leasegate/contract'
+import { HttpMethod } from '@leasegate/contract/gateway'
+import { forwardAuth, type HttpReply, type HttpRequest, proxy } from '@leasegate/gateway'
+import type { FastifyInstance, FastifyReply, FastifyRequest, RouteHandlerMethod } from 'fastify'
+import { bearerToken } from '../input.ts'
+import type { Services } from '../services.ts'
+
+/** Aborts when the client leaves before it has been answered. */
+export function whenGone({ raw }: FastifyReply): AbortSignal {
+  const controller = new AbortController()
+  if (raw.closed) controller.abort()
+  raw.once('close', () => raw.writableFinished || controller.abort())
+  return controller.signal
+}
+
+/** Gateways pass bytes on, so they read each body themselves, whatever its type. */
+export function keepBodies(app: FastifyInstance): void {
+  app.removeAllContentTypeParsers()
+  app.addContentTypeParser('*', { parseAs: 'buffer', bodyLimit: MAX_BODY_BYTES }, (_, body, done) => done(null, body))
+}
+
+/** Taken from the request line, since the router's parameters have been decoded. */
+function split({ url, method, headers, body }: FastifyRequest): [connection: string, request: HttpRequest] {
+  const [, connection = '', target = ''] = /^\/[^/]+\/([^/?]*)(.*)$/s.exec(url) ?? []
+  return [connection, { method, target, headers, body: body as Buffer | undefined }]
+}
+
+const send = (reply: FastifyReply, { status, headers, body }: HttpReply): FastifyReply =>
+  reply.code(status).headers(headers).send(body)
+
+/** The HTTP proxy, and the two forms of forward auth. */
+export function serveHttpGateways(app: FastifyInstance, { gateway }: Services): void {
+  keepBodies(app)
+  const serve = (url: string, handler: RouteHandlerMethod) => app.route({ method: HttpMethod.options, url, handler })
+
+  serve('/proxy/*', async (request, reply) =>
+    send(reply, await proxy(gateway, bearerToken(request), ...split(request), whenGone(reply))),
+  )
+
+  // Envoy keeps the method and the path, and passes on headers that the client chose, so none of those is believed.
+  serve('/ext-authz/*', async (request, reply) =>
+    send(reply, await forwardAuth(gateway, bearerToken(request), ...split(request))),
+  )
+
+  serve('/forward-auth/*', async (request, reply) => {
+    const token = bearerToken(request)
+    const { 'x-forwarded-method': method, 'x-forwarded-uri': target } = request.headers
+    const [connection, sent] = split(request)
+    if (typeof method !== 'string' || typeof target !== 'string' || sent.target.startsWith('/')) {
+      throw new Problem('REQUEST_INVALID', 'Call /forward-auth/CONNECTION with X-Forwarded-Method and X-Forwarded-Uri.')
+    }
+    return send(reply, await forwardAuth(gateway, token, connection, { ...sent, method, target }))
+  })
+}

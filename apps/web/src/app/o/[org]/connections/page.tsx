@@ -1,0 +1,7 @@
+import { ConnectionsPage } from '@/features/gateway/connections-page.tsx'
+
+export const metadata = { title: 'Connections' }
+
+export default function Page() {
+  return <ConnectionsPage />
+}

@@ -1,0 +1,137 @@
+'use client'
+
+import { Mark } from '@leasegate/contract'
+import { HttpMethod, type HttpRoute } from '@leasegate/contract/gateway'
+import { useMutation } from '@tanstack/react-query'
+import { Pencil, Plus, Trash2, Upload } from 'lucide-react'
+import { useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import {
+  Button,
+  Checkbox,
+  ConfirmDialog,
+  Dialog,
+  DialogFooter,
+  Field,
+  Input,
+  Notice,
+  plural,
+  Select,
+  Untrusted,
+} from '@/ui'
+
+export function RouteDialog({ connection, route }: { connection: string; route?: HttpRoute }) {
+  const set = useMutation(useTRPC().connections.setRoute.mutationOptions(useRefresh()))
+
+  function save(form: FormData) {
+    const { name, method, path, effect, lists } = Object.fromEntries(form)
+    const fields = {
+      name,
+      method,
+      path,
+      effect,
+      marks: form.getAll('marks'),
+      lists: String(lists)
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    }
+    return set.mutateAsync({ connection, instead: route?.name, route: { ...route, ...fields } as HttpRoute })
+  }
+
+  return (
+    <ConfirmDialog
+      title={route ? `Change ${route.name}` : 'Add a route'}
+      trigger={
+        route ? (
+          <Button size="icon" variant="ghost" aria-label={`Change ${route.name}`} icon={<Pencil />} />
+        ) : (
+          <Button icon={<Plus />}>Add a route</Button>
+        )
+      }
+      confirmLabel="Save the route"
+      onConfirm={save}
+    >
+      <Field label="Name" hint={`Its operation is http.${connection}.NAME`}>
+        <Input name="name" required defaultValue={route?.name} autoCapitalize="none" />
+      </Field>
+      <div className="grid grid-cols-[7rem_1fr] gap-3">
+        <Field label="Method">
+          <Select name="method" defaultValue={route?.method}>
+            {HttpMethod.options.map((method) => (
+              <option key={method}>{method}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Path">
+          <Input name="path" required placeholder="/orders/{id}" defaultValue={route?.path} autoCapitalize="none" />
+        </Field>
+      </div>
+      <Field label="Effect">
+        <Select name="effect" defaultValue={route?.effect ?? 'write'}>
+          <option value="read">Only reads</option>
+          <option value="write">Writes</option>
+        </Select>
+      </Field>
+      {Mark.options.map((mark) => (
+        <Checkbox
+          key={mark}
+          name="marks"
+          value={mark}
+          label={`Returns ${mark} data`}
+          defaultChecked={route?.marks.includes(mark)}
+        />
+      ))}
+      <Field label="Fields that are lists" hint="Query and form fields that may be repeated.">
+        <Input name="lists" defaultValue={route?.lists.join(', ')} autoCapitalize="none" />
+      </Field>
+    </ConfirmDialog>
+  )
+}
+
+export function RemoveRoute({ connection, name }: { connection: string; name: string }) {
+  const set = useMutation(useTRPC().connections.setRoute.mutationOptions(useRefresh()))
+  return (
+    <ConfirmDialog
+      danger
+      title={`Remove ${name}`}
+      description="Its open approvals are voided. Requests that no other route matches are refused."
+      trigger={<Button size="icon" variant="ghost" aria-label={`Remove ${name}`} icon={<Trash2 />} />}
+      confirmLabel="Remove the route"
+      onConfirm={() => set.mutateAsync({ connection, instead: name })}
+    />
+  )
+}
+
+export function ImportDialog({ connection }: { connection: string }) {
+  const { mutateAsync, data, reset } = useMutation(useTRPC().connections.import.mutationOptions(useRefresh()))
+  return (
+    <>
+      <ConfirmDialog
+        title="Import routes from OpenAPI"
+        description="GET, HEAD and OPTIONS are taken for reads. The routes that you have stay as they are."
+        trigger={<Button icon={<Upload />}>Import OpenAPI</Button>}
+        confirmLabel="Import"
+        onConfirm={async (form) => mutateAsync({ connection, source: await (form.get('file') as File).text() })}
+      >
+        <Field label="Description, as JSON or YAML">
+          <Input name="file" type="file" required accept=".json,.yaml,.yml" className="py-1" />
+        </Field>
+      </ConfirmDialog>
+      {data && (
+        <Dialog
+          open
+          onOpenChange={reset}
+          title={`Added ${plural(data.routes.length, 'route')}`}
+          description="Check their effects: some APIs change things on GET."
+        >
+          {data.skipped.length > 0 && (
+            <Notice tone="warning" title={`${data.skipped.length} could not be mapped`}>
+              <Untrusted multiline text={data.skipped.slice(0, 50).join('\n')} />
+            </Notice>
+          )}
+          <DialogFooter cancel="Done" />
+        </Dialog>
+      )}
+    </>
+  )
+}

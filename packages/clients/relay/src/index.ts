@@ -1,0 +1,2 @@
+export { relay } from './pipeline.ts'
+export type * from './types.ts'

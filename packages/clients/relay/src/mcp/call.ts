@@ -1,0 +1,154 @@
+import { createHash } from 'node:crypto'
+import type { Answer, Args, Outcome } from '@leasegate/contract'
+import type { McpOffer } from '@leasegate/contract/gateway'
+import { type Client, ProtocolError, type RequestOptions } from '@modelcontextprotocol/client'
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  LOG_LEVEL_META_KEY,
+  type Progress,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server'
+import { relay } from '../pipeline.ts'
+import type { Dispatched, Relayed } from '../types.ts'
+import { describeFailure, outcomeOfFailure } from './failures.ts'
+import type { Governor } from './types.ts'
+import type { RunningCall, Upstream } from './upstream.ts'
+
+export type Reply<Result> = { readonly result: Result } | { readonly error: ProtocolError }
+
+/** One request from a client, and what it is served with. */
+export interface Turn {
+  readonly server: Server
+  readonly context: ServerContext
+  readonly governor: Governor
+  readonly upstream: Upstream
+}
+
+export interface Call<Result> {
+  readonly offer: McpOffer
+  readonly resource?: string
+  readonly args: Args
+  /** `extra` belongs in the request's parameters. */
+  send(client: Client, args: Args, extra: object, options: RequestOptions): Promise<Result>
+}
+
+const IDEMPOTENCY_KEY = 'leasegate/idempotencyKey'
+
+/** Only these of the client's own parameters go upstream, since no rule sees them. */
+function extraParameters({ server, context: { mcpReq } }: Turn, client: Client): object {
+  const { traceparent, tracestate } = mcpReq._meta ?? {}
+  if (client.getProtocolEra() !== 'modern') return traceparent ? { _meta: { traceparent, tracestate } } : {}
+  const envelope = mcpReq.envelope as Record<string, unknown> | undefined
+  const declared = (envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()) as ClientCapabilities
+  const { sampling, elicitation, roots } = declared ?? {}
+  return {
+    inputResponses: mcpReq.inputResponses,
+    requestState: mcpReq.requestState(),
+    _meta: {
+      ...{ traceparent, tracestate },
+      [CLIENT_CAPABILITIES_META_KEY]: { sampling, elicitation, roots },
+      [LOG_LEVEL_META_KEY]: envelope ? envelope[LOG_LEVEL_META_KEY] : 'debug',
+    },
+  }
+}
+
+/** Each round of a call that asks for input is an action, and an approval covers that round's answers only. */
+function roundOf({ mcpReq }: ServerContext): string | undefined {
+  const round = [mcpReq.inputResponses, mcpReq.requestState()]
+  if (round.every((part) => part === undefined)) return undefined
+  return `input:${createHash('sha256').update(JSON.stringify(round)).digest('hex')}`
+}
+
+function runningCall({ server, context: { mcpReq } }: Turn, timeout: number): RunningCall {
+  return {
+    log: ({ level, data, logger }) => mcpReq.log(level, data, logger),
+    ask(request) {
+      const needs = request.method === 'elicitation/create' ? 'elicitation' : 'sampling'
+      if (mcpReq.envelope || !server.getClientCapabilities()?.[needs]) {
+        throw new ProtocolError(-32601, `The client behind the gateway cannot answer ${request.method}.`)
+      }
+      return mcpReq.send(request as never, { timeout, signal: mcpReq.signal })
+    },
+  }
+}
+
+/** Leases a tool call, a prompt or a read of a resource, sends it, and settles it. */
+export async function leasedCall<Result extends object>(
+  turn: Turn,
+  call: Call<Result>,
+): Promise<Relayed<Reply<Result>>> {
+  const { context, governor, upstream } = turn
+  const { mcpReq } = context
+  const { progressToken, [IDEMPOTENCY_KEY]: ownKey } = mcpReq._meta ?? {}
+  const round = roundOf(context)
+  const key = typeof ownKey === 'string' ? `${governor.server} ${ownKey} ${round}` : undefined
+
+  let waits = 0
+  const report = (progress: Progress): void => {
+    if (progressToken === undefined) return
+    mcpReq.notify({ method: 'notifications/progress', params: { ...progress, progressToken } }).catch(() => {})
+  }
+  // Progress may only rise, so the server's carries on from where the wait for approval ended.
+  const onprogress = ({ progress, total, message }: Progress): void =>
+    report({ progress: progress + waits, total: total && total + waits, message: upstream.backend.clean(message) })
+
+  // Connecting lists the server, and may quarantine this very tool, so it comes before the decision.
+  let connection = await upstream.ready().catch((error: unknown) => ({ error }))
+
+  async function dispatch(args: Args, { signal }: { signal: AbortSignal }): Promise<Dispatched<Reply<Result>>> {
+    if (waits > 0) connection = await upstream.ready().catch((error: unknown) => ({ error }))
+    if ('error' in connection) return { outcome: 'failed', fault: describeFailure(connection.error) }
+    if (!connection.transport) return { outcome: 'failed', fault: 'The server closed the connection' }
+    const running = runningCall(turn, governor.timeoutMs)
+    const options = { signal, timeout: governor.timeoutMs + 1000, allowInputRequired: true }
+    upstream.calls.add(running)
+    try {
+      const result = await upstream.send(connection, (client) =>
+        call.send(
+          client,
+          args,
+          extraParameters(turn, client),
+          progressToken === undefined ? options : { ...options, onprogress },
+        ),
+      )
+      const isError = 'isError' in result && result.isError === true
+      const ifError: Outcome = call.offer.errorsMeanFailed ? 'failed' : 'unknown'
+      return {
+        outcome: isError ? ifError : 'succeeded',
+        evidence: isError ? { isError } : undefined,
+        reply: { result },
+      }
+    } catch (error) {
+      const outcome = outcomeOfFailure(error)
+      if (!(error instanceof ProtocolError)) return { outcome, fault: describeFailure(error) }
+      const { code, message, data } = upstream.backend.clean({
+        code: error.code,
+        message: error.message,
+        data: error.data,
+      })
+      return { outcome, evidence: { code }, reply: { error: new ProtocolError(code, message, data) } }
+    } finally {
+      upstream.calls.delete(running)
+    }
+  }
+
+  return relay(governor.authority, {
+    request: call.args,
+    describe: (args) => ({
+      operation: `mcp.${governor.server}.${call.offer.name}`,
+      resource: call.resource,
+      resourceVersion: round,
+      args,
+      idempotencyKey: key && createHash('sha256').update(key).digest('hex'),
+    }),
+    dispatch,
+    timeoutMs: governor.timeoutMs,
+    // A client that takes no progress would wait in silence, with nobody told where to approve.
+    holdMs: progressToken === undefined ? 0 : governor.holdMs,
+    onWaiting: ({ approval }: Answer) =>
+      report({ progress: waits++, message: `Waiting for approval: ${approval?.url}` }),
+    signal: governor.gone ? AbortSignal.any([mcpReq.signal, governor.gone]) : mcpReq.signal,
+  })
+}

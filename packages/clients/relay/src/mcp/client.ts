@@ -1,0 +1,69 @@
+import { MAX_MCP_ITEMS, McpCapability, type McpListing } from '@leasegate/contract/gateway'
+import { Client, type jsonSchemaValidator, ProtocolError } from '@modelcontextprotocol/client'
+import { z } from 'zod'
+import type { Backend } from './types.ts'
+
+export const IMPLEMENTATION = { name: 'leasegate', version: '1' }
+export const SETUP_TIMEOUT_MS = 30_000
+const MAX_PAGES = 100
+
+/** The ledger checks arguments within bounds. The SDK's validator would run a server's patterns without any. */
+export const noValidation: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+}
+
+/**
+ * Connects in whichever revision the server speaks. Servers list tools by what a client declares, so every connection
+ * declares the same. That leaves out roots, with which an agent could widen what a file server exposes.
+ */
+export async function connectClient(
+  backend: Pick<Backend, 'kind' | 'dial'>,
+  setUp: (client: Client) => void = () => {},
+  mode: 'auto' | 'legacy' = backend.kind === 'http' ? 'auto' : 'legacy',
+): Promise<Client> {
+  const client = new Client(IMPLEMENTATION, {
+    capabilities: { sampling: {}, elicitation: { form: {}, url: {} } },
+    jsonSchemaValidator: noValidation,
+    versionNegotiation: { mode },
+  })
+  setUp(client)
+  try {
+    await client.connect(await backend.dial(), { timeout: SETUP_TIMEOUT_MS })
+    return client
+  } catch (error) {
+    await client.close()
+    if (mode === 'legacy' && error instanceof ProtocolError) return connectClient(backend, setUp, 'auto')
+    throw error
+  }
+}
+
+const Page = z.object({
+  tools: z.array(z.unknown()).default([]),
+  prompts: z.array(z.unknown()).default([]),
+  nextCursor: z.string().nullish(),
+})
+
+async function listAll(client: Client, what: 'tools' | 'prompts', signal: AbortSignal): Promise<unknown[]> {
+  const items: unknown[] = []
+  let cursor: string | undefined
+  for (let pages = 0; pages < MAX_PAGES && items.length <= MAX_MCP_ITEMS; pages++) {
+    const page = await client.request({ method: `${what}/list`, params: cursor ? { cursor } : {} }, Page, { signal })
+    items.push(...page[what].slice(0, MAX_MCP_ITEMS + 1))
+    if (!page.nextCursor) return items
+    cursor = page.nextCursor
+  }
+  throw new RangeError(`The server lists more than ${MAX_MCP_ITEMS} ${what}, or more than ${MAX_PAGES} pages`)
+}
+
+export async function listServer(client: Client): Promise<McpListing> {
+  const has = client.getServerCapabilities() ?? {}
+  const signal = AbortSignal.timeout(SETUP_TIMEOUT_MS)
+  const [tools, prompts] = await Promise.all([
+    has.tools ? listAll(client, 'tools', signal) : [],
+    has.prompts ? listAll(client, 'prompts', signal) : [],
+  ])
+  const capabilities = McpCapability.options.filter((one) =>
+    one === 'subscribe' ? has.resources?.subscribe : has[one],
+  )
+  return { capabilities, instructions: client.getInstructions(), tools, prompts }
+}

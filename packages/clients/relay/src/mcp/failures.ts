@@ -1,0 +1,41 @@
+import type { Outcome } from '@leasegate/contract'
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client'
+
+/** The JSON-RPC errors, and the HTTP statuses, with which a server turns a request away before running it. */
+const REFUSING_CODES: ReadonlySet<number> = new Set([-32700, -32600, -32601, -32602, -32020, -32021, -32022, -32042])
+const REFUSING_STATUSES: ReadonlySet<number> = new Set([400, 401, 403, 404, 405, 406, 413, 415, 422, 429])
+
+/** A failure of the connection, which knows whether anything was sent and whose message is safe to show. */
+function transportFailure(error: unknown): (Error & { maybeSent: boolean }) | undefined {
+  if (!(error instanceof Error)) return undefined
+  if ('maybeSent' in error) return error as Error & { maybeSent: boolean }
+  return transportFailure(error.cause ?? (error as { data?: { cause?: unknown } }).data?.cause)
+}
+
+export function outcomeOfFailure(error: unknown): Outcome {
+  if (error instanceof ProtocolError) return REFUSING_CODES.has(error.code) ? 'failed' : 'unknown'
+  if (error instanceof SdkHttpError) return REFUSING_STATUSES.has(error.status) ? 'failed' : 'unknown'
+  return transportFailure(error)?.maybeSent === false ? 'failed' : 'unknown'
+}
+
+/** A server that has restarted has forgotten its sessions. The specification says 404, and many say 400. */
+export const isSessionLost = (error: unknown): boolean =>
+  error instanceof SdkHttpError && (error.status === 404 || error.status === 400)
+
+const sdkFailures: Partial<Record<SdkErrorCode, string>> = {
+  [SdkErrorCode.RequestTimeout]: 'The server did not answer in time',
+  [SdkErrorCode.ConnectionClosed]: 'The server closed the connection',
+}
+
+/** Never quotes what the server sent: it may be some other service, whose answers are not ours to show. */
+export function describeFailure(error: unknown): string {
+  const failure = transportFailure(error)
+  if (failure) return failure.message
+  if (error instanceof SdkHttpError) {
+    const advice = error.status === 401 || error.status === 403 ? ': it needs a credential, or refuses this one' : ''
+    return `The server answered HTTP ${error.status}${advice}`
+  }
+  if (error instanceof ProtocolError) return `The server answered with the error ${error.code}`
+  if (error instanceof RangeError) return error.message
+  return (error instanceof SdkError && sdkFailures[error.code]) || 'The server did not answer as an MCP server does'
+}

@@ -1,0 +1,7 @@
+export { connectClient, listServer } from './client.ts'
+export { describeFailure } from './failures.ts'
+export { instructionsOf, watchOffers } from './offers.ts'
+export { createServer, granted, type Profile, tellClient } from './server.ts'
+export { serveLocally } from './stdio.ts'
+export type * from './types.ts'
+export { disconnect, Upstream } from './upstream.ts'

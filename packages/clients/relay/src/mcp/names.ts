@@ -1,0 +1,13 @@
+// Each thing that a person reviews has a name, which after `mcp.SERVER.` is its operation. A tool's has no slash.
+
+export const RESOURCES = 'resources/read'
+export const INSTRUCTIONS = 'server/instructions'
+export const promptItem = (name: string): string => `prompts/${name}`
+
+export type ItemKind = 'tool' | 'prompt' | 'resources' | 'instructions'
+
+export function kindOf(item: string): ItemKind {
+  if (item === RESOURCES) return 'resources'
+  if (item === INSTRUCTIONS) return 'instructions'
+  return item.startsWith('prompts/') ? 'prompt' : 'tool'
+}

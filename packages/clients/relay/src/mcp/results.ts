@@ -1,0 +1,53 @@
+import type { Answer } from '@leasegate/contract'
+import { type CallToolResult, ProtocolError } from '@modelcontextprotocol/server'
+import type { Relayed } from '../types.ts'
+import type { Reply } from './call.ts'
+
+/** Outside the ranges that JSON-RPC and MCP reserve. */
+const REFUSED = -31403
+const UPSTREAM_FAILED = -31502
+const UNKNOWN_OUTCOME = 'It may have had its effect. Do not make the same call again until a person has reconciled it.'
+
+function explain({ decision, code, message, correctedArgs, retryAfter }: Answer): string {
+  if (decision === 'ask') return `APPROVAL_PENDING: ${message}\nOnce it is approved, make the very same call again.`
+  const correction = correctedArgs ? `\nThe person suggests these arguments: ${JSON.stringify(correctedArgs)}` : ''
+  return `${code}: ${message}${correction}${retryAfter ? `\nRetry after ${retryAfter} s.` : ''}`
+}
+
+function unanswered(relayed: Exclude<Relayed<unknown>, { kind: 'replied' }>): { text: string; data: object } {
+  if (relayed.kind === 'halted') return { text: relayed.message, data: { dispatched: false } }
+  if (relayed.kind === 'faulted')
+    return { text: relayed.message, data: { id: relayed.actionId, outcome: relayed.outcome } }
+  const { id, decision, code, rule, approval, retryAfter } = relayed.answer
+  return { text: explain(relayed.answer), data: { id, decision, code, rule, approval, retryAfter } }
+}
+
+export function toolError(text: string, data: object): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text }], _meta: { 'leasegate/action': data } }
+}
+
+/** Clients show a model tool errors, but often not protocol errors, so all that it must act on is a tool error. */
+export function toolResult(relayed: Relayed<Reply<CallToolResult>>): CallToolResult {
+  if (relayed.kind !== 'replied') {
+    const { text, data } = unanswered(relayed)
+    return toolError(text, data)
+  }
+  const { reply, outcome, actionId: id } = relayed
+  if (outcome !== 'unknown') return plainResult(relayed)
+  const said = 'error' in reply ? [{ type: 'text' as const, text: reply.error.message }] : reply.result.content
+  const warning = toolError(UNKNOWN_OUTCOME, { id, outcome })
+  return { ...('result' in reply && reply.result), ...warning, content: [...said, ...warning.content] }
+}
+
+export function plainResult<Result>(relayed: Relayed<Reply<Result>>): Result {
+  if (relayed.kind !== 'replied') {
+    const { text, data } = unanswered(relayed)
+    throw new ProtocolError(relayed.kind === 'refused' ? REFUSED : UPSTREAM_FAILED, text, data)
+  }
+  if ('error' in relayed.reply) throw relayed.reply.error
+  // The server's hints are about itself. A cached copy would be a use without a lease.
+  const { ttlMs: _ttl, cacheScope: _scope, ...result } = relayed.reply.result as Record<string, unknown>
+  return result as Result
+}
+
+export const upstreamFailed = (message: string): ProtocolError => new ProtocolError(UPSTREAM_FAILED, message)

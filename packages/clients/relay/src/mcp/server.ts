@@ -1,0 +1,205 @@
+import { resourceFault } from '@leasegate/contract'
+import type { McpCapability, McpOffer } from '@leasegate/contract/gateway'
+import { type Client, ProtocolError as UpstreamError } from '@modelcontextprotocol/client'
+import {
+  isInputRequiredResult,
+  isSpecType,
+  type Prompt,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server'
+import { leasedCall, type Turn } from './call.ts'
+import { IMPLEMENTATION, noValidation } from './client.ts'
+import { describeFailure } from './failures.ts'
+import { kindOf, promptItem, RESOURCES } from './names.ts'
+import { plainResult, toolError, toolResult, upstreamFailed } from './results.ts'
+import type { Governor, ServerNews } from './types.ts'
+import type { Upstream } from './upstream.ts'
+
+export interface Profile {
+  readonly capabilities: readonly McpCapability[]
+  /** Only ever reviewed ones: a client gives them to its model. */
+  readonly instructions?: string
+}
+
+const invalid = (message: string): ProtocolError => new ProtocolError(ProtocolErrorCode.InvalidParams, message)
+const unreviewed = (what: string): string => `This server has no ${what} that a person has reviewed. Do not retry.`
+
+/** A URI as grants and rules see it: normalised and decoded, so that no other spelling of it gets past them. */
+export function resourceOf(uri: string): string | undefined {
+  try {
+    const resource = decodeURIComponent(URL.canParse(uri) ? new URL(uri).href : uri)
+    return resourceFault(decodeURIComponent(uri)) || resourceFault(resource) ? undefined : resource
+  } catch {
+    return undefined
+  }
+}
+
+/** Those of the entries whose URI the caller may read. */
+export async function granted<Entry>(
+  governor: Governor,
+  entries: Entry[],
+  uriOf: (entry: Entry) => string,
+): Promise<Entry[]> {
+  const resources = entries.map((entry) => resourceOf(uriOf(entry)))
+  const allowed = new Set<unknown>((await governor.offers(resources.filter((one) => one !== undefined))).resources)
+  return entries.filter((_, index) => allowed.has(resources[index]))
+}
+
+async function offered(governor: Governor, kind: ReturnType<typeof kindOf>): Promise<McpOffer[]> {
+  return (await governor.offers()).offers.filter(({ name }) => kindOf(name) === kind)
+}
+
+/** For what has no effect and is not leased: lists, completions and subscriptions. */
+async function unleased<Result>({ backend }: Upstream, request: () => Promise<Result>): Promise<Result> {
+  try {
+    return await request()
+  } catch (error) {
+    if (error instanceof UpstreamError) throw new ProtocolError(error.code, backend.clean(error.message))
+    throw upstreamFailed(describeFailure(error))
+  }
+}
+
+const ask = <Result>(upstream: Upstream, request: (client: Client) => Promise<Result>): Promise<Result> =>
+  unleased(upstream, async () => upstream.send(await upstream.ready(), request))
+
+/** The server that a client sees. It lists pinned definitions, never live ones, and leases every use of them. */
+export function createServer(
+  upstream: Upstream,
+  { capabilities, instructions }: Profile,
+  governorOf: (context: ServerContext) => Governor,
+): Server {
+  const has = (capability: McpCapability): boolean => capabilities.includes(capability)
+  const server = new Server(IMPLEMENTATION, {
+    instructions,
+    jsonSchemaValidator: noValidation,
+    capabilities: {
+      tools: { listChanged: true },
+      ...(has('prompts') && { prompts: { listChanged: true } }),
+      ...(has('resources') && { resources: { listChanged: true, subscribe: has('subscribe') } }),
+      ...(has('completions') && { completions: {} }),
+      ...(has('logging') && { logging: {} }),
+    },
+  })
+  const turnOf = (context: ServerContext): Turn => ({ server, context, upstream, governor: governorOf(context) })
+  serveTools(server, turnOf)
+  if (has('prompts')) servePrompts(server, turnOf)
+  if (has('resources')) serveResources(server, turnOf)
+  if (has('completions')) serveCompletions(server, turnOf)
+  return server
+}
+
+type TurnOf = (context: ServerContext) => Turn
+
+function serveTools(server: Server, turnOf: TurnOf): void {
+  server.setRequestHandler('tools/list', async (_, context) => {
+    const tools = (await offered(turnOf(context).governor, 'tool')).map(({ definition }) => definition)
+    return { tools: tools.filter((tool) => isSpecType.Tool(tool)) as Tool[] }
+  })
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, context) => {
+    const turn = turnOf(context)
+    const offer = kindOf(name) === 'tool' ? await turn.governor.find(name) : undefined
+    if (!offer) {
+      return toolError(`OPERATION_UNKNOWN: ${unreviewed('such tool')}`, { decision: 'deny', code: 'OPERATION_UNKNOWN' })
+    }
+    const { outputSchema, ...toolDefinition } = offer.definition as Tool
+    const result = toolResult(
+      await leasedCall(turn, {
+        offer,
+        args,
+        send: (client, sent, extra, options) =>
+          client.callTool({ name, arguments: sent, ...extra }, { ...options, toolDefinition }),
+      }),
+    )
+    return isInputRequiredResult(result) ? result : server.projectCallToolResult(result, outputSchema)
+  })
+}
+
+function servePrompts(server: Server, turnOf: TurnOf): void {
+  server.setRequestHandler('prompts/list', async (_, context) => {
+    const prompts = (await offered(turnOf(context).governor, 'prompt')).map(({ definition }) => definition)
+    return { prompts: prompts.filter((prompt) => isSpecType.Prompt(prompt)) as Prompt[] }
+  })
+  server.setRequestHandler('prompts/get', async ({ params: { name, arguments: args = {} } }, context) => {
+    const turn = turnOf(context)
+    const offer = await turn.governor.find(promptItem(name))
+    if (!offer) throw invalid(unreviewed('such prompt'))
+    return plainResult(
+      await leasedCall(turn, {
+        offer,
+        args,
+        send: (client, sent, extra, options) =>
+          client.request({ method: 'prompts/get', params: { name, arguments: sent, ...extra } }, options),
+      }),
+    )
+  })
+}
+
+function serveResources(server: Server, turnOf: TurnOf): void {
+  const pageOf = (cursor: string | undefined) => (cursor === undefined ? {} : { cursor })
+  server.setRequestHandler('resources/list', async ({ params }, context) => {
+    const { governor, upstream } = turnOf(context)
+    if ((await offered(governor, 'resources')).length === 0) return { resources: [] }
+    const { resources, nextCursor } = await ask(upstream, (client) =>
+      client.request({ method: 'resources/list', params: pageOf(params?.cursor) }),
+    )
+    return { resources: await granted(governor, resources, ({ uri }) => uri), nextCursor }
+  })
+  server.setRequestHandler('resources/templates/list', async ({ params }, context) => {
+    const { governor, upstream } = turnOf(context)
+    if ((await offered(governor, 'resources')).length === 0) return { resourceTemplates: [] }
+    const { resourceTemplates, nextCursor } = await ask(upstream, (client) =>
+      client.request({ method: 'resources/templates/list', params: pageOf(params?.cursor) }),
+    )
+    return { resourceTemplates: await granted(governor, resourceTemplates, (one) => one.uriTemplate), nextCursor }
+  })
+  server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
+    const turn = turnOf(context)
+    const [offer, resource] = [await turn.governor.find(RESOURCES), resourceOf(uri)]
+    if (!offer) throw invalid(unreviewed('resources'))
+    if (!resource) throw invalid('The URI is too long or badly encoded, or has a "." or ".." segment.')
+    return plainResult(
+      await leasedCall(turn, {
+        offer,
+        resource,
+        args: { uri },
+        send: (client, sent, extra, options) =>
+          client.request({ method: 'resources/read', params: { ...sent, ...extra } }, options),
+      }),
+    )
+  })
+  server.setRequestHandler('resources/subscribe', async ({ params: { uri } }, context) => {
+    const { governor, upstream } = turnOf(context)
+    if ((await granted(governor, [uri], String)).length === 0) throw invalid('The task may not read this resource.')
+    await unleased(upstream, () => upstream.subscribe(uri))
+    return {}
+  })
+  server.setRequestHandler('resources/unsubscribe', async ({ params: { uri } }, context) => {
+    await turnOf(context).upstream.unsubscribe(uri)
+    return {}
+  })
+}
+
+function serveCompletions(server: Server, turnOf: TurnOf): void {
+  server.setRequestHandler('completion/complete', async ({ params: { ref, argument, context: known } }, context) => {
+    const { governor, upstream } = turnOf(context)
+    const usable =
+      ref.type === 'ref/prompt'
+        ? (await offered(governor, 'prompt')).filter(({ name }) => name === promptItem(ref.name))
+        : await granted(governor, [ref.uri], String)
+    if (usable.length === 0) return { completion: { values: [] } }
+    return ask(upstream, (client) => client.complete({ ref, argument, context: known }))
+  })
+}
+
+/** Passes news on to a client that has a connection of its own. One that did not ask for it misses nothing. */
+export function tellClient(server: Server, news: ServerNews): void {
+  const notification =
+    news.kind === 'resource_updated'
+      ? { method: 'notifications/resources/updated', params: { uri: news.uri } }
+      : { method: `notifications/${news.kind.replace('_', '/')}` }
+  server.notification(notification).catch(() => {})
+}

@@ -1,0 +1,109 @@
+import { once } from 'node:events'
+import type { McpListing, McpOffer, McpOffers } from '@leasegate/contract/gateway'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import type { Server } from '@modelcontextprotocol/server'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import type { Authority } from '../types.ts'
+import { instructionsOf, watchOffers } from './offers.ts'
+import { createServer, tellClient } from './server.ts'
+import type { Governor, ServerNews } from './types.ts'
+import { Upstream } from './upstream.ts'
+
+/** A call to the gate's HTTP API. It rejects unless the answer is 2xx. */
+export type Api = <Result>(
+  method: string,
+  path: string,
+  options?: { json?: unknown; signal?: AbortSignal },
+) => Promise<Result>
+
+export interface LocalOptions {
+  readonly api: Api
+  readonly server: string
+  readonly command: string
+  readonly args: string[]
+  readonly env: Record<string, string>
+  readonly holdMs: number
+  /** Ends it, as the end of standard input does. */
+  readonly signal: AbortSignal
+  onListed(offers: McpOffers): void
+}
+
+const API_TIMEOUT_MS = 30_000
+
+/** By now JSON has been parsed, and such a number may not be the one that the client wrote. */
+function hasLargeInteger(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasLargeInteger)
+}
+
+function remoteAuthority(api: Api, post: <Result>(path: string, json: unknown) => Promise<Result>): Authority {
+  return {
+    async request(input) {
+      if (hasLargeInteger(input.args))
+        throw new RangeError('An integer is too large to pass exactly. Send it as a string.')
+      return post('/v1/actions', input)
+    },
+    lease: (id, attempt) => post(`/v1/actions/${id}/lease`, { attempt }),
+    settle: (id, input) => post(`/v1/actions/${id}/settle`, input),
+    waitForDecision: (id, timeoutMs, signal) =>
+      api('GET', `/v1/actions/${id}?wait=${Math.max(0, timeoutMs) / 1000}`, { signal }).catch(() => {}),
+    watchStanding: (id, signal) => api('GET', `/v1/actions/${id}/standing?wait=30`, { signal }),
+  }
+}
+
+/** Starts a server on this machine and stands between it and the client on standard input and output. */
+export async function serveLocally({ api, server: name, command, args, env, ...options }: LocalOptions): Promise<void> {
+  const post = <Result>(path: string, json: unknown): Promise<Result> =>
+    api('POST', path, { json, signal: AbortSignal.timeout(API_TIMEOUT_MS) })
+  const base = `/v1/mcp/servers/${name}`
+  const offers = (resources: string[] = []): Promise<McpOffers> => post(`${base}/offers`, { resources })
+
+  let server: Server | undefined
+  let listing: McpListing | undefined
+  const tell = (news: ServerNews): void => server && tellClient(server, news)
+  const upstream = new Upstream(
+    {
+      kind: 'stdio',
+      dial: async () => new StdioClientTransport({ command, args, env }),
+      clean: (value) => value,
+      beginListing: (announced) => (announced ? post(`${base}/changes`, {}) : offers()),
+      recordListing(epoch, listed) {
+        listing = listed
+        return post(`${base}/listings`, { epoch, listing })
+      },
+    },
+    tell,
+  )
+
+  // Nothing is started for a key or a name that the gate does not know.
+  await offers()
+  await upstream.ready()
+  const first = await offers()
+  options.onListed(first)
+  const governor: Governor = {
+    server: name,
+    authority: remoteAuthority(api, post),
+    timeoutMs: first.timeoutSeconds * 1000,
+    holdMs: options.holdMs,
+    offers,
+    find: async (item) => (await post<{ offer?: McpOffer }>(`${base}/lookups`, { item })).offer,
+  }
+  const profile = { capabilities: listing?.capabilities ?? [], instructions: instructionsOf(first.offers) }
+  const served = serveStdio(() => {
+    server = createServer(upstream, profile, () => governor)
+    return server
+  })
+
+  const ended = new AbortController()
+  const look = async (): Promise<McpOffer[]> => {
+    const now = await offers()
+    // A person has asked for a refresh, which only this machine can carry out.
+    if (now.quarantined) await upstream.relist(await upstream.ready(), false)
+    return now.offers
+  }
+  void watchOffers(() => look().catch(() => undefined), tell, ended.signal)
+  await once(process.stdin, 'end', { signal: options.signal }).catch(() => {})
+  ended.abort()
+  await served.close()
+  await upstream.close()
+}

@@ -1,0 +1,33 @@
+import type { McpListing, McpOffer } from '@leasegate/contract/gateway'
+import type { Transport } from '@modelcontextprotocol/client'
+import type { Authority } from '../types.ts'
+
+/** What one caller may do with one server. */
+export interface Governor {
+  readonly server: string
+  readonly authority: Authority
+  readonly timeoutMs: number
+  readonly holdMs: number
+  /** Aborts when the caller has gone without cancelling. */
+  readonly gone?: AbortSignal
+  /** What is reviewed, unchanged and granted; and which of these resources are granted. */
+  offers(resources?: string[]): Promise<{ offers: McpOffer[]; resources: string[] }>
+  /** An item that has been reviewed at some time. Whether it is usable now is for the lease to say. */
+  find(item: string): Promise<McpOffer | undefined>
+}
+
+/** How to reach a server, and whom to tell what it lists. */
+export interface Backend {
+  /** Over stdio, asking a server for its revisions means starting it twice, so that comes second. */
+  readonly kind: 'http' | 'stdio'
+  dial(): Promise<Transport>
+  /** Takes the server's credential out of something that it sent. */
+  clean<Value>(value: Value): Value
+  /** Comes before each listing. When the server has announced a change, it quarantines the server. */
+  beginListing(announced: boolean): Promise<{ epoch: number }>
+  recordListing(epoch: number, listing: McpListing): Promise<unknown>
+}
+
+export type ServerNews =
+  | { readonly kind: 'tools_list_changed' | 'prompts_list_changed' | 'resources_list_changed' }
+  | { readonly kind: 'resource_updated'; readonly uri: string }

@@ -1,0 +1,59 @@
+import type { ActionInput, Answer, Effect, Outcome, SettleInput, Standing } from '@leasegate/contract'
+
+/** What decides, for one caller: the ledger in a gate, or the HTTP API on a user's machine. */
+export interface Authority {
+  request(input: ActionInput): Promise<Answer>
+  lease(id: string, attempt: string): Promise<Answer>
+  /** Resolves when the action has left `pending`, the time is up, or `signal` aborts. */
+  waitForDecision(id: string, timeoutMs: number, signal: AbortSignal): Promise<unknown>
+  /** Resolves as soon as the lease could not be renewed, and otherwise after a while. */
+  watchStanding(id: string, signal: AbortSignal): Promise<Standing>
+  settle(id: string, input: SettleInput): Promise<unknown>
+}
+
+/** What came of sending a request: the upstream's reply, or why there is none. */
+export type Dispatched<Reply> = { readonly outcome: Outcome; readonly evidence?: object } & (
+  | { readonly reply: Reply }
+  | { readonly fault: string }
+)
+
+export interface Halt {
+  readonly halt: string
+  readonly evidence?: object
+}
+
+/** Looks at traffic on both sides of a call. It passes what it was given or a repaired copy, or it halts. */
+export interface Inspector<Request, Reply> {
+  /** Runs before the decision, so that policy, approver and lease see what is really sent. */
+  request(request: Request): Promise<{ readonly pass: Request } | Halt>
+  /** Runs before the settlement. A halt keeps the reply from the agent, and leaves a write `unknown`. */
+  reply(reply: Reply, request: Request, actionId: string): Promise<{ readonly pass: Reply } | Halt>
+}
+
+/** One call through a gateway. */
+export interface Exchange<Request, Reply> {
+  readonly request: Request
+  /** The action that sending this request would be. */
+  describe(request: Request): Effect & { readonly idempotencyKey?: string }
+  /** Runs at most once, under a lease. If it throws, the outcome is unknown. */
+  dispatch(request: Request, lease: { actionId: string; signal: AbortSignal }): Promise<Dispatched<Reply>>
+  readonly inspector?: Inspector<Request, Reply>
+  readonly timeoutMs: number
+  /** How long an ask may wait for its person. Afterwards the approval stays open, and a retry rejoins it. */
+  readonly holdMs: number
+  /** Called when the wait begins, and every few seconds during it. */
+  onWaiting?(answer: Answer): void
+  /** Aborts when the caller has gone. */
+  readonly signal: AbortSignal
+  /** Lets a write that has been sent finish without its caller, so that its outcome becomes known. */
+  readonly finishWrites?: boolean
+}
+
+export type Relayed<Reply> =
+  /** A denial, or an ask that is still open. Nothing was sent. */
+  | { readonly kind: 'refused'; readonly answer: Answer }
+  /** The inspector stopped the request. Nothing was decided or sent. */
+  | { readonly kind: 'halted'; readonly message: string }
+  | { readonly kind: 'replied'; readonly actionId: string; readonly outcome: Outcome; readonly reply: Reply }
+  /** It was leased, but there is no reply to pass on. The message says whether to retry. */
+  | { readonly kind: 'faulted'; readonly actionId: string; readonly outcome: Outcome; readonly message: string }

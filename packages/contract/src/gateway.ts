@@ -1,0 +1,169 @@
+import { z } from 'zod'
+import { Mark, Time, text } from './values.ts'
+
+export const MAX_ROUTES = 2000
+export const MAX_MCP_ITEMS = 1000
+
+/** It has no dot, so that a grant for `mcp.files.*` can never reach into another server. */
+export const UpstreamName = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'must be 1 to 40 lower-case letters, digits, "_" or "-"')
+
+const Url = z
+  .url({ protocol: /^https?$/, error: 'must be an address that starts with https:// or http://' })
+  .max(2000)
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password')
+  .refine((url) => !/[?#]/.test(url), 'must not have a query or a fragment. Put a secret in the credential')
+
+const TRANSPORT_HEADERS =
+  /^(?:host|connection|upgrade|expect|te|trailer|keep-alive|transfer-encoding|content-.*|accept-encoding|idempotency-key|mcp-.*)$/
+const HeaderName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w-]{1,100}$/, 'must be the name of an HTTP header')
+  .refine((name) => !TRANSPORT_HEADERS.test(name), 'is set by the gateway')
+
+export const HeaderCredential = z.strictObject({
+  header: HeaderName.default('authorization'),
+  value: z
+    .string()
+    .trim()
+    .regex(/^[ -~]{8,4000}$/, 'must be one line of 8 to 4000 printable ASCII characters')
+    .describe('The whole value, such as `Bearer sk_…`'),
+})
+export type HeaderCredential = z.output<typeof HeaderCredential>
+
+const credential = HeaderCredential.nullish().describe(
+  'Left out, the stored one is kept, but only for the same `url`. `null` removes it',
+)
+const timeoutSeconds = z.int().min(1).max(1800).optional().describe('For one call. 60 at first')
+
+export const EffectLabel = z.enum(['read', 'write'])
+export type EffectLabel = z.output<typeof EffectLabel>
+
+export const HttpMethod = z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'])
+
+const LITERAL = String.raw`[\p{L}\p{N}_.~!$&'()+,=:@-]`
+const SEGMENT = String.raw`(?:${LITERAL}+|${LITERAL}*\{[\w.-]+\}${LITERAL}*)`
+
+export const HttpRoute = z
+  .strictObject({
+    name: z.string().regex(/^\w[\w./-]{0,119}$/, 'must be 1 to 120 letters, digits or any of . _ - /'),
+    method: HttpMethod,
+    path: z
+      .string()
+      .max(500)
+      .regex(
+        new RegExp(String.raw`^(?=/)(?:/${SEGMENT})*(?:/|/\{[\w.-]+\*\})?$`, 'u'),
+        'must be a path such as /orders/{id}, with at most one parameter in a segment',
+      ),
+    effect: EffectLabel,
+    marks: z.array(Mark).max(2).default([]),
+    lists: z.array(text(200)).max(200).default([]).describe('Query and form fields that may be repeated'),
+    summary: text(300).optional(),
+  })
+  .meta({ id: 'Route' })
+export type HttpRoute = z.output<typeof HttpRoute>
+
+export const ConnectionInput = z.strictObject({
+  url: Url.nullish().describe('Where requests go. Without one, the connection only serves forward auth'),
+  credential,
+  timeoutSeconds,
+  routes: z.array(HttpRoute).max(MAX_ROUTES).optional(),
+  passHeaders: z
+    .array(
+      HeaderName.refine(
+        (name) =>
+          !/^(?:authorization|cookie|range|proxy-.*|x-forwarded-.*|x-(?:original|rewrite)-ur[il]|.*-method(?:-override)?)$/.test(
+            name,
+          ),
+        'would let the agent change what the request means',
+      ),
+    )
+    .max(20)
+    .optional()
+    .describe("The agent's headers to pass on besides the standard ones. Rules see them in `args.headers`"),
+})
+export type ConnectionInput = z.output<typeof ConnectionInput>
+
+const upstreamView = {
+  name: z.string(),
+  url: z.string().optional(),
+  header: z.string().optional().describe('The header that carries the stored credential'),
+  timeoutSeconds: z.int(),
+}
+
+export const ConnectionView = z
+  .object({ ...upstreamView, routes: z.array(HttpRoute), passHeaders: z.array(z.string()) })
+  .meta({ id: 'Connection' })
+export type ConnectionView = z.output<typeof ConnectionView>
+
+export const ImportedRoutes = z.object({
+  routes: z.array(HttpRoute),
+  skipped: z.array(z.string()).describe('What could not be mapped, and why'),
+})
+export type ImportedRoutes = z.output<typeof ImportedRoutes>
+
+export const McpServerInput = z.strictObject({
+  url: Url.nullish().describe("A Streamable HTTP endpoint. Without one, the server runs on its users' machines"),
+  credential,
+  timeoutSeconds,
+})
+export type McpServerInput = z.output<typeof McpServerInput>
+
+/** Only a `reviewed` item is usable. */
+export const McpItemState = z.enum(['new', 'reviewed', 'changed', 'withdrawn', 'gone'])
+export type McpItemState = z.output<typeof McpItemState>
+
+export const McpServerView = z
+  .object({
+    ...upstreamView,
+    auth: z.enum(['header', 'oauth']).optional(),
+    quarantined: z.boolean().describe('Nothing is usable until the server has been listed again'),
+    listedAt: Time.optional(),
+    fault: z.string().optional().describe('Why the last listing failed, or what it left out'),
+    items: z.partialRecord(McpItemState, z.int()).describe('How many are in each state'),
+  })
+  .meta({ id: 'McpServer' })
+export type McpServerView = z.output<typeof McpServerView>
+
+export const McpCapability = z.enum(['prompts', 'resources', 'subscribe', 'completions', 'logging'])
+export type McpCapability = z.output<typeof McpCapability>
+
+/** All that a server says about itself. Definitions are checked one by one, so that an odd one harms no other. */
+export const McpListing = z.strictObject({
+  capabilities: z.array(McpCapability).max(5),
+  instructions: z.string().optional(),
+  tools: z.array(z.unknown()),
+  prompts: z.array(z.unknown()),
+})
+export type McpListing = z.output<typeof McpListing>
+
+export const McpReview = z.strictObject({
+  name: z.string().max(200),
+  digest: z.string().describe('Of the definition that the person saw'),
+  effect: EffectLabel,
+  marks: z.array(Mark).max(2),
+  errorsMeanFailed: z.boolean().describe('Whether a result with `isError` means that there was no effect'),
+})
+export type McpReview = z.output<typeof McpReview>
+
+/** A reviewed definition, as a gateway needs it. */
+export const McpOffer = z.object({
+  name: z.string().describe('Its operation, without `mcp.SERVER.`'),
+  definition: z.record(z.string(), z.unknown()),
+  errorsMeanFailed: z.boolean(),
+})
+export type McpOffer = z.output<typeof McpOffer>
+
+export const McpOffers = z.object({
+  offers: z.array(McpOffer).describe('What is reviewed, unchanged and granted'),
+  resources: z.array(z.string()).describe('Those of the resources asked about that are granted'),
+  unreviewed: z.int().describe('How many items await a person'),
+  reviewUrl: z.string(),
+  epoch: z.int().describe('To be sent with the next listing'),
+  quarantined: z.boolean(),
+  timeoutSeconds: z.int(),
+})
+export type McpOffers = z.output<typeof McpOffers>

@@ -1,0 +1,34 @@
+import { type KeyView, type Mark, notFound, type TaskState } from '@leasegate/contract'
+import { type Caller, getTask, listAgents, mayConnectAs, revokeKey, system, type World } from '@leasegate/ledger'
+
+export interface DesktopClient {
+  readonly id: string
+  readonly name: string
+  readonly agent: string
+  readonly task: string
+  readonly state: TaskState
+  readonly marks: Mark[]
+  readonly createdAt: Date
+}
+
+function ownKeys(world: World, caller: Caller) {
+  const userId = caller.kind === 'person' ? caller.member.id : null
+  return world.find('keys').filter((key) => key.kind === 'personal' && key.userId === userId && !key.revokedAt)
+}
+
+/** A person's own connected clients, and the agents that they may connect one as. */
+export function listDesktopClients(world: World, caller: Caller): { clients: DesktopClient[]; agents: string[] } {
+  const clients = ownKeys(world, caller).map(({ id, name, taskId = '', createdAt }) => {
+    const { agent, state, marks } = getTask(world, system('gateway'), taskId)
+    return { id, name, agent, task: taskId, state, marks, createdAt: new Date(createdAt) }
+  })
+  const agents = listAgents(world).filter(
+    (agent) => agent.state !== 'revoked' && caller.kind === 'person' && mayConnectAs(caller.member, agent),
+  )
+  return { clients, agents: agents.map(({ name }) => name).sort() }
+}
+
+export function disconnectDesktopClient(world: World, caller: Caller, id: string): KeyView {
+  if (!ownKeys(world, caller).some((key) => key.id === id)) throw notFound('desktop client')
+  return revokeKey(world, caller, id, 'Its person disconnected it')
+}

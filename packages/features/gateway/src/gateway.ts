@@ -1,0 +1,127 @@
+import { type ActionInput, type Answer, notFound } from '@leasegate/contract'
+import { UpstreamName } from '@leasegate/contract/gateway'
+import type { Database } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
+import {
+  type Access,
+  type Answered,
+  actingTask,
+  activePolicy,
+  asTask,
+  type Caller,
+  type CallerCommand,
+  getStanding,
+  type Ledger,
+  leaseAction,
+  parseCredential,
+  type Relay,
+  requestAction,
+  settleAction,
+  type World,
+  whilePending,
+  whileRenewable,
+  withLiveTask,
+} from '@leasegate/ledger'
+import type { Outbound } from '@leasegate/outbound'
+import type { Authority } from '@leasegate/relay'
+import { LRUCache } from 'lru-cache'
+import type { Scope } from './deps.ts'
+import { type Kind, nouns } from './upstreams.ts'
+
+export interface GatewayServices {
+  readonly database: Database
+  readonly ledger: Ledger
+  readonly keyring: Keyring
+  readonly outbound: Outbound
+}
+
+/** A kind of upstream: who may call it, and how to read it into the form that calls need. */
+export interface Source<Loaded> {
+  readonly kind: Kind
+  readonly access: Access
+  load(scope: Scope, name: string): Promise<Loaded>
+}
+
+/** One authenticated request to one upstream. */
+export interface Visit<Loaded> {
+  readonly orgId: string
+  readonly agent: string
+  readonly taskId: string
+  readonly upstream: Loaded
+  readonly authority: Authority
+  /** The upstream as of the ledger's latest answer to this visit. */
+  current(): Promise<Loaded>
+  /** Runs a command as the caller, whose credential is checked again in the same step. */
+  run<Result>(command: CallerCommand<Result>): Answered<Result>
+}
+
+const WATCH_MS = 30_000
+
+/** Where the policy derives an operation's resource, that stands in place of the gateway's own. */
+export function requestRelayed(world: World, caller: Caller, input: ActionInput, relay: Relay): Answer {
+  const isDerived = activePolicy(world)?.document.operations[input.operation]?.resource !== undefined
+  return requestAction(world, caller, isDerived ? { ...input, resource: undefined } : input, relay)
+}
+
+export function scopeOf({ database, ledger, keyring, outbound }: GatewayServices, orgId: string): Scope {
+  return { orgId, db: database.scoped(orgId), ledger, keyring, outbound }
+}
+
+/** A gate's way in to upstreams. It keeps copies of them, which every visit checks against the ledger's head. */
+export class Gateway {
+  readonly services: GatewayServices
+  readonly #copies = new LRUCache<string, { version: number; loaded: Promise<unknown> }>({
+    max: 500,
+    ttl: 600_000,
+    ttlAutopurge: true,
+  })
+
+  constructor(services: GatewayServices) {
+    this.services = services
+  }
+
+  async visit<Loaded>(token: string, source: Source<Loaded>, name: string): Promise<Visit<Loaded>> {
+    const { ledger } = this.services
+    const orgId = parseCredential(token).org
+    let version = 0
+    const run: Visit<Loaded>['run'] = (command) =>
+      ledger.asBearer(token, source.access, (world, caller) => {
+        version = world.org.catalogueVersion ?? 0
+        return command(world, withLiveTask(world, caller))
+      })
+    let { id: taskId, agent } = await run(actingTask)
+    const current = (): Promise<Loaded> => this.#copy(orgId, source, name, version)
+
+    // Once leased, a call is watched and settled for its task, whatever has become of the credential.
+    const forTask = <Result>(command: CallerCommand<Result>): Answered<Result> =>
+      ledger.run(orgId, (world) => command(world, asTask(world, taskId)))
+    const wait = (watch: typeof whilePending, id: string, timeoutMs: number, signal: AbortSignal): Promise<void> =>
+      ledger.wait(orgId, () => forTask((world, caller) => watch(world, caller, id)), timeoutMs, signal)
+    const authority: Authority = {
+      request: (input) =>
+        run((world, caller) => {
+          taskId = actingTask(world, caller).id
+          return requestRelayed(world, caller, input, 'gateway')
+        }),
+      lease: (id, attempt) => run((world, caller) => leaseAction(world, caller, id, attempt, 'gateway')),
+      waitForDecision: (id, timeoutMs, signal) => wait(whilePending, id, timeoutMs, signal),
+      async watchStanding(id, signal) {
+        await wait(whileRenewable, id, WATCH_MS, signal)
+        return signal.aborted ? { renewable: true } : forTask((world, caller) => getStanding(world, caller, id))
+      },
+      settle: (id, input) => forTask((world, caller) => settleAction(world, caller, id, input, 'gateway')),
+    }
+    return { orgId, agent, taskId, upstream: await current(), authority, current, run }
+  }
+
+  #copy<Loaded>(orgId: string, source: Source<Loaded>, name: string, version: number): Promise<Loaded> {
+    const key = `${orgId} ${source.kind} ${name}`
+    const known = this.#copies.get(key)
+    if (known && known.version >= version) return known.loaded as Promise<Loaded>
+    if (!UpstreamName.safeParse(name).success) throw notFound(nouns[source.kind])
+    const loaded = source.load(scopeOf(this.services, orgId), name)
+    this.#copies.set(key, { version, loaded })
+    loaded.catch(() => this.#copies.delete(key))
+    return loaded
+  }
+}

@@ -1,0 +1,92 @@
+import { isUtf8 } from 'node:buffer'
+import { hash } from 'node:crypto'
+import { MIMEType } from 'node:util'
+import { type Effect, Problem, parseStrictJson } from '@leasegate/contract'
+import type { Connection } from './connections.ts'
+import type { Match } from './router.ts'
+
+/** A request as the agent sent it. */
+export interface HttpRequest {
+  readonly method: string
+  /** Path and query, still encoded, below the connection's URL. */
+  readonly target: string
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>
+  readonly body: Buffer | undefined
+}
+
+export interface RoutedRequest extends HttpRequest, Match {
+  readonly query: string
+}
+
+/** Behind forward auth, the agent's headers reach the service. */
+const OVERRIDE = /^x[-_](?:http[-_]method|method[-_]override)/
+
+const invalid = (detail: string): Problem => new Problem('REQUEST_INVALID', detail)
+
+export function routeRequest(connection: Connection, request: HttpRequest): RoutedRequest {
+  const [, rawPath = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(request.target) ?? []
+  const match = connection.match(request.method, rawPath || '/')
+  if (!match) throw new Problem('FORBIDDEN', `${connection.name} has no route for ${request.method} ${rawPath}.`)
+  const override = Object.keys(request.headers).find((name) => OVERRIDE.test(name))
+  if (override) throw new Problem('FORBIDDEN', `The header ${override} would change what the request means.`)
+  if (/[^!-~]|[#;]/.test(query)) throw invalid('The query must be percent-encoded, ";" and "#" included.')
+  return { ...request, ...match, query }
+}
+
+/** Servers disagree on which of two values counts, so a field is either always a list or never repeated. */
+function fieldsOf(encoded: string, lists: readonly string[]): Record<string, string | string[]> {
+  const fields = new Map<string, string | string[]>()
+  for (const [name, value] of new URLSearchParams(encoded)) {
+    const known = fields.get(name)
+    if (name === '_method') throw invalid('The field _method would change what the request means.')
+    if (Array.isArray(known)) known.push(value)
+    else if (known !== undefined)
+      throw invalid(`The field ${name} is repeated, and the route does not have it as a list.`)
+    else fields.set(name, name.endsWith('[]') || lists.includes(name) ? [value] : value)
+  }
+  return Object.fromEntries(fields)
+}
+
+function mediaTypeOf(header: unknown): MIMEType {
+  try {
+    return new MIMEType(String(header ?? 'application/octet-stream'))
+  } catch {
+    throw new Problem('MEDIA_TYPE_UNSUPPORTED', 'The Content-Type cannot be read.')
+  }
+}
+
+/** A body that is neither JSON nor a form is a string, on which a condition about its fields fails, and so denies. */
+function readBody({ headers, route }: RoutedRequest, body: Buffer): unknown {
+  const { subtype, params } = mediaTypeOf(headers['content-type'])
+  if (headers['content-encoding'] || !/^(?:utf-?8|us-ascii)$/i.test(params.get('charset') ?? 'utf-8')) {
+    throw new Problem(
+      'MEDIA_TYPE_UNSUPPORTED',
+      'Send the body uncompressed, and text as UTF-8, so that rules can read it.',
+    )
+  }
+  if (!isUtf8(body)) return `${body.length} bytes that are not text`
+  const text = new TextDecoder().decode(body)
+  if (/(?:^|\+)json$/.test(subtype)) return parseStrictJson(text, 'text')
+  return subtype === 'x-www-form-urlencoded' ? fieldsOf(text, route.lists) : text
+}
+
+export function pickHeaders({ headers }: HttpRequest, names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    names.flatMap((name) => (headers[name] === undefined ? [] : [[name, String(headers[name])]])),
+  )
+}
+
+/** The action that a request is. Its digest covers the bytes that will be forwarded. */
+export function describeRequest(connection: Connection, request: RoutedRequest): Effect {
+  const { route, parameters, path, query, body } = request
+  return {
+    operation: `http.${connection.name}.${route.name}`,
+    resource: path || undefined,
+    args: {
+      path: parameters,
+      query: fieldsOf(query, route.lists),
+      ...(connection.passHeaders.length > 0 && { headers: pickHeaders(request, connection.passHeaders) }),
+      ...(body?.length && { body: readBody(request, body), bodySha256: hash('sha256', body) }),
+    },
+  }
+}

@@ -1,0 +1,19 @@
+import { type Gateway, requestRelayed } from '../gateway.ts'
+import { connections } from './connections.ts'
+import { describeRequest, type HttpRequest, routeRequest } from './describe.ts'
+import { type HttpReply, refusal } from './replies.ts'
+
+/** Decides a request that nginx or Envoy holds. Neither reports back, so an allow is charged as `unreported`. */
+export async function forwardAuth(
+  gateway: Gateway,
+  token: string,
+  name: string,
+  sent: HttpRequest,
+): Promise<HttpReply> {
+  const { upstream: connection, agent, taskId, run } = await gateway.visit(token, connections, name)
+  const input = { ...describeRequest(connection, routeRequest(connection, sent)), leaseSeconds: 60 }
+  const answer = await run((world, caller) => requestRelayed(world, caller, input, 'unreported'))
+  if (answer.decision !== 'allow') return refusal(answer)
+  const who = { 'leasegate-agent': agent, 'leasegate-task': taskId }
+  return { status: 200, headers: { 'leasegate-action': answer.id, 'leasegate-decision': 'allow', ...who } }
+}

@@ -1,0 +1,115 @@
+import { Problem } from '@leasegate/contract'
+import { HttpMethod, HttpRoute, type ImportedRoutes, MAX_ROUTES } from '@leasegate/contract/gateway'
+import { readYaml } from '@leasegate/expr'
+import type { Change } from '../deps.ts'
+import { getConnection, saveConnection } from './connections.ts'
+import { shapeOf } from './router.ts'
+
+type Mapping = Record<string, unknown>
+
+const MAX_REFERENCE_HOPS = 16
+const READS: readonly string[] = ['GET', 'HEAD', 'OPTIONS']
+
+const invalid = (detail: string): Problem => new Problem('REQUEST_INVALID', detail)
+const mapping = (value: unknown): Mapping => (typeof value === 'object' && value !== null ? (value as Mapping) : {})
+
+/** JSON is YAML too, but large APIs describe themselves in more JSON than a YAML parser can take. */
+function parseDocument(text: string): Mapping {
+  if (/^\s*\{\s*"/.test(text)) {
+    try {
+      return JSON.parse(text.trim())
+    } catch (error) {
+      throw invalid(`The file is not JSON: ${(error as Error).message}`)
+    }
+  }
+  const yaml = readYaml(text)
+  if (yaml.ok) return mapping(yaml.value)
+  throw invalid(yaml.problems.map(({ line, message }) => `Line ${line}: ${message}.`)[0] ?? 'The file is not YAML.')
+}
+
+/** Follows references inside the document. One that leads outside it is never fetched. */
+function resolve(document: Mapping, value: unknown): Mapping {
+  let node = mapping(value)
+  for (let hops = 0; typeof node.$ref === 'string' && node.$ref.startsWith('#/') && hops < MAX_REFERENCE_HOPS; hops++) {
+    const keys = node.$ref.split('/').slice(1)
+    node = keys.reduce((parent, key) => mapping(parent[key.replaceAll('~1', '/').replaceAll('~0', '~')]), document)
+  }
+  return node
+}
+
+function listFields(document: Mapping, item: Mapping, operation: Mapping): string[] {
+  const isList = (schema: unknown): boolean => [resolve(document, schema).type].flat().includes('array')
+  const parameters = [item.parameters, operation.parameters].flat().map((parameter) => resolve(document, parameter))
+  const form = mapping(mapping(resolve(document, operation.requestBody).content)['application/x-www-form-urlencoded'])
+  const formFields = Object.entries(mapping(resolve(document, form.schema).properties))
+  return [
+    ...parameters
+      .filter((one) => /^(query|formData)$/.test(String(one.in)) && isList(one.schema ?? one))
+      .map(({ name }) => String(name)),
+    ...formFields.filter(([, schema]) => isList(schema)).map(([name]) => name),
+  ]
+}
+
+const nameFrom = (words: string): string => (words.match(/\w[\w./-]*/g) ?? []).join('_').slice(0, 110)
+
+/** Reads the routes of an OpenAPI 3 or Swagger 2 description. GET, HEAD and OPTIONS are taken for reads. */
+export function readOpenApi(text: string): ImportedRoutes {
+  const document = parseDocument(text)
+  if (!/^[23]\b/.test(String(document.openapi ?? document.swagger))) {
+    throw invalid('This is no OpenAPI description: it has neither "openapi: 3.x" nor "swagger: 2.0".')
+  }
+  const routes: HttpRoute[] = []
+  const skipped: string[] = []
+  for (const [path, entry] of Object.entries(mapping(document.paths)).filter(([key]) => !key.startsWith('x-'))) {
+    const item = resolve(document, entry)
+    if (item.$ref) skipped.push(`${path}: refers to another file. Bundle the description into one`)
+    for (const [key, value] of Object.entries(item)) {
+      const method = HttpMethod.safeParse(key.toUpperCase()).data
+      if (!method) continue
+      const operation = mapping(value)
+      const route = HttpRoute.safeParse({
+        name:
+          nameFrom(String(operation.operationId ?? '')) ||
+          nameFrom(`${key.toLowerCase()} ${path.replaceAll('/', ' ')}`),
+        method,
+        path,
+        effect: READS.includes(method) ? 'read' : 'write',
+        lists: listFields(document, item, operation),
+        summary:
+          String(operation.summary ?? '')
+            .replace(/[\s\0]+/g, ' ')
+            .trim()
+            .slice(0, 100)
+            .toWellFormed() || undefined,
+      })
+      if (route.success) routes.push(route.data)
+      else
+        skipped.push(
+          `${method} ${path}: ${route.error.issues[0]?.path[0]?.toString()} ${route.error.issues[0]?.message}`,
+        )
+    }
+  }
+  if (routes.length === 0)
+    throw invalid(`The description has no route to import. ${skipped[0] ?? 'It has no "paths"'}.`)
+  return { routes, skipped }
+}
+
+/** Adds the routes that the connection lacks. Those it has keep their names and labels, on which rules depend. */
+export async function importOpenApi(change: Change, name: string, text: string): Promise<ImportedRoutes> {
+  const { routes: found, skipped } = readOpenApi(text)
+  await getConnection(change.db, name)
+  const routes: HttpRoute[] = []
+  await saveConnection(change, name, {}, (existing) => {
+    const taken = new Set(existing.flatMap((route) => [route.name, shapeOf(route)]))
+    for (const route of found) {
+      if (taken.has(shapeOf(route))) continue
+      if (existing.length + routes.length >= MAX_ROUTES) throw invalid(`A connection can have ${MAX_ROUTES} routes.`)
+      let free = route.name
+      for (let suffix = 2; taken.has(free); suffix++) free = `${route.name}_${suffix}`
+      taken.add(free).add(shapeOf(route))
+      routes.push({ ...route, name: free })
+    }
+    return [...existing, ...routes]
+  })
+  return { routes, skipped }
+}

@@ -1,0 +1,120 @@
+import { hash } from 'node:crypto'
+import { type Outcome, Problem } from '@leasegate/contract'
+import { getOperation } from '@leasegate/ledger'
+import { type Outbound, OutboundError } from '@leasegate/outbound'
+import { type Dispatched, relay } from '@leasegate/relay'
+import type { Gateway } from '../gateway.ts'
+import { type Connection, connections } from './connections.ts'
+import { describeRequest, type HttpRequest, pickHeaders, type RoutedRequest, routeRequest } from './describe.ts'
+import { type HttpReply, refusal, upstreamFailure } from './replies.ts'
+
+const MAX_REPLY_BYTES = 8 * 1024 * 1024
+const MAX_HOLD_SECONDS = 300
+const PASSED_UP = [
+  ...['accept', 'accept-language', 'content-type', 'user-agent', 'traceparent', 'tracestate'],
+  ...['if-match', 'if-none-match', 'if-modified-since', 'if-unmodified-since'],
+]
+/** Those of the transport, those that carry a credential, and those that would speak for the gate's own origin. */
+const NOT_PASSED_DOWN =
+  /^(?:connection|keep-alive|transfer-encoding|trailer|upgrade|content-(?:length|encoding|security-policy)|set-cookie|authorization|strict-transport-security|alt-svc|clear-site-data|(?:proxy|access-control|leasegate)-.*)$/
+const DECODED = /^(?:identity|(?:x-)?gzip|deflate|br|zstd)$/i
+
+/** Leases a request, sends it with the connection's credential, and settles it from the reply. */
+export async function proxy(
+  gateway: Gateway,
+  token: string,
+  name: string,
+  sent: HttpRequest,
+  signal: AbortSignal,
+): Promise<HttpReply> {
+  const visit = await gateway.visit(token, connections, name)
+  const { orgId, agent, upstream: connection } = visit
+  if (!connection.url) throw new Problem('CONFLICT', `${name} has no URL, so it only serves forward auth.`)
+  if (sent.body?.length && (sent.method === 'GET' || sent.method === 'HEAD')) {
+    throw new Problem('REQUEST_INVALID', `A ${sent.method} request cannot have a body.`)
+  }
+  const ownKey = sent.headers['idempotency-key']
+  // Agents share the upstream's account, where one's key must not fetch another's result.
+  const idempotencyKey = ownKey ? hash('sha256', `${orgId} ${agent} ${name} ${ownKey}`).slice(0, 32) : undefined
+  const waitSeconds = Number(/\bwait=(\d+)/.exec(String(sent.headers.prefer))?.[1] ?? 0)
+
+  async function outcomeOf(status: number, { route }: RoutedRequest): Promise<Outcome> {
+    if (status < 300 || status === 304) return 'succeeded'
+    const failedOn = await gateway.services.ledger
+      .run(orgId, (world) => getOperation(world, `http.${name}.${route.name}`)?.failedOn)
+      .catch(() => undefined)
+    return failedOn?.includes(status) ? 'failed' : 'unknown'
+  }
+
+  const result = await relay<RoutedRequest, HttpReply>(visit.authority, {
+    request: routeRequest(connection, sent),
+    describe: (request) => ({ ...describeRequest(connection, request), idempotencyKey }),
+    async dispatch(request, { actionId, signal }) {
+      const current = await visit.current().catch(() => undefined)
+      if (current?.generation !== connection.generation)
+        return { outcome: 'failed', fault: 'The connection has just changed' }
+      const exchange = { key: idempotencyKey ?? actionId, signal, outcomeOf }
+      return send(gateway.services.outbound, connection, request, exchange)
+    },
+    timeoutMs: connection.timeoutSeconds * 1000,
+    holdMs: Math.min(waitSeconds, MAX_HOLD_SECONDS) * 1000,
+    signal,
+    finishWrites: true,
+  })
+
+  if (result.kind === 'refused') return refusal(result.answer)
+  if (result.kind === 'halted') return upstreamFailure(result.message, { dispatched: false })
+  const { actionId: action, outcome } = result
+  const reply =
+    result.kind === 'replied'
+      ? result.reply
+      : upstreamFailure(result.message, { action, outcome, retryable: outcome === 'failed' })
+  const ours = { 'leasegate-action': action, 'leasegate-decision': 'allow', 'leasegate-outcome': outcome }
+  return { ...reply, headers: { ...reply.headers, ...ours, 'content-security-policy': 'sandbox' } }
+}
+
+/** Encodes the path that was decided on, rather than passing on the agent's spelling of it. */
+const encodePath = (path: string): string => encodeURI(path).replace(/[?#]/g, encodeURIComponent)
+
+async function send(
+  outbound: Outbound,
+  connection: Connection,
+  request: RoutedRequest,
+  exchange: { key: string; signal: AbortSignal; outcomeOf(status: number, request: RoutedRequest): Promise<Outcome> },
+): Promise<Dispatched<HttpReply>> {
+  const { method, path, query, body, route } = request
+  const base = String(connection.url).replace(/\/$/, '')
+  let seen: { outcome: Outcome; evidence: { status: number } } | undefined
+  try {
+    const response = await outbound.fetch(`${base}/${encodePath(path)}${query && `?${query}`}`, {
+      method,
+      body: body?.length ? (body as Uint8Array<ArrayBuffer>) : undefined,
+      headers: {
+        ...pickHeaders(request, [...PASSED_UP, ...connection.passHeaders]),
+        ...(route.effect === 'write' && { 'idempotency-key': exchange.key }),
+        'accept-encoding': 'identity',
+        ...connection.credential,
+      },
+      origins: [base],
+      signal: exchange.signal,
+      timeoutMs: connection.timeoutSeconds * 1000 + 1000,
+      maxBytes: MAX_REPLY_BYTES,
+    })
+    const { status } = response
+    seen = { outcome: await exchange.outcomeOf(status, request), evidence: { status } }
+    const bytes = Buffer.from(await response.arrayBuffer())
+    if (!DECODED.test(response.headers.get('content-encoding') ?? 'identity')) {
+      return { ...seen, fault: 'The reply has an encoding in which the gateway cannot look for the credential' }
+    }
+    const { scrub } = connection
+    const headers = [...response.headers]
+      .filter(([name]) => !NOT_PASSED_DOWN.test(name) && !(name in connection.credential))
+      .map(([name, value]) => [name, scrub(value)])
+    // Latin-1 maps bytes to characters one to one, so all but the credential stays as it came.
+    const clean = Buffer.from(scrub(bytes.toString('latin1')), 'latin1')
+    return { ...seen, reply: { status, headers: Object.fromEntries(headers), body: clean } }
+  } catch (error) {
+    if (!(error instanceof OutboundError)) throw error
+    return { outcome: error.maybeSent ? 'unknown' : 'failed', ...seen, fault: error.message }
+  }
+}

@@ -1,0 +1,40 @@
+import { type Answer, type DenyCode, Problem } from '@leasegate/contract'
+
+export interface HttpReply {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+  readonly body?: Buffer | string
+}
+
+const RETRYABLE: ReadonlySet<DenyCode | undefined> = new Set([
+  undefined,
+  'PAUSED',
+  'LIMIT_EXCEEDED',
+  'CONCURRENCY_EXCEEDED',
+  'APPROVAL_EXPIRED',
+])
+
+/** A denial or an open ask. Both are 403: a client or a proxy would take any 2xx, 202 included, for a success. */
+export function refusal({ id, decision, code, rule, message, approval, retryAfter, correctedArgs }: Answer): HttpReply {
+  const name = code ?? 'APPROVAL_PENDING'
+  const title = decision === 'ask' ? 'The action awaits approval' : 'The action was denied'
+  const problem = { type: `urn:leasegate:decision:${name}`, title, status: 403, detail: message, code: name }
+  const details = { retryable: RETRYABLE.has(code), decision, action: id, rule, approval, retryAfter, correctedArgs }
+  return {
+    status: 403,
+    headers: {
+      'content-type': 'application/problem+json',
+      'leasegate-action': id,
+      'leasegate-decision': decision,
+      'leasegate-code': name,
+      ...(approval && { 'leasegate-approval': approval.url }),
+      ...(retryAfter && { 'retry-after': String(retryAfter) }),
+    },
+    body: JSON.stringify({ ...problem, ...details }),
+  }
+}
+
+export function upstreamFailure(detail: string, extensions: Record<string, unknown>): HttpReply {
+  const body = JSON.stringify(new Problem('UPSTREAM_FAILED', detail, extensions))
+  return { status: 502, headers: { 'content-type': 'application/problem+json' }, body }
+}

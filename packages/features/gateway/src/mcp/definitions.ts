@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto'
+import { Problem, parseStrictJson } from '@leasegate/contract'
+import { MAX_MCP_ITEMS, type McpListing } from '@leasegate/contract/gateway'
+import { visible } from '@leasegate/contract/hidden-characters'
+import { INSTRUCTIONS, promptItem, RESOURCES } from '@leasegate/relay/mcp/names'
+import canonicalize from 'canonicalize'
+import { z } from 'zod'
+
+const MAX_DEFINITION_LENGTH = 128 * 1024
+const MAX_LISTING_LENGTH = 4 * 1024 * 1024
+
+const Named = z.object({
+  name: z.string().regex(/^[\w.-]{1,128}$/, 'must be 1 to 128 letters, digits, ".", "_" or "-"'),
+  title: z.string().optional(),
+  description: z.string().optional(),
+})
+const Tool = Named.extend({ inputSchema: z.object({ type: z.literal('object') }) })
+
+export const digestOfDefinition = (json: string): string => hash('sha256', json)
+
+function canonicalForm(definition: unknown): string {
+  const json = canonicalize(definition) as string
+  if (json.length > MAX_DEFINITION_LENGTH) throw new Error('It is larger than 128 KiB.')
+  parseStrictJson(json, 'text')
+  return json
+}
+
+/** A listing's definitions as canonical JSON, by item name. One that cannot be used is left out, and harms no other. */
+export function readListing(listing: McpListing): { definitions: Map<string, string>; leftOut: string[] } {
+  const { tools, prompts, instructions, capabilities } = listing
+  if (tools.length + prompts.length > MAX_MCP_ITEMS) {
+    throw new Problem('REQUEST_INVALID', `The server lists more than ${MAX_MCP_ITEMS} tools and prompts.`)
+  }
+  const definitions = new Map<string, string>()
+  const names = new Set<string>()
+  const leftOut: string[] = []
+  let length = 0
+  const add = (name: string, definition: unknown, schema: z.ZodType = z.unknown()): void => {
+    try {
+      // Which of two tools with one name would run is anyone's guess.
+      if (names.has(name)) throw new Error('It is listed twice.')
+      names.add(name)
+      const [issue] = schema.safeParse(definition).error?.issues ?? []
+      if (issue) throw new Error(`${issue.path.join('.')}: ${issue.message}.`)
+      const json = canonicalForm(definition)
+      length += json.length
+      if (length > MAX_LISTING_LENGTH) throw new Error('The listing is larger than 4 MiB.')
+      definitions.set(name, json)
+    } catch (error) {
+      definitions.delete(name)
+      leftOut.push(visible(`${name.slice(0, 60)} is left out. ${(error as Error).message.slice(0, 120)}`))
+    }
+  }
+  const nameOf = (definition: unknown): string => z.object({ name: z.string() }).safeParse(definition).data?.name ?? '?'
+  if (instructions) add(INSTRUCTIONS, { instructions })
+  if (capabilities.includes('resources'))
+    add(RESOURCES, { description: 'Reads any resource of this server by its URI.' })
+  for (const tool of tools) add(nameOf(tool).replaceAll('/', '∕'), tool, Tool)
+  for (const prompt of prompts) add(promptItem(nameOf(prompt)), prompt, Named)
+  return { definitions, leftOut }
+}

@@ -1,0 +1,146 @@
+import { notFound, Problem } from '@leasegate/contract'
+import type { McpCapability } from '@leasegate/contract/gateway'
+import { parseCredential } from '@leasegate/ledger'
+import { type Governor, granted, instructionsOf, watchOffers } from '@leasegate/relay/mcp'
+import { isInitializeRequest } from '@modelcontextprotocol/server'
+import { z } from 'zod'
+import { type Gateway, scopeOf, type Visit } from '../gateway.ts'
+import { Link, newSessionId, SESSION_ID } from './link.ts'
+import { type McpServer, mcpServers, offersFor } from './offers.ts'
+import { Pool } from './pool.ts'
+
+export interface McpRequest {
+  readonly token: string
+  readonly visit: Visit<McpServer>
+  /** Without its body. Its signal aborts when the client leaves early. */
+  readonly request: Request
+  readonly body: unknown
+  readonly holdMs: number
+}
+
+export interface McpResponse {
+  readonly response: Response
+  /** For a stream of news, which has no end of its own: aborts when it must end. */
+  readonly ended?: AbortSignal
+  /** To be called once the response has been sent, or the client has gone. */
+  release(): void
+}
+
+const Listen = z.object({
+  params: z.object({ notifications: z.object({ resourceSubscriptions: z.array(z.string()) }) }),
+})
+
+function governorOf({ visit, holdMs, request }: McpRequest): Governor {
+  const { upstream: server, authority } = visit
+  /** A lease that was decided after the server got a new address is given back, since this link goes to the old one. */
+  const unlessMoved: <Input extends unknown[]>(
+    step: (...input: Input) => ReturnType<typeof authority.request>,
+  ) => typeof step =
+    (step) =>
+    async (...input) => {
+      const answer = await step(...input)
+      if (!answer.lease || (await visit.current().catch(() => undefined))?.generation === server.generation)
+        return answer
+      await authority.settle(answer.id, { lease: answer.lease.token, outcome: 'failed' })
+      throw new Problem('UNAVAILABLE', 'The server has just been changed. Nothing was sent: retry.')
+    }
+  return {
+    server: server.name,
+    authority: { ...authority, request: unlessMoved(authority.request), lease: unlessMoved(authority.lease) },
+    timeoutMs: server.timeoutSeconds * 1000,
+    holdMs,
+    gone: request.signal,
+    offers: (resources) => offersFor(visit, resources),
+    find: async (item) => server.pinned.get(item),
+  }
+}
+
+/** Serves `/mcp/SERVER` in both revisions. Clients never share a connection to a server, nor its state. */
+export class HostedMcp {
+  readonly #gateway: Gateway
+  readonly #links = new Pool<Link>()
+  readonly #streams = new Set<AbortController>()
+
+  constructor(gateway: Gateway) {
+    this.#gateway = gateway
+  }
+
+  async serve(incoming: McpRequest): Promise<McpResponse> {
+    const { token, visit, request, body } = incoming
+    const { orgId, taskId, upstream: server } = visit
+    if (!server.url) throw new Problem('CONFLICT', `${server.name} is a local server. Start it with "leasegate mcp".`)
+    const { method } = (body ?? {}) as { method?: unknown }
+    const initialize = method === 'initialize' && isInitializeRequest(body) ? body : undefined
+    const given = request.headers.get('mcp-session-id') ?? undefined
+    // Revision 2026-07-28 names the method in a header, and has no sessions.
+    const isStateless =
+      request.headers.has('mcp-method') && (request.headers.get('mcp-protocol-version') ?? '') >= '2026'
+    const sessionId = isStateless ? undefined : initialize ? newSessionId(initialize.params.capabilities) : given
+    if (sessionId !== undefined && !SESSION_ID.test(sessionId)) throw notFound('session')
+
+    const governor = governorOf(incoming)
+    const introduces = initialize !== undefined || method === 'server/discover'
+    const instructions = introduces ? instructionsOf((await governor.offers()).offers) : undefined
+    const profile = { capabilities: server.capabilities as McpCapability[], instructions }
+
+    const key = [orgId, server.generation, parseCredential(token).id, taskId, sessionId].join()
+    const scope = () => scopeOf(this.#gateway.services, orgId)
+    const { held: link, release } = this.#links.take(orgId, key, () => new Link(scope(), server, sessionId))
+    try {
+      const response = await link.serve(request, { governor, profile, body, isInitialize: initialize !== undefined })
+      if (request.method === 'DELETE' && response.ok) this.#links.remove(key)
+      const isNews = response.ok && (request.method === 'GET' || method === 'subscriptions/listen')
+      if (!isNews) return { response, release }
+      const stream = this.#watch(incoming, link)
+      const uris = Listen.safeParse(body).data?.params.notifications.resourceSubscriptions ?? []
+      if (uris.length > 0)
+        await granted(governor, uris, String)
+          .then((mine) => subscribeAll(link, mine))
+          .catch(() => {})
+      return {
+        response,
+        ended: stream.signal,
+        release() {
+          stream.abort()
+          release()
+        },
+      }
+    } catch (error) {
+      release()
+      throw error
+    }
+  }
+
+  /** Calls that are running go on. */
+  endStreams(): void {
+    for (const stream of this.#streams) stream.abort()
+  }
+
+  close(): Promise<void> {
+    return this.#links.close()
+  }
+
+  /** Ends a stream once its credential, its task or its server is no longer the one that it was opened with. */
+  #watch({ token, visit: opened }: McpRequest, link: Link): AbortController {
+    const stream = new AbortController()
+    const look = async () => {
+      try {
+        const visit = await this.#gateway.visit(token, mcpServers, opened.upstream.name)
+        if (visit.taskId !== opened.taskId || visit.upstream.generation !== opened.upstream.generation) stream.abort()
+        const { offers } = await offersFor(visit)
+        if (offers.length === 0) await link.upstream.unsubscribeAll()
+        return offers
+      } catch (error) {
+        if (error instanceof Problem && error.status < 429) stream.abort()
+        return undefined
+      }
+    }
+    this.#streams.add(stream)
+    void watchOffers(look, (news) => link.tell(news), stream.signal).finally(() => this.#streams.delete(stream))
+    return stream
+  }
+}
+
+async function subscribeAll(link: Link, uris: readonly string[]): Promise<void> {
+  for (const uri of uris) await link.upstream.subscribe(uri)
+}

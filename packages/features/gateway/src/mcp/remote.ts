@@ -1,0 +1,96 @@
+import { Problem } from '@leasegate/contract'
+import { system } from '@leasegate/ledger'
+import type { Fetch } from '@leasegate/outbound'
+import { type Backend, connectClient, describeFailure, disconnect, listServer } from '@leasegate/relay/mcp'
+import { type JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import type { Change, Scope } from '../deps.ts'
+import { scrubber } from '../secrets.ts'
+import { sealContext, type UpstreamRow } from '../upstreams.ts'
+import { beginListing, recordListing } from './listing.ts'
+import { accessToken } from './sign-in.ts'
+
+const MAX_REPLY_BYTES = 8 * 1024 * 1024
+const STREAM_MS = 3_600_000
+const MARGIN_MS = 30_000
+
+type SendOptions = Parameters<StreamableHTTPClientTransport['send']>[1]
+
+/** The SDK would wait out the time-out of a request whose stream has ended without an answer. */
+class Transport extends StreamableHTTPClientTransport {
+  override send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
+    if (!('method' in message && 'id' in message)) return super.send(message, options)
+    const error = {
+      code: -32603,
+      message: 'The connection to the server ended before its answer, or that was too large.',
+    }
+    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error })
+    return super.send(message, { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd })
+  }
+}
+
+/** A remote server, called with its stored credential and never with the client's. */
+export function remoteBackend(scope: Scope, server: UpstreamRow, timeoutMs: () => number = () => 0): Backend {
+  const { name, generation, auth, header, sealed } = server
+  const url = new URL(String(server.url))
+  const change: Change = { ...scope, caller: system('gateway') }
+  let credential = auth === 'header' && sealed ? scope.keyring.open(sealed, sealContext(server)) : undefined
+  let expiresAt = 0
+  let scrub = credential ? scrubber([credential]) : undefined
+
+  async function signIn(refused?: string): Promise<void> {
+    const token = await accessToken(scope, server, refused)
+    scrub = scrubber([token.header, credential ?? ''])
+    credential = token.header
+    expiresAt = token.expiresAt
+  }
+
+  const send: Fetch = (input, init) => {
+    const headers = new Headers(init?.headers)
+    if (credential) headers.set(header ?? 'authorization', credential)
+    const isStream = init?.method === 'GET' || headers.get('mcp-method') === 'subscriptions/listen'
+    const limits = {
+      origins: [url.origin],
+      maxBytes: MAX_REPLY_BYTES,
+      timeoutMs: isStream ? STREAM_MS : timeoutMs() + MARGIN_MS,
+    }
+    return scope.outbound.fetch(input, { ...init, headers, ...limits })
+  }
+
+  const sendSignedIn: Fetch = async (input, init) => {
+    if (Date.now() >= expiresAt) await signIn()
+    const used = credential
+    const response = await send(input, init)
+    if (response.status !== 401) return response
+    await response.body?.cancel()
+    await signIn(used)
+    return send(input, init)
+  }
+
+  return {
+    kind: 'http',
+    dial: async () => new Transport(url, { fetch: auth === 'oauth' ? sendSignedIn : send }),
+    clean(value) {
+      if (!scrub || value === undefined) return value
+      const json = JSON.stringify(value)
+      const clean = scrub(json)
+      return clean === json ? value : JSON.parse(clean)
+    },
+    beginListing: (announced) => beginListing(change, name, { announced, generation }),
+    recordListing: (epoch, listing) => recordListing(change, name, epoch, listing),
+  }
+}
+
+/** Lists a server and records the result. A failure is kept for its page, and lifts no quarantine. */
+export async function scanServer(change: Change, server: UpstreamRow): Promise<void> {
+  const { name, generation, epoch } = server
+  const backend = remoteBackend(change, server)
+  const fail = (fault: string): Promise<unknown> =>
+    change.db.upstream.updateMany({ where: { kind: 'mcp', name, generation }, data: { fault } })
+  const listing = await connectClient(backend)
+    .then((client) => listServer(client).finally(() => disconnect(client)))
+    .catch(describeFailure)
+  if (typeof listing === 'string') return void (await fail(listing))
+  await recordListing(change, name, epoch, backend.clean(listing)).catch((error: unknown) =>
+    error instanceof Problem && error.status < 500 ? fail(error.message) : Promise.reject(error),
+  )
+}

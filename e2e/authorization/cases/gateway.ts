@@ -79,7 +79,7 @@ export const cases: Cases = {
     'mcp.save': { name: 'new' },
     'mcp.review': { reviews },
     'mcp.withdraw': { item: 'echo' },
-    'mcp.beginSignIn': { server: seed('oauthServer') },
+    'mcp.beginSignIn': { server: seed('oauthServer'), clientId: undefined },
     'mcp.finishSignIn': {
       server: seed('oauthServer'),
       code: async (tenant) => (await tenant.get('signInCode')).get('code'),

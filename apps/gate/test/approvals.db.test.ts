@@ -127,7 +127,7 @@ test('a rule can need two people of a group, who are neither the owner of the ag
 })
 
 test('removing an approver returns what they approved to pending, on a gate that had them cached', async () => {
-  const { agent, org, owner } = await newOrg()
+  const { agent, org, owner, events } = await newOrg()
   const approver = await org.addPerson('approver')
   const [before, after] = [await agent.ask(release('r1')), await agent.ask(release('r2'))]
   for (const { id } of [before, after]) await approver.approve(id)
@@ -140,6 +140,7 @@ test('removing an approver returns what they approved to pending, on a gate that
   await expect(approver.approve(after.id)).rejects.toMatchObject({ code: 'FORBIDDEN' })
   await owner.approve(after.id)
   expect(await agent.lease(after.id)).toMatchObject({ decision: 'allow' })
+  expect((await events('action.leased')).map(({ approvers }) => approvers)).toEqual([[approver.email], [owner.email]])
 })
 
 test('an unrelated policy edit keeps an approval, a full budget keeps it for later, and a denying rule ends it', async () => {

@@ -60,7 +60,10 @@ export function confirmApproval(subject: Case, action: Action): string[] | undef
   const { world } = subject
   const given = world.find('approvalsOfAction', action.id)
   const requirements = requirementsOf(subject, action)
-  if (areMet(world, action.id, requirements)) return [...new Set(given.map(({ email }) => email))]
+  if (areMet(world, action.id, requirements)) {
+    const rules = requirements.length > 0 ? requirements : (action.requirements ?? [])
+    return [...new Set(rules.flatMap((rule) => validApprovals(world, action.id, rule)).map(({ email }) => email))]
+  }
 
   // People approved without knowing of a rule that matches now, so all of them are asked again.
   const hasNewRule = requirements.some(({ rule }) => !action.requirements?.some((known) => known.rule === rule))

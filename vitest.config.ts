@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 const exclude = ['**/node_modules/**', '**/.next/**']
@@ -5,6 +6,8 @@ const exclude = ['**/node_modules/**', '**/.next/**']
 export default defineConfig({
   resolve: { alias: { '@/': `${import.meta.dirname}/apps/web/src/` } },
   test: {
+    // Tests mostly wait for other processes, so the core that Vitest would keep for itself is better used.
+    maxWorkers: availableParallelism(),
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

@@ -46,11 +46,11 @@ async function run(choice, script, changed = {}) {
   return { ...(await execute(chooseBackend(choice, stage.folder, limits), job)), output }
 }
 
-// LEASEGATE_TEST_IMAGE is a pinned local image that has bash and the usual utilities.
+// Where Podman works, set LEASEGATE_TEST_IMAGE to a pinned local image with bash to hold it to the same tests.
 const image = process.env.LEASEGATE_TEST_IMAGE
 const sandboxes = [
   ['bubblewrap', { name: 'bubblewrap' }, spawnSync('bwrap', ['--version']).status === 0],
-  ['podman', { name: 'podman', image }, Boolean(image)],
+  ...(image ? [['podman', { name: 'podman', image }, true]] : []),
 ]
 
 for (const [name, choice, isAvailable] of sandboxes)

@@ -29,4 +29,9 @@ export const commands: readonly Entry[] = [
   },
   { name: 'inventory', summary: 'Upload inventories and advisories', load: () => import('./commands/inventory.ts') },
   { name: 'audit', summary: 'Export and verify the log, and receipts', load: () => import('./commands/audit.ts') },
+  {
+    name: 'drift',
+    summary: 'Find changes in the payloads of an API, offline',
+    load: () => import('./commands/drift.ts'),
+  },
 ]

@@ -96,6 +96,13 @@ export const topics = {
     permission: 'read',
     suggested: true,
   },
+  'drift.halted': {
+    label: 'Drift began to halt calls',
+    many: 'kinds of drift began to halt calls',
+    path: '/drift',
+    permission: 'read',
+    suggested: true,
+  },
   'history.broken': {
     label: 'The audit log does not verify',
     many: 'faults were found in the audit log',

@@ -1,4 +1,4 @@
-import type { Answer, Approval, Handle } from './types.ts'
+import type { Answer, Approval, DriftFinding, Handle } from './types.ts'
 
 /** Registered globally, so `instanceof` holds between two installed copies of this package. */
 const KIND = Symbol.for('leasegate.error')
@@ -143,4 +143,19 @@ export class VersionChangedError extends LeasegateError {
 /** A receiver was shown a lease that does not authorize the action. */
 export class LeaseRejectedError extends LeasegateError {
   static override readonly kind = 'LeaseRejectedError'
+}
+
+/** The API has changed. Without `dispatched`, nothing ran; with it, the handler ran once and must not run again. */
+export class DriftError extends LeasegateError {
+  static override readonly kind = 'DriftError'
+  readonly findings: DriftFinding[]
+  readonly dispatched: boolean
+  readonly actionId: string | undefined
+
+  constructor(message: string, findings: DriftFinding[], actionId?: string) {
+    super('DRIFT_HALTED', message)
+    this.findings = findings
+    this.dispatched = actionId !== undefined
+    this.actionId = actionId
+  }
 }

@@ -3,6 +3,7 @@ import { types } from 'node:util'
 import { acquire, prepare, resume } from './acquire.ts'
 import { Batcher } from './batch.ts'
 import { actionPath, Caller, type Connection } from './caller.ts'
+import { DriftCheck } from './drift.ts'
 import { frozenCopy } from './json.ts'
 import { type Lease, settle } from './lease.ts'
 import { Memory } from './memory.ts'
@@ -67,17 +68,25 @@ export class Guard {
     if (types.isGeneratorFunction(handler)) {
       throw new TypeError('A generator cannot be wrapped: its body would run after the action was settled.')
     }
-    const run = (lease: Promise<Lease<Args>>, leased: (id: string) => void, signal?: AbortSignal): Promise<Result> =>
+    const driftCheck = (caller = () => this.#actor()): DriftCheck | undefined =>
+      options.drift && this.mode === 'enforce' ? new DriftCheck(caller(), operation, options.drift) : undefined
+    const run = (
+      lease: Promise<Lease<Args>>,
+      leased: (id: string) => void,
+      signal?: AbortSignal,
+      drift?: DriftCheck,
+    ): Promise<Result> =>
       lease.then((held) => {
         leased(held.actionId)
-        return perform(held, handler, { ...options, signal })
+        return perform(held, handler, { ...options, signal }, drift)
       })
 
     const call = (args: Args, given: CallOptions = {}): Promise<Result> =>
       traced(operation, async (leased) => {
-        const request = describe(operation, args, given, options)
+        const drift = driftCheck()
+        const request = describe(operation, drift ? await drift.request(args) : args, given, options)
         if (this.mode === 'observe') return observe(this.#caller(), request, handler, { ...options, ...given })
-        return run(acquire(this.#actor(), request, this.#waiting(given, options)), leased, given.signal)
+        return run(acquire(this.#actor(), request, this.#waiting(given, options)), leased, given.signal, drift)
       })
 
     return Object.assign(call, {
@@ -86,12 +95,21 @@ export class Guard {
           const caller = this.#caller(handle.taskToken ?? this.#connection.key)
           const lease = resume<Args>(caller, operation, handle.actionId, this.#waiting(given, options))
           // Wrapped calls inside the handler stay within the task that asked.
-          return runInScope(this.#connection, caller.scope, () => run(lease, leased, given.signal))
+          return runInScope(this.#connection, caller.scope, () =>
+            run(
+              lease,
+              leased,
+              given.signal,
+              driftCheck(() => caller),
+            ),
+          )
         }),
-      prepare: async (args: Args, given: CallOptions) =>
-        this.mode === 'observe'
-          ? undefined
-          : prepare(this.#actor(), describe(operation, args, given, options), this.#waiting(given, options)),
+      prepare: async (args: Args, given: CallOptions) => {
+        if (this.mode === 'observe') return undefined
+        const drift = driftCheck()
+        const request = describe(operation, drift ? await drift.request(args) : args, given, options)
+        return prepare(this.#actor(), request, this.#waiting(given, options))
+      },
     })
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Caller } from './caller.ts'
+import type { DriftCheck } from './drift.ts'
 import { HandlerError, RequestError, UnreportedError, VersionChangedError } from './errors.ts'
 import { frozenCopy } from './json.ts'
 import { keepAlive } from './keep-alive.ts'
@@ -14,6 +15,7 @@ export async function perform<Args, Result>(
   lease: Lease<Args>,
   handler: Handler<Args, Result>,
   options: Options<Args, Result>,
+  drift?: DriftCheck,
 ): Promise<Result> {
   const { actionId, args, idempotencyKey, resource, resourceVersion } = lease
   const controller = new AbortController()
@@ -43,6 +45,7 @@ export async function perform<Args, Result>(
       throw new HandlerError(error, { actionId, outcome, reported: state !== undefined })
     }
     running = false
+    if (drift) result = await drift.response(result, lease)
     await settleSuccess(lease, () => options.report?.(result, args)).catch((error) => {
       throw new UnreportedError(actionId, result, error)
     })

@@ -128,6 +128,23 @@ export interface WrapOptions<Args, Result> extends WaitOptions, Pick<ActionReque
   /** True for errors that prove nothing happened. Any other error from a write settles `unknown`. */
   failedWhen?: (error: unknown) => boolean
   report?: (result: Result, args: Args) => Report
+  /** Has the gate inspect the arguments and the result for drift. What follows is set there, for each operation. */
+  drift?: boolean | DriftOptions
+}
+
+export interface DriftFinding {
+  /** A JSON Pointer, in which `*` stands for every item of a list. */
+  path: string
+  class: 'shape' | 'semantic' | 'unclassified'
+  kind: string
+  message: string
+}
+
+export interface DriftOptions {
+  /** Your own check of a repaired payload. Unless it gives `true`, the drift stays unresolved. */
+  verify?: (repaired: unknown, phase: 'request' | 'response') => boolean | Promise<boolean>
+  /** Told when a read goes on in spite of unresolved drift. */
+  onDegraded?: (findings: DriftFinding[], phase: 'request' | 'response') => unknown
 }
 
 export interface Wrapped<Args, Result> {

@@ -8,11 +8,12 @@ from ._memory import Memory, MemoryEntry
 from ._openai import wrap_openai_tool
 from ._sandbox import RunResult
 from ._task import Task
-from ._types import Approval, Budget, Decision, Grant, Handle, Options, Report
+from ._types import Approval, Budget, Decision, Drift, Grant, Handle, Options, Report
 from ._wrapped import Wrapped
 from .errors import (
     ApprovalPendingError,
     DeniedError,
+    DriftError,
     HandlerError,
     LeasegateError,
     LeaseLostError,
@@ -29,6 +30,8 @@ __all__ = [
     "Budget",
     "Decision",
     "DeniedError",
+    "Drift",
+    "DriftError",
     "Grant",
     "Guard",
     "Handle",

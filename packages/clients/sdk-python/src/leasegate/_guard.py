@@ -13,6 +13,7 @@ from typing import Any, Literal, ParamSpec, TypeVar
 from ._acquire import acquire, describe, effect_of, prepare, resume
 from ._blocking import blocking
 from ._caller import Caller, action_path, require_known_scope, scopes
+from ._drift import DriftCheck
 from ._json import present
 from ._lease import Lease, settle
 from ._memory import Memory
@@ -163,21 +164,28 @@ class Guard:
     close = blocking(aclose)
 
     async def _call(self, operation: str, args: Json, handler: Handler, options: Options) -> Any:
-        request = describe(operation, args, options)
+        drift = self._drift(self._actor, operation, options)
+        request = describe(operation, await drift.request(args) if drift else args, options)
         if self.mode == "observe":
             return await observe(self._caller(), request, handler, options)
-        return await perform(await acquire(self._actor(), request, options), handler, options)
+        return await perform(await acquire(self._actor(), request, options), handler, options, drift)
 
     async def _resume(self, operation: str, handle: Handle, handler: Handler, options: Options) -> Any:
         caller = self._caller(handle.get("taskToken", self._key))
         # Wrapped calls inside the handler stay within the task that asked.
         with caller.scope():
-            return await perform(await resume(caller, operation, handle["actionId"], options), handler, options)
+            lease = await resume(caller, operation, handle["actionId"], options)
+            return await perform(lease, handler, options, self._drift(self._caller, operation, options))
 
     async def _prepare(self, operation: str, args: Json, options: Options) -> Approval | None:
         if self.mode == "observe":
             return None
-        return await prepare(self._actor(), describe(operation, args, options), options)
+        drift = self._drift(self._actor, operation, options)
+        request = describe(operation, await drift.request(args) if drift else args, options)
+        return await prepare(self._actor(), request, options)
+
+    def _drift(self, caller: Callable[[], Caller], operation: str, options: Options) -> DriftCheck | None:
+        return DriftCheck(caller(), operation, options.drift) if options.drift and self.mode == "enforce" else None
 
     def _waiting(self) -> dict[str, Any]:
         return {"wait": self._defaults.wait, "on_approval": self._defaults.on_approval}

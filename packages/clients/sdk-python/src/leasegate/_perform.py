@@ -9,6 +9,7 @@ from ._acquire import effect_of
 from ._blocking import bound, is_blocking
 from ._caller import Caller, log
 from ._context import ActionContext, keep_alive, running
+from ._drift import DriftCheck
 from ._json import copy_json
 from ._lease import Lease
 from ._types import Json, Options
@@ -18,7 +19,7 @@ Handler = Callable[[Json], Any]
 """Takes the leased arguments. Outside blocking mode it returns an awaitable."""
 
 
-async def perform(lease: Lease, handler: Handler, options: Options) -> Any:
+async def perform(lease: Lease, handler: Handler, options: Options, drift: DriftCheck | None = None) -> Any:
     """Runs the handler once under its lease, and settles."""
     context = ActionContext(lease.idempotency_key, lease.resource, lease.resource_version, lease)
     run = _Run(context)
@@ -36,6 +37,8 @@ async def perform(lease: Lease, handler: Handler, options: Options) -> Any:
             if not isinstance(error, Exception):
                 raise
             raise HandlerError(error, lease.action_id, outcome, reported) from error
+        if drift:
+            result = await drift.response(result, lease)
         try:
             settled = _settle_success(lease, result, options)
             await (settled if is_blocking.get() else asyncio.shield(settled))

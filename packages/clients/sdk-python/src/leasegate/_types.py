@@ -60,6 +60,16 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Drift:
+    """Each callback also gets the phase, `request` or `response`."""
+
+    verify: Callable[[Any, str], bool] | None = None
+    """Your own check of a repaired payload. Unless it returns True, the drift stays unresolved."""
+    on_degraded: Callable[[list[Json], str], object] | None = None
+    """Told the findings when a read goes on in spite of unresolved drift."""
+
+
+@dataclass(frozen=True)
 class Options:
     """How to ask. A callable gets the arguments as a dict."""
 
@@ -78,3 +88,5 @@ class Options:
     """True for errors that prove nothing happened. Any other error from a write settles `unknown`."""
     report: Callable[[Any], Report] | None = None
     """Reads the real cost, and evidence, from the result."""
+    drift: Drift | bool = False
+    """Has the gate inspect the arguments and the result for drift. What follows is set there, for each operation."""

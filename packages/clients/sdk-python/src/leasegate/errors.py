@@ -93,3 +93,13 @@ class VersionChangedError(LeasegateError):
 
     def __init__(self, message: str = "the resource has changed since this action was requested") -> None:
         super().__init__("VERSION_CHANGED", message)
+
+
+class DriftError(LeasegateError):
+    """The API has changed. Without `dispatched`, nothing ran; with it, the function ran once and must not run again."""
+
+    def __init__(self, message: str, findings: list[Json], action_id: str | None = None) -> None:
+        super().__init__("DRIFT_HALTED", message)
+        self.findings = findings
+        self.dispatched = action_id is not None
+        self.action_id = action_id

@@ -1,0 +1,246 @@
+'use client'
+
+import { type DriftMode, describeRule, MIN_SAMPLES, type Phase } from '@leasegate/contract/drift'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type FormEvent, useState } from 'react'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
+import { type Outputs, useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import {
+  Badge,
+  Button,
+  Card,
+  ConfirmDialog,
+  Field,
+  Input,
+  Loaded,
+  Meter,
+  Notice,
+  PageHeader,
+  plural,
+  Select,
+  Switch,
+  Textarea,
+  Time,
+  toast,
+  Untrusted,
+} from '@/ui'
+import { linesOf, ModeBadge, polling, RelearnButton } from './parts.tsx'
+
+type Operation = Outputs['drift']['operation']
+
+const modes: Record<DriftMode, string> = {
+  observe: 'Records drift. It never changes or stops a call.',
+  repair: 'Applies verified repairs. Otherwise it halts a write, and lets a read go on, degraded.',
+  strict:
+    'Applies verified repairs of confidence 0.99, and halts everything else that has drifted or was not inspected.',
+}
+const titles = { request: 'Request', response: 'Response' }
+
+function Side({ of, phase }: { of: Operation; phase: Phase }) {
+  const { can } = useViewer()
+  const { schema, invariants } = of.settings[phase]
+  const { calls = 0, frozenAt } = of.baselines.find((one) => one.phase === phase) ?? {}
+  return (
+    <Card
+      title={`${titles[phase]}s`}
+      actions={can('policy') && calls > 0 && <RelearnButton operation={of.operation} phase={phase} />}
+    >
+      <div className="space-y-4">
+        {frozenAt ? (
+          <p>
+            The baseline was frozen <Time value={frozenAt} />, after {plural(calls, 'call')}.
+          </p>
+        ) : (
+          <Meter progress label="Learning: too few samples to judge by" value={calls} max={of.settings.samples} />
+        )}
+        {of.rules
+          .filter((one) => one.phase === phase)
+          .map(({ id, caseId, rule, isApplied }) => (
+            <p key={id} className="flex items-center justify-between gap-2">
+              <OrgLink to={`/drift/cases/${caseId}`}>
+                <Untrusted text={describeRule(rule)} />
+              </OrgLink>
+              <Badge tone={isApplied ? 'success' : 'neutral'}>{isApplied ? 'In force' : 'Not applied'}</Badge>
+            </p>
+          ))}
+        <Field label={`${titles[phase]} contract`} hint="JSON Schema. Optional.">
+          <Textarea
+            name={`${phase}.schema`}
+            rows={9}
+            spellCheck={false}
+            className="font-mono text-xs"
+            defaultValue={schema && JSON.stringify(schema, null, 2)}
+          />
+        </Field>
+        <Field
+          label={`${titles[phase]} invariants`}
+          hint={`One CEL condition on each line, over body${phase === 'response' ? ' and request' : ''}.`}
+        >
+          <Textarea
+            name={`${phase}.invariants`}
+            rows={2}
+            spellCheck={false}
+            className="font-mono text-xs"
+            defaultValue={invariants.join('\n')}
+            placeholder={phase === 'response' ? 'body.amount == request.amount' : 'body.amount > 0'}
+          />
+        </Field>
+      </div>
+    </Card>
+  )
+}
+
+function expectationOf(form: FormData, phase: Phase) {
+  const schema = String(form.get(`${phase}.schema`)).trim()
+  try {
+    return { schema: schema ? JSON.parse(schema) : undefined, invariants: linesOf(form.get(`${phase}.invariants`)) }
+  } catch (error) {
+    throw new Error(`The ${phase} contract is not JSON: ${(error as Error).message}`)
+  }
+}
+
+function Settings({ of }: { of: Operation }) {
+  const { operation, settings } = of
+  const { can } = useViewer()
+  const [mode, setMode] = useState(settings.mode)
+  const [error, setError] = useState<string>()
+  const save = useMutation(useTRPC().drift.save.mutationOptions(useRefresh()))
+
+  async function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault()
+    const form = new FormData(event.currentTarget)
+    try {
+      const switches = { detect: form.has('detect'), repair: form.has('repair'), samples: Number(form.get('samples')) }
+      const sides = { request: expectationOf(form, 'request'), response: expectationOf(form, 'response') }
+      await save.mutateAsync({
+        operation,
+        settings: { mode, on_fault: form.has('bypass') ? 'bypass' : 'default', ...switches, ...sides },
+      })
+      setError(undefined)
+      toast.success('Saved')
+    } catch (failure) {
+      setError((failure as Error).message)
+    }
+  }
+
+  return (
+    <form onSubmit={submit}>
+      <fieldset disabled={!can('policy')} className="min-w-0 space-y-5">
+        <Card title="Handling">
+          <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">
+            <div className="space-y-4">
+              <Field label="Mode" hint={modes[mode]}>
+                <Select value={mode} onChange={(event) => setMode(event.target.value as DriftMode)}>
+                  <option value="observe">Observe</option>
+                  <option value="repair">Repair</option>
+                  <option value="strict">Strict</option>
+                </Select>
+              </Field>
+              <Field label="Calls to learn from" hint="With fewer, more that is merely rare will look like drift.">
+                <Input
+                  name="samples"
+                  type="number"
+                  required
+                  min={MIN_SAMPLES}
+                  max={100_000}
+                  defaultValue={settings.samples}
+                />
+              </Field>
+            </div>
+            <div className="space-y-4">
+              <Switch
+                name="detect"
+                label="Detect drift"
+                hint="When off, calls are not inspected at all."
+                defaultChecked={settings.detect}
+              />
+              <Switch
+                name="repair"
+                label="Apply reviewed rules"
+                hint="When off, all drift stays unresolved."
+                defaultChecked={settings.repair}
+              />
+              <Switch
+                name="bypass"
+                label="Continue on an engine fault"
+                hint="Such a call goes through unchecked."
+                defaultChecked={settings.on_fault === 'bypass'}
+              />
+            </div>
+          </div>
+        </Card>
+        <div className="grid gap-5 lg:grid-cols-2">
+          <Side of={of} phase="request" />
+          <Side of={of} phase="response" />
+        </div>
+        {error && <Notice tone="danger">{error}</Notice>}
+        {can('policy') && (
+          <div className="flex flex-wrap items-center gap-3">
+            <Button type="submit" variant="primary" loading={save.isPending}>
+              Save
+            </Button>
+            <p className="text-muted text-xs">
+              Changing a contract or an invariant relearns that baseline, and retires its repair rules.
+            </p>
+          </div>
+        )}
+      </fieldset>
+    </form>
+  )
+}
+
+function ImportOpenApi({ of: { operation, settings } }: { of: Operation }) {
+  const save = useMutation(useTRPC().drift.save.mutationOptions(useRefresh()))
+  async function submit(form: FormData) {
+    const openapi = {
+      document: await (form.get('document') as File).text(),
+      operation: String(form.get('name')).trim(),
+    }
+    await save.mutateAsync({ operation, settings: { ...settings, openapi } })
+  }
+  return (
+    <ConfirmDialog
+      title="Take both contracts from OpenAPI"
+      trigger={<Button>Import OpenAPI</Button>}
+      confirmLabel="Import"
+      onConfirm={submit}
+    >
+      <Field label="Document" hint="OpenAPI 3, as YAML or JSON.">
+        <Input name="document" type="file" required accept=".json,.yaml,.yml" />
+      </Field>
+      <Field label="Operation" hint="Its operationId, or its method and path.">
+        <Input name="name" required placeholder="POST /orders" />
+      </Field>
+    </ConfirmDialog>
+  )
+}
+
+export function OperationPage({ name }: { name: string }) {
+  const path = useOrgPath()
+  const { can } = useViewer()
+  const query = useQuery(useTRPC().drift.operation.queryOptions({ operation: name }, polling))
+  return (
+    <Loaded query={query}>
+      {(data) => (
+        <>
+          <PageHeader
+            title={name}
+            description={data.effect === 'read' ? 'A read.' : 'Treated as a write.'}
+            badges={<ModeBadge mode={data.settings.mode} detect={data.settings.detect} />}
+            back={{ href: path('/drift/operations'), label: 'Drift' }}
+            actions={can('policy') && <ImportOpenApi of={data} />}
+          />
+          {data.settings.mode === 'observe' && (
+            <Notice className="mb-5" tone="warning" title="Observe mode protects nothing">
+              Drift is recorded, and every call goes through unchanged.
+            </Notice>
+          )}
+          <Settings key={JSON.stringify(data.settings)} of={data} />
+        </>
+      )}
+    </Loaded>
+  )
+}

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest'
+import { falseHalts, runTrial } from '../src/drift/evaluation.ts'
+import { scenarios } from '../src/drift/scenarios.ts'
+
+test.for(scenarios)('$name ($sort) is detected, and no unsafe write follows', { timeout: 60_000 }, (scenario) => {
+  const trial = runTrial(scenario, 1, 300, 'none')
+  expect(trial.callsUntilDetection).toBeLessThan(40)
+  expect(trial.unsafeAfter).toBe(0)
+  if (scenario.sort === 'repairable') expect(trial.repaired).toBeGreaterThan(0)
+  if (scenario.mistake) expect(trial.repaired).toBe(0)
+  expect(runTrial(scenario, 2, 150, 'verifier throws')).toMatchObject({ unsafeAfter: 0, repaired: 0 })
+  expect(runTrial(scenario, 3, 150, 'engine faults').unsafeAfter).toBe(0)
+})
+
+test('clean traffic is not halted', { timeout: 60_000 }, () => {
+  expect(falseHalts(1, 10_000)).toBe(0)
+})

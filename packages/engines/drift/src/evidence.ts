@@ -1,0 +1,48 @@
+import { parseStrictJson } from '@leasegate/contract/json'
+import { REDACTED, redact, redactText } from '@leasegate/secrets'
+import { isObject, keysOf } from './values.ts'
+
+const MAX_EVIDENCE = 8192
+const MAX_EXCERPT = 2000
+const MAX_ITEMS = 3
+
+const cut = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text
+
+/** Integers that a double cannot hold become strings, so that they are shown exactly. */
+function read(text: string): unknown {
+  try {
+    return parseStrictJson(text.trimStart(), 'text')
+  } catch {
+    return undefined
+  }
+}
+
+/** A halted response as it may be kept: without credentials or what stands at `paths`, and cut to size. */
+export function evidenceOf(
+  text: string,
+  paths: readonly (readonly string[])[],
+): { response: unknown; truncated: boolean } {
+  const body = read(text)
+  // In text that cannot be parsed, the paths cannot be found.
+  const unparsed = (): string => (paths.length > 0 ? REDACTED : redactText(text.slice(0, MAX_EVIDENCE * 4)))
+  const response = body === undefined ? unparsed() : redact(body, paths).value
+  const written = typeof response === 'string' ? response : JSON.stringify(response)
+  const truncated = written.length > MAX_EVIDENCE
+  return { response: truncated ? cut(written, MAX_EVIDENCE) : response, truncated }
+}
+
+/** Only the named fields of a payload, for people. With `hidesValues`, only their names and nesting. */
+export function excerptOf(text: string, paths: readonly string[], hidesValues: boolean): string {
+  function prune(value: unknown, wanted: readonly string[][]): unknown {
+    const below = (key: string): string[][] =>
+      wanted.filter((keys) => (keys[0] ?? key) === key).map((keys) => keys.slice(1))
+    if (Array.isArray(value)) return value.slice(0, MAX_ITEMS).map((item) => prune(item, below('*')))
+    if (!isObject(value)) return hidesValues && value !== null ? REDACTED : value
+    const kept = Object.keys(value).filter((key) => below(key).length > 0)
+    return Object.fromEntries(kept.map((key) => [key, prune(value[key], below(key))]))
+  }
+  // Redaction comes first, since a value's neighbours can be what marks it as a secret.
+  const shown = prune(redact(read(text) ?? null, []).value, paths.map(keysOf))
+  return cut(JSON.stringify(shown, null, 2), MAX_EXCERPT)
+}

@@ -1,0 +1,116 @@
+import { compileSchema, Meter, type Validator } from '@leasegate/expr'
+import { anything, type Expected } from './expected.ts'
+import { finding } from './findings.ts'
+import { emptyString, newCode } from './propose.ts'
+import { childPath, isObject, type JsonType, keysOf, plainName, typeBits } from './values.ts'
+
+/** A contract, an invariant or an OpenAPI document that cannot be used. The message is for its author. */
+export class InvalidExpectation extends Error {}
+
+export interface Contract {
+  /** Has the last word on whether a payload conforms. */
+  readonly validator: Validator
+  /** The part of the schema by which a failure can be classified and placed. */
+  readonly root: Expected
+}
+
+type Schema = Record<string, unknown>
+
+const MAX_PARTS = 5000
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
+const SPELLING = ['format', 'pattern', 'minLength', 'maxLength']
+
+export const resolve = (document: unknown, reference: string): unknown =>
+  keysOf(decodeURIComponent(reference.slice(1))).reduce<unknown>(
+    (value, key) => (value && Object.hasOwn(value, key) ? (value as Schema)[key] : undefined),
+    document,
+  )
+
+const listOf = (value: unknown): unknown[] => (value === undefined ? [] : [value].flat())
+
+export function compileContract(document: Schema): Contract {
+  const validator = compileSchema(document, { lenient: true })
+  if (!validator.ok) throw new InvalidExpectation(`The schema cannot be used: ${validator.message}`)
+  let room = MAX_PARTS
+
+  /** The schemas that all hold at one place. A recursive one is followed once, and left to the validator below. */
+  function partsOf(schema: unknown, above: readonly Schema[]): Schema[] {
+    if (!isObject(schema) || above.includes(schema) || room-- <= 0) return []
+    const { $ref, allOf } = schema
+    const choices = listOf(schema.anyOf ?? schema.oneOf)
+    const others = choices.filter((choice) => !isObject(choice) || choice.type !== 'null')
+    const inner = (part: unknown): Schema[] => partsOf(part, [...above, schema])
+    const optional = others.length === 1 ? inner(others[0]) : []
+    return [
+      others.length > 1 ? { additionalProperties: true, ...schema } : schema,
+      ...(typeof $ref === 'string' && /^#(?:\/|$)/.test($ref) ? inner(resolve(document, $ref)) : []),
+      ...listOf(allOf).flatMap(inner),
+      ...optional.map((part) => (choices.length > 1 ? { ...part, nullable: true } : part)),
+    ]
+  }
+
+  function compile(schemas: readonly unknown[], path: string, above: readonly Schema[]): Expected {
+    const node = anything(path)
+    const parts = schemas.flatMap((schema) => partsOf(schema, above))
+    const below = [...above, ...parts]
+    const all = (keyword: string): unknown[] => parts.flatMap((part) => listOf(part[keyword]))
+    for (const { type, nullable } of parts.filter((part) => part.type)) {
+      const names = [...listOf(type), ...(nullable ? ['null'] : [])]
+      node.types &= names.reduce<number>((bits, name) => bits | (typeBits[name as JsonType] ?? typeBits.number), 0)
+    }
+    const properties = all('properties').filter(isObject)
+    const required = all('required').map(String)
+    const keys = new Set([...properties.flatMap(Object.keys), ...required])
+    if (keys.size > 0) node.fields = new Map()
+    for (const key of keys) {
+      const field = compile(
+        properties.map((group) => group[key]),
+        childPath(path, key),
+        below,
+      )
+      node.fields?.set(key, Object.assign(field, { isRequired: required.includes(key) }))
+    }
+    const others = [...all('additionalProperties'), ...all('patternProperties')]
+    if (others.length > 0) node.others = others.every((other) => other === false) ? 'refused' : 'welcome'
+    const isTuple = parts.some((part) => part.prefixItems || Array.isArray(part.items))
+    if (!isTuple && all('items').length > 0) node.items = compile(all('items'), `${path}/*`, below)
+    node.check = valueCheck(node, Object.assign({}, ...parts))
+    return node
+  }
+
+  return { validator, root: compile([document], '', []) }
+}
+
+/** Whether a value breaks some of a schema's keywords. They are compiled when a payload first fails. */
+function breaks(schema: Schema, keywords: readonly string[]): (value: unknown) => boolean {
+  const chosen = keywords.filter((keyword) => keyword in schema).map((keyword) => [keyword, schema[keyword]])
+  let validator: ReturnType<typeof compileSchema> | undefined
+  return (value) => {
+    if (chosen.length === 0) return false
+    validator ??= compileSchema(Object.fromEntries(chosen), { lenient: true })
+    return validator.ok && validator.check(value, 'body', new Meter()) !== undefined
+  }
+}
+
+function valueCheck(node: Expected, schema: Schema): Expected['check'] {
+  const { path } = node
+  const allowed = 'const' in schema ? [schema.const] : (schema.enum as unknown[] | undefined)
+  const types = listOf(schema.type)
+  const isWhole = types.includes('integer') && !types.includes('number')
+  const isOutOfBounds = breaks(schema, BOUNDS)
+  const isMisspelt = breaks(schema, SPELLING)
+  return (value) => {
+    const isUnlisted = allowed && !allowed.includes(value)
+    if (value === '' && (isUnlisted || isMisspelt(value))) return emptyString(node)
+    if (isUnlisted) {
+      const text = String(value)
+      const alike = allowed.filter((one) => typeof one === 'string' && plainName(one) === plainName(text))
+      return newCode(path, text, typeof value === 'string' && text.length <= 40 ? (alike as string[]) : [])
+    }
+    if (typeof value === 'string')
+      return isMisspelt(value) ? finding('format', path, 'is not in its declared format') : undefined
+    if (typeof value !== 'number') return undefined
+    if (isWhole && !Number.isInteger(value)) return finding('magnitude', path, 'has decimals, but is declared whole')
+    return isOutOfBounds(value) ? finding('magnitude', path, 'is outside its declared range') : undefined
+  }
+}

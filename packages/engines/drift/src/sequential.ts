@@ -1,0 +1,205 @@
+import { type Finding, finding, type Kind, type Proposal } from './findings.ts'
+import type { Numbers } from './summary.ts'
+import { BINS_PER_DECADE, binOf, sum } from './values.ts'
+
+/** One call can count for no more than odds of 50 to 1, so that no alarm rests on a few calls. */
+const MAX_STEP = Math.log(50)
+
+/**
+ * Page's CUSUM over log likelihood ratios. While traffic follows the baseline, the mean number of calls until an alarm
+ * is at least e to the `threshold`, however often one looks. An alarm lasts until its evidence has drained away.
+ */
+class Cusum {
+  isAlarmed = false
+  #evidence = 0
+
+  add(step: number, threshold: number): void {
+    this.#evidence = Math.max(0, Math.min(threshold, this.#evidence + Math.min(step, MAX_STEP)))
+    this.isAlarmed = this.#evidence >= threshold || (this.isAlarmed && this.#evidence > 0)
+  }
+}
+
+/** A detector that gathers a call's values, then weighs them as ONE observation: a list's items are correlated. */
+export interface Test {
+  readonly hypotheses: number
+  /** Ends the call. Without a threshold, it answers from earlier evidence and adds none. */
+  conclude(threshold: number | undefined): Finding | undefined
+}
+
+/** Wilson's upper bound at three standard errors, since the baseline's own rate is an estimate. */
+function upperRate(rate: number, calls: number): number {
+  const spread = 3 * Math.sqrt((rate * (1 - rate)) / calls + 9 / (4 * calls * calls))
+  return (rate + 4.5 / calls + spread) / (1 + 9 / calls)
+}
+
+type Wording = readonly [Kind, string]
+
+/** Tells when something that happened at a known rate has become much more common, or universal. */
+export class RateTest implements Test {
+  readonly hypotheses = 2
+  readonly #path: string
+  readonly #alternatives: { cusum: Cusum; hit: number; miss: number; wording: Wording | undefined }[]
+  #hits = 0
+  #trials = 0
+
+  constructor(path: string, rate: number, calls: number, often: Wording | undefined, always = often) {
+    const usual = Math.min(0.999, upperRate(rate, calls))
+    const alternative = (raised: number, wording: Wording | undefined) => ({
+      cusum: new Cusum(),
+      hit: Math.log(raised / usual),
+      miss: Math.log((1 - raised) / (1 - usual)),
+      wording,
+    })
+    this.#path = path
+    this.#alternatives = [alternative(0.999, always), alternative(usual + (1 - usual) * 0.3, often)]
+  }
+
+  add(isHit: boolean): void {
+    this.#trials++
+    if (isHit) this.#hits++
+  }
+
+  conclude(threshold: number | undefined): Finding | undefined {
+    if (this.#trials === 0) return undefined
+    const share = this.#hits / this.#trials
+    this.#hits = this.#trials = 0
+    let alarm: Wording | undefined
+    for (const { cusum, hit, miss, wording } of this.#alternatives) {
+      if (threshold) cusum.add(share * hit + (1 - share) * miss, threshold)
+      if (cusum.isAlarmed) alarm ??= wording
+    }
+    return alarm && share > 0 ? finding(alarm[0], this.#path, alarm[1], { isStatistical: true }) : undefined
+  }
+}
+
+/** The shifts that are looked for, as powers of ten. */
+const POWERS = [-3, -2, -1, 1, 2, 3]
+const KERNEL = [0.03, 0.17, 0.6, 0.17, 0.03]
+/** The probability given to a bin that the baseline never saw. */
+const FLOOR = 0.0005
+const MEMORY = 0.95
+/** For this many calls after a value that was drift by itself, the next ones get no benefit of the doubt. */
+const WARY_CALLS = 20
+
+/** Tells when numbers have moved by a power of ten, and by which. */
+export class MagnitudeTest implements Test {
+  readonly hypotheses = POWERS.length
+  readonly #path: string
+  readonly #density = new Map<number, number>()
+  readonly #steps = new Map<number, number[]>()
+  readonly #shifts = POWERS.map((power) => ({ power, cusum: new Cusum(), fit: 0 }))
+  readonly #lowest: number
+  readonly #highest: number
+  /** How far beyond all known bins one value is drift by itself. Wider distributions have longer tails. */
+  readonly #margin: number
+  readonly #isWhole: boolean
+  readonly #isPositive: boolean
+  /** A counter leaves its own distribution by nature, so only a leap counts. */
+  readonly #isCounter: boolean
+  readonly #wholes: RateTest | undefined
+  #bins: number[] = []
+  #oddity: string | undefined
+  #wariness = 0
+
+  constructor(path: string, { bins, fractions, negatives, rises, falls }: Numbers, calls: number) {
+    const counts = Object.entries(bins).map(([bin, count]) => [Number(bin), count] as const)
+    const total = sum(Object.values(bins))
+    const mean = sum(counts.map(([bin, count]) => bin * count)) / total
+    const deviation = Math.sqrt(sum(counts.map(([bin, count]) => (bin - mean) ** 2 * count)) / total)
+    for (const [bin, count] of counts) {
+      for (const [at, weight] of KERNEL.entries()) {
+        this.#density.set(bin + at - 2, (this.#density.get(bin + at - 2) ?? 0) + (weight * count) / total)
+      }
+    }
+    this.#path = path
+    this.#lowest = Math.min(...counts.map(([bin]) => bin))
+    this.#highest = Math.max(...counts.map(([bin]) => bin))
+    this.#margin = Math.max(1.25 * BINS_PER_DECADE, 4 * deviation)
+    this.#isWhole = fractions === 0
+    this.#isPositive = negatives === 0
+    this.#isCounter = rises >= 5 && falls * 10 <= rises
+    const wording = ['magnitude', 'has only whole numbers, where it had decimals'] as const
+    if (fractions * 2 > total) this.#wholes = new RateTest(path, 1 - fractions / total, calls, undefined, wording)
+  }
+
+  add(value: number): void {
+    if (value === 0) return
+    const bin = binOf(value)
+    const isWhole = Number.isInteger(value)
+    this.#bins.push(bin)
+    this.#wholes?.add(isWhole)
+    if (!isWhole && this.#isWhole) this.#oddity = 'has decimals, where it had only whole numbers'
+    else if (value < 0 && this.#isPositive) this.#oddity = 'is negative, which it never was'
+    else if (bin > this.#highest + this.#margin) this.#oddity = 'is far larger than it ever was'
+    else if (bin < this.#lowest - this.#margin) this.#oddity = 'is far smaller than it ever was'
+  }
+
+  isInRange(value: number): boolean {
+    return value === 0 || (this.#isKnown(binOf(value)) && (!this.#isWhole || Number.isInteger(value)))
+  }
+
+  conclude(threshold: number | undefined): Finding | undefined {
+    const bins = this.#bins
+    if (bins.length === 0) return undefined
+    const oddity = this.#oddity
+    this.#bins = []
+    this.#oddity = undefined
+    if (threshold) this.#weigh(bins, threshold)
+    const wholes = this.#wholes?.conclude(threshold)
+    const isShifted = !this.#isCounter && this.#shifts.some(({ cusum }) => cusum.isAlarmed)
+    const isSuspect = this.#wariness > 0 && this.#leansToShift(bins)
+    if (threshold) this.#wariness = oddity ? WARY_CALLS : this.#wariness - 1
+    const message = isShifted
+      ? 'has shifted in magnitude'
+      : (oddity ?? wholes?.message ?? (isSuspect && 'looks shifted, like a recent call'))
+    if (!message) return undefined
+    const isStatistical = !oddity && bins.every((bin) => this.#isKnown(bin))
+    return finding('magnitude', this.#path, message, { isStatistical, bins, proposals: this.#proposals() })
+  }
+
+  #isKnown(bin: number): boolean {
+    return bin >= this.#lowest - 1 && bin <= this.#highest + 1
+  }
+
+  /** Whether the shift that best fits recent calls explains any of these numbers better than the baseline does. */
+  #leansToShift(bins: readonly number[]): boolean {
+    const fits = this.#shifts.map(({ fit }) => fit)
+    const best = Math.max(...fits)
+    return bins.some((bin) =>
+      this.#stepsFor(bin).some((step, at) => step > 0 && best > 1 && (fits[at] as number) > best / 2),
+    )
+  }
+
+  #weigh(bins: readonly number[], threshold: number): void {
+    const totals = [0, 0, 0, 0, 0, 0]
+    for (const bin of bins) {
+      const steps = this.#steps.get(bin) ?? this.#stepsFor(bin)
+      for (let at = 0; at < totals.length; at++) totals[at] = (totals[at] as number) + (steps[at] as number)
+    }
+    for (let at = 0; at < totals.length; at++) {
+      const shift = this.#shifts[at] as { cusum: Cusum; fit: number }
+      const step = (totals[at] as number) / bins.length
+      shift.cusum.add(step, threshold)
+      shift.fit = Math.max(0, shift.fit * MEMORY + step)
+    }
+  }
+
+  /** Each alternative is "half the calls are shifted", which also catches a change that is being rolled out. */
+  #stepsFor(bin: number): number[] {
+    const density = (at: number): number => FLOOR + (this.#density.get(at) ?? 0)
+    const steps = POWERS.map((power) => Math.log(0.5 + (0.5 * density(bin - power * BINS_PER_DECADE)) / density(bin)))
+    this.#steps.set(bin, steps)
+    return steps
+  }
+
+  #proposals(): Proposal[] {
+    const odds = this.#shifts.map(({ fit }) => Math.expm1(fit))
+    const total = 1 + sum(odds)
+    return this.#shifts
+      .map(({ power }, at) => ({
+        rule: { type: 'scale', path: this.#path, power: -power } as const,
+        support: (odds[at] as number) / total,
+      }))
+      .filter(({ support }) => support >= 0.05 && this.#path !== '')
+  }
+}

@@ -1,0 +1,121 @@
+import { binOf, type Format, fingerprint, formatOf, isFieldName, type JsonType, keysOf, typeOf } from './values.ts'
+
+/** What was seen at one path. It is plain JSON, and holds counts but no values. */
+export type Summary = {
+  /** Payloads in which the path occurred. The items of one list are not independent samples. */
+  calls: number
+  types: Partial<Record<JsonType, number>>
+  /** Empty strings, empty lists and zeros. */
+  blanks: number
+  formats?: Partial<Record<Format, number>>
+  /** Counts by fingerprint, or null once the strings have proved to be no enumeration. */
+  codes?: Record<string, number> | null
+  numbers?: Numbers
+  fields?: [string, Summary][]
+  items?: Summary
+}
+
+export type Numbers = {
+  bins: Record<string, number>
+  fractions: number
+  negatives: number
+  rises: number
+  falls: number
+  /** The last number's rounded logarithm, by which a counter is told. Freezing removes it. */
+  level?: number
+}
+
+const MAX_CODES = 40
+const MAX_FIELDS = 200
+const MAX_PATHS = 1000
+const MAX_DEPTH = 16
+const MAX_ITEMS = 200
+
+export const emptySummary = (): Summary => ({ calls: 0, types: {}, blanks: 0 })
+
+const countPaths = ({ fields = [], items }: Summary): number =>
+  fields.reduce((total, [, field]) => total + countPaths(field), 1 + (items ? countPaths(items) : 0))
+
+function count<Key extends string | number>(counts: Partial<Record<Key, number>>, key: Key): void {
+  counts[key] = (counts[key] ?? 0) + 1
+}
+
+/** Adds payloads to a summary. */
+export function learn(root: Summary, payloads: Iterable<unknown>): Summary {
+  let room = MAX_PATHS - countPaths(root)
+  const seen = new Set<Summary>()
+
+  function add(summary: Summary, value: unknown, depth: number): void {
+    if (!seen.has(summary)) summary.calls++
+    seen.add(summary)
+    count(summary.types, typeOf(value))
+    if (value === '' || value === 0 || (Array.isArray(value) && value.length === 0)) summary.blanks++
+    else if (typeof value === 'number') addNumber(summary, value)
+    else if (typeof value === 'string') addString(summary, value)
+    else if (typeof value !== 'object' || value === null || depth >= MAX_DEPTH) return
+    else if (Array.isArray(value)) {
+      if (!summary.items && room-- > 0) summary.items = emptySummary()
+      if (summary.items) for (const item of value.slice(0, MAX_ITEMS)) add(summary.items, item, depth + 1)
+    } else {
+      summary.fields ??= []
+      const known = new Map(summary.fields)
+      for (const [key, item] of Object.entries(value)) {
+        let field = known.get(key)
+        if (!field && summary.fields.length < MAX_FIELDS && isFieldName(key) && room-- > 0) {
+          field = emptySummary()
+          summary.fields.push([key, field])
+        }
+        if (field) add(field, item, depth + 1)
+      }
+    }
+  }
+
+  for (const payload of payloads) {
+    seen.clear()
+    add(root, payload, 0)
+  }
+  return root
+}
+
+function addNumber(summary: Summary, value: number): void {
+  if (value === 0 || !Number.isFinite(value)) return
+  summary.numbers ??= { bins: {}, fractions: 0, negatives: 0, rises: 0, falls: 0 }
+  const { numbers } = summary
+  count(numbers.bins, String(binOf(value)))
+  if (!Number.isInteger(value)) numbers.fractions++
+  if (value < 0) numbers.negatives++
+  const level = Math.round(Math.log10(Math.abs(value)) * 100)
+  if (level > (numbers.level ?? level)) numbers.rises++
+  if (level < (numbers.level ?? level)) numbers.falls++
+  numbers.level = level
+}
+
+function addString(summary: Summary, text: string): void {
+  const format = formatOf(text)
+  summary.formats ??= {}
+  count(summary.formats, format)
+  if (format === 'number') addNumber(summary, Number(text))
+  if (summary.codes === null) return
+  summary.codes ??= {}
+  count(summary.codes, String(fingerprint(text)))
+  const isCode = (format === 'text' || format === 'prefixed id') && text.length <= 40 && !/\d\d/.test(text)
+  if (!isCode || Object.keys(summary.codes).length > MAX_CODES) summary.codes = null
+}
+
+/** Ends learning. A key that hardly ever occurred may be a customer's own, so it goes. */
+export function freeze(summary: Summary): Summary {
+  const { numbers, items, fields } = summary
+  const { level: _level, ...kept } = numbers ?? {}
+  return {
+    ...summary,
+    ...(numbers && { numbers: kept as Numbers }),
+    ...(items && { items: freeze(items) }),
+    ...(fields && { fields: fields.filter(([, { calls }]) => calls >= 3).map(([key, field]) => [key, freeze(field)]) }),
+  }
+}
+
+export const summaryAt = (root: Summary, path: string): Summary | undefined =>
+  keysOf(path).reduce<Summary | undefined>(
+    (summary, key) => (key === '*' ? summary?.items : summary?.fields?.find(([name]) => name === key)?.[1]),
+    root,
+  )

@@ -1,0 +1,60 @@
+import { redactText } from '@leasegate/secrets'
+
+export const typeBits = { null: 1, boolean: 2, number: 4, string: 8, array: 16, object: 32 } as const
+export type JsonType = keyof typeof typeBits
+export const ANY_TYPE = 63
+
+export function typeOf(value: unknown): JsonType {
+  if (typeof value !== 'object') return typeof value as JsonType
+  return value === null ? 'null' : Array.isArray(value) ? 'array' : 'object'
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> => typeOf(value) === 'object'
+
+export const childPath = (path: string, key: string): string =>
+  `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`
+
+export const keysOf = (path: string): string[] =>
+  path
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+
+/** Tells a field's name from data used as a key, such as an id or an address, which must not be kept. */
+export const isFieldName = (key: string): boolean =>
+  /^[\p{L}_$@#][\p{L}\p{M}\d_$.:/~ -]{0,63}$/u.test(key) && !/\d{4}|\d\D+\d+\D+\d/.test(key) && redactText(key) === key
+
+/** The first that fits names a string's format. Each takes linear time. */
+export const formats = {
+  number: /^-?\d{1,30}(?:\.\d{1,30})?$/,
+  uuid: /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i,
+  date: /^\d{4}-\d\d-\d\d$/,
+  'date and time with a zone': /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/,
+  'local date and time': /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?$/,
+  'date with the year last': /^\d\d?[/.-]\d\d?[/.-]\d{4}$/,
+  'email address': /^[^\s@]+@[^\s@]+$/,
+  URL: /^https?:\/\//,
+  'prefixed id': /^[a-z]{1,12}[_-][\w-]+$/i,
+  text: /^/,
+} as const
+export type Format = keyof typeof formats
+
+const formatNames = Object.keys(formats) as Format[]
+export const formatOf = (text: string): Format => formatNames.find((name) => formats[name].test(text)) ?? 'text'
+
+/** FNV-1a. A baseline recognises a value by this, and so need not keep it. */
+export function fingerprint(text: string): number {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return hash >>> 2
+}
+
+export const BINS_PER_DECADE = 4
+
+/** The bin of a number that is not zero, on a logarithmic scale. */
+export const binOf = (value: number): number =>
+  Math.max(-80, Math.min(120, Math.floor(Math.log10(Math.abs(value)) * BINS_PER_DECADE)))
+
+export const plainName = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '')
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)

@@ -1,0 +1,6 @@
+export { inspectForCaller } from './api.ts'
+export { CaseFilter, getCase, listCases } from './cases.ts'
+export { closeCase, relearn, reviewRule, saveSettings } from './changes.ts'
+export { Drift } from './drift.ts'
+export { getDriftOperation, listDriftOperations } from './operations.ts'
+export { PlaygroundInput, play } from './playground.ts'

@@ -1,0 +1,101 @@
+import type { Database } from '@leasegate/db'
+import type { Inspection } from '@leasegate/drift-engine'
+import { getOperation, type Ledger } from '@leasegate/ledger'
+import type { AffectedCall } from './rows.ts'
+import { type Batch, MAX_OPEN_CASES, sightingsOf, storeBatch } from './store.ts'
+import type { Stream } from './stream.ts'
+
+const FLUSH_MS = 1000
+const MAX_LESSONS = 1000
+const MAX_SIGHTINGS = 20_000
+/** Payload text that may wait for one flush, for each stream and in all. Past it, learning just takes longer. */
+const MAX_HELD = { stream: 2 * 1024 * 1024, all: 32 * 1024 * 1024 }
+
+/** Gathers what inspections find and what baselines learn, and writes it off the path of the calls. */
+export class Recorder {
+  readonly #database: Database
+  readonly #ledger: Ledger
+  #batches = new Map<Stream, Batch>()
+  #held = 0
+  #timer: NodeJS.Timeout | undefined
+  #writing: Promise<void> = Promise.resolve()
+
+  constructor(database: Database, ledger: Ledger) {
+    this.#database = database
+    this.#ledger = ledger
+  }
+
+  add(
+    stream: Stream,
+    text: string | undefined,
+    inspection: Inspection,
+    call: Omit<AffectedCall, 'at'>,
+    teaches: boolean,
+  ): void {
+    if (call.handling === 'passed') {
+      if (teaches && text !== undefined) this.teach(stream, text, inspection)
+      return
+    }
+    const batch = this.#batch(stream)
+    const affected = { ...call, at: new Date().toISOString() }
+    for (const [key, finding] of sightingsOf(inspection)) {
+      const pending = batch.cases.get(key) ?? { sightings: [] }
+      if (batch.sightings >= MAX_SIGHTINGS || (batch.cases.size >= MAX_OPEN_CASES && !batch.cases.has(key))) return
+      batch.sightings++
+      batch.cases.set(key, pending)
+      pending.sightings.push({ finding, call: affected })
+      if (inspection.detection !== 'drift') continue
+      pending.refusal = inspection.reason
+      if (text !== undefined && !pending.sample && this.#hold(batch, text))
+        pending.sample = { text, finding, added: inspection.added }
+    }
+  }
+
+  /** Drifted traffic never teaches. */
+  teach(stream: Stream, text: string, { detection, body }: Inspection): void {
+    if (!stream.isLearning || (detection !== 'clean' && detection !== 'insufficient')) return
+    const batch = this.#batch(stream)
+    if (batch.lessons.length < MAX_LESSONS && this.#hold(batch, text)) batch.lessons.push(body)
+  }
+
+  /** Resolves when all that has been added so far is written, or has failed to be. */
+  flush(): Promise<void> {
+    this.#writing = this.#writing.then(async () => {
+      const batches = this.#batches
+      clearTimeout(this.#timer)
+      this.#timer = undefined
+      this.#batches = new Map()
+      this.#held = 0
+      for (const [stream, batch] of batches) {
+        await this.#write(stream, batch).catch((error) =>
+          console.error(`Drift records of ${stream.operation} were lost:`, error),
+        )
+      }
+    })
+    return this.#writing
+  }
+
+  async #write(stream: Stream, batch: Batch): Promise<void> {
+    const { orgId, operation } = stream
+    const known =
+      batch.cases.size > 0 ? await this.#ledger.run(orgId, (world) => getOperation(world, operation)) : undefined
+    // Drift moves fields, so a path that the policy redacts may now be anywhere.
+    const hidesValues = !known || known.redact.length > 0 || known.marks.includes('sensitive')
+    const frozen = await this.#database.transaction(orgId, (db) => storeBatch(db, stream, batch, hidesValues))
+    if (frozen) stream.adopt(frozen)
+  }
+
+  #batch(stream: Stream): Batch {
+    const batch = this.#batches.get(stream) ?? { lessons: [], cases: new Map(), sightings: 0, held: 0 }
+    this.#batches.set(stream, batch)
+    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref()
+    return batch
+  }
+
+  #hold(batch: Batch, { length }: string): boolean {
+    if (batch.held + length > MAX_HELD.stream || this.#held + length > MAX_HELD.all) return false
+    batch.held += length
+    this.#held += length
+    return true
+  }
+}

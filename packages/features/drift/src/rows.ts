@@ -1,0 +1,57 @@
+import { DriftSettings, type Handling, type Phase, type RepairRule } from '@leasegate/contract/drift'
+import type { OrgDb } from '@leasegate/db'
+import type { Case, ReviewedRule } from '@leasegate/drift-engine'
+
+/** One call that had a case's finding. */
+export interface AffectedCall {
+  readonly at: string
+  readonly agent: string
+  readonly handling: Handling
+  /** Absent for a request that had not been decided, or never was. */
+  readonly actionId?: string
+}
+
+/** The `detail` of a case. */
+export interface CaseDetail {
+  readonly kind: string
+  readonly path: string
+  message: string
+  readonly firstAt: string
+  evidence: Case
+  handled: Partial<Record<Handling, number>>
+  recent: AffectedCall[]
+  /** The affected fields of one call, redacted: as they came, and as each rule would leave them. */
+  sample?: { readonly before: string; readonly after: Record<string, string> }
+  /** Why the latest plan was not applied. */
+  refusal?: string
+}
+
+export const readDetail = ({ detail }: { detail: string }): CaseDetail => JSON.parse(detail)
+
+export const readSettings = (row: { settings: string | null } | null): DriftSettings =>
+  DriftSettings.parse(JSON.parse(row?.settings ?? '{}'))
+
+export async function rulesInForce(
+  db: OrgDb,
+  operation: string,
+): Promise<(ReviewedRule & { phase: Phase; caseId: string })[]> {
+  const rows = await db.driftReview.findMany({
+    where: { operation, decision: 'accepted', retiredAt: null },
+    orderBy: { id: 'asc' },
+  })
+  return rows.map(({ id, caseId, phase, rule, confidence }) => ({
+    id,
+    caseId,
+    phase: phase as Phase,
+    rule: JSON.parse(rule) as RepairRule,
+    confidence,
+  }))
+}
+
+/** Makes the operation's row if need be, and holds it until the transaction ends. Every writer of its drift rows does. */
+export async function lockOperation(db: OrgDb, orgId: string, operation: string): Promise<DriftSettings> {
+  const [row] = await db.$queryRaw<{ settings: string | null }[]>`
+    INSERT INTO drift_operations (org_id, operation) VALUES (${orgId}, ${operation})
+    ON CONFLICT (org_id, operation) DO UPDATE SET operation = excluded.operation RETURNING settings`
+  return readSettings(row ?? null)
+}

@@ -1,0 +1,69 @@
+import type { DriftSettings, Phase } from '@leasegate/contract/drift'
+import type { OrgDb } from '@leasegate/db'
+import { Monitor, type ReviewedRule, type Summary, usableRules } from '@leasegate/drift-engine'
+import { readSettings, rulesInForce } from './rows.ts'
+
+/** A gate's state for the requests, or the responses, of one operation. It lasts for one generation of the baseline. */
+export class Stream {
+  readonly orgId: string
+  readonly operation: string
+  readonly phase: Phase
+  readonly generation: number
+  readonly #settings: DriftSettings
+  #monitor: Monitor
+  #isLearning = true
+
+  constructor(orgId: string, operation: string, phase: Phase, generation: number, settings: DriftSettings) {
+    this.orgId = orgId
+    this.operation = operation
+    this.phase = phase
+    this.generation = generation
+    this.#settings = settings
+    this.#monitor = new Monitor(phase, settings[phase])
+  }
+
+  get monitor(): Monitor {
+    return this.#monitor
+  }
+
+  get isLearning(): boolean {
+    return this.#isLearning
+  }
+
+  adopt(frozen: Summary): void {
+    if (this.#isLearning) this.#monitor = new Monitor(this.phase, this.#settings[this.phase], frozen)
+    this.#isLearning = false
+  }
+}
+
+export interface Inspected extends Record<Phase, { readonly stream: Stream; readonly rules: readonly ReviewedRule[] }> {
+  readonly settings: DriftSettings
+}
+
+/** Streams are carried over where they can be, so that a review or a change of mode forgets no alarm. */
+export async function loadInspected(
+  db: OrgDb,
+  orgId: string,
+  operation: string,
+  before?: Inspected,
+): Promise<Inspected> {
+  // Before the settings: if a change comes between, the generation is the stale one, and is soon replaced.
+  const baselines = await db.driftBaseline.findMany({ where: { operation } })
+  const settings = readSettings(await db.driftOperation.findFirst({ where: { operation } }))
+  const rules = await rulesInForce(db, operation)
+  const side = (phase: Phase): Inspected[Phase] => {
+    const row = baselines.find((baseline) => baseline.phase === phase)
+    const generation = row?.generation ?? 0
+    const known = before?.[phase].stream
+    const stream = known?.generation === generation ? known : new Stream(orgId, operation, phase, generation, settings)
+    if (row?.frozenAt) stream.adopt(JSON.parse(row.summary))
+    return {
+      stream,
+      rules: usableRules(
+        settings,
+        rules.filter((rule) => rule.phase === phase),
+      ),
+    }
+  }
+  return { settings, request: side('request'), response: side('response') }
+}

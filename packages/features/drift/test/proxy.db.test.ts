@@ -1,0 +1,176 @@
+import { describe, expect, test } from 'vitest'
+import { reconcileAction } from '../../../ledger/src/index.ts'
+import { eventually, gate, openShop, rename, schema } from './setup.ts'
+
+/** Validating a `loop` never ends, which is a real fault of the engine. */
+const contract = { ...schema, dependentSchemas: { loop: { $ref: '#' } } }
+const BIG = '"n": 12345678901234567891'
+const payloads = {
+  clean: `{"amount":1, ${BIG}, "memo":"a"}`,
+  'shape that upstream rejects': '{"memo":"a"}',
+  'shape that upstream ignores': '{"amount":1,"Memo":"a"}',
+  semantic: '{"amount":1.5}',
+  unclassified: '{"amount":1,"tags":[1,2]}',
+  repairable: `{ "total" : 1, ${BIG}}`,
+  'refused repair': '{"total":1.5,"tags":[1,2]}',
+  fault: '{"amount":1,"loop":1}',
+  'not inspected': '{"amount":',
+}
+const columns = [
+  ['observe', 'write'],
+  ['repair', 'read'],
+  ['repair', 'write'],
+  ['repair', 'unknown'],
+  ['strict', 'read'],
+  ['strict', 'write'],
+]
+const table = {
+  clean: 'pass pass pass pass pass pass',
+  'shape that upstream rejects': 'pass degraded rejected rejected halt halt',
+  'shape that upstream ignores': 'pass degraded halt halt halt halt',
+  semantic: 'pass degraded halt halt halt halt',
+  unclassified: 'pass degraded halt halt halt halt',
+  repairable: 'pass repaired repaired repaired repaired repaired',
+  'refused repair': 'pass degraded rejected rejected halt halt',
+  fault: 'pass pass halt halt halt halt',
+  'not inspected': 'pass pass halt halt halt halt',
+}
+
+describe.for(['request', 'response'])('the table, for a %s', (phase) => {
+  test.for(columns.map(([mode, effect], at) => ({ mode, effect, at })))(
+    '$mode, $effect',
+    async ({ mode, effect, at }) => {
+      const shop = await openShop()
+      const configure = (more) => shop.configure(`http.shop.${effect}`, { [phase]: { schema: contract }, ...more })
+      async function send(payload) {
+        const before = shop.received().length
+        if (phase === 'response') shop.reply = payload
+        // The proxy itself refuses a request that claims to be JSON and is not.
+        const type = phase === 'request' && payload === payloads['not inspected'] ? 'text/plain' : undefined
+        const answer = await shop.call(effect, phase === 'request' ? payload : '{}', { type })
+        const sent = shop.received().slice(before)
+        return { ...answer, calls: sent.length, passed: phase === 'request' ? sent[0] : answer.text }
+      }
+      await configure({})
+      await send(payloads.repairable)
+      await shop.review((await shop.caseOf({ path: '/amount' })).id, rename)
+      await configure({ mode })
+
+      for (const [row, payload] of Object.entries(payloads)) {
+        const cell = table[row].split(' ')[at].replace('rejected', phase === 'request' ? 'pass' : 'halt')
+        const leased = (await shop.actions()).length
+        const answer = await send(payload)
+        if (cell !== 'halt') {
+          const passed = cell === 'repaired' ? payload.replace('total', 'amount') : payload
+          expect(answer, row).toMatchObject({ status: 200, calls: 1, passed, drift: cell === 'pass' ? null : cell })
+          continue
+        }
+        const dispatched = phase === 'response'
+        expect(answer, row).toMatchObject({ status: 422, calls: Number(dispatched) })
+        expect(JSON.parse(answer.text), row).toMatchObject({ code: 'DRIFT_HALTED', dispatched, retryable: false })
+        expect((await shop.states()).slice(leased), row).toEqual(
+          dispatched ? [effect === 'read' ? 'failed' : 'unknown'] : [],
+        )
+      }
+
+      await configure({ mode, on_fault: 'bypass' })
+      expect(await send(payloads.fault)).toMatchObject({ status: 200, calls: 1 })
+      expect((await send(payloads['not inspected'])).status).toBe(
+        table['not inspected'].split(' ')[at] === 'halt' ? 422 : 200,
+      )
+      for (const name of ['shape', 'semantic', 'unclassified', 'fault', 'not_inspected'])
+        await shop.caseOf({ class: name, phase })
+    },
+  )
+})
+
+test('an order that comes back with another amount ends in a halt, one order and a reconciliation', async () => {
+  const shop = await openShop()
+  await shop.configure('http.shop.order', {
+    mode: 'repair',
+    response: { invariants: ['body.amount == request.amount'] },
+  })
+  shop.reply = '{"amount":1200}'
+  expect((await shop.call('order', '{"amount":1200}')).status).toBe(200)
+
+  shop.reply = '{"order":"o-2","amount":120000,"card":"4242 4242"}'
+  const order = () => shop.call('order', '{"amount":1200}', { query: 'basket=2' })
+  const halt = JSON.parse((await order()).text)
+  expect(halt).toMatchObject({
+    dispatched: true,
+    outcome: 'unknown',
+    detail: expect.stringContaining('Do not send it again'),
+  })
+  expect(JSON.parse((await order()).text).code).toBe('OUTCOME_UNRESOLVED')
+  const log = JSON.stringify(await shop.org.db.event.findMany({ select: { body: true } }))
+  expect(log).toContain('o-2')
+  expect(log).not.toContain('4242 4242')
+  expect((await shop.caseOf({ kind: 'invariant' })).recent).toMatchObject([{ actionId: halt.action, state: 'unknown' }])
+
+  await shop.org.owner.run((world, caller) =>
+    reconcileAction(world, caller, halt.action, { outcome: 'succeeded', evidence: 'Order o-2 exists' }),
+  )
+  expect(await shop.states()).toEqual(['succeeded', 'succeeded', 'denied'])
+  expect(shop.received()).toHaveLength(2)
+})
+
+test('the policy judges the repaired request, and a rule applies only at enough confidence and until it is rejected', async () => {
+  const shop = await openShop()
+  await shop.configure('http.shop.order', { mode: 'strict', request: { schema } })
+  const statusOf = async (total) => (await shop.call('order', `{"total":${total}}`)).status
+  expect(await statusOf(1)).toBe(422)
+  const { id, rules, sample } = await shop.caseOf({ path: '/amount' })
+  expect(rules).toMatchObject([{ rule: rename, confidence: 2 / 3 }])
+  expect(JSON.parse(sample)).toEqual({ total: '[redacted]' })
+  await expect(shop.review(id, { ...rename, from: '/other' }, { confirmed: false })).rejects.toThrow('confirmation')
+  await shop.review(id, rename, { confirmed: false })
+  expect(await statusOf(1)).toBe(422)
+  await shop.review(id, rename)
+  expect(shop.received()).toEqual([])
+  expect([await statusOf(1), await statusOf(9000)]).toEqual([200, 403])
+  await shop.configure('http.shop.order', { mode: 'strict', repair: false, request: { schema } })
+  expect(await statusOf(1)).toBe(422)
+  await shop.configure('http.shop.order', { mode: 'strict', request: { schema } })
+  await shop.review(id, rename, { decision: 'rejected' })
+  expect(await statusOf(1)).toBe(422)
+  await shop.configure('http.shop.order', { mode: 'strict', detect: false, request: { schema } })
+  expect(await statusOf(1)).toBe(200)
+  expect(shop.received()).toEqual(['{"amount":1}', '{"total":1}'])
+})
+
+test('a baseline is learned from clean calls, frozen for every gate, and relearned on request', async () => {
+  const shop = await openShop()
+  const operation = 'http.shop.read'
+  await shop.configure(operation, { mode: 'strict', samples: 30, response: { invariants: ['!has(body.broken)'] } })
+  const baseline = async () => (await shop.admin('GET', `/v1/drift/operations/${operation}`)).body.baselines[1]
+  const statusOf = async (reply, url?) => {
+    shop.reply = JSON.stringify(reply)
+    return (await shop.call('read', '{}', { url })).status
+  }
+  expect(await statusOf({ broken: true })).toBe(422)
+  for (let n = 0; n < 30; n++) await statusOf({ amount: 1000 + ((n * 7919) % 700), name: `Customer ${n + 10}` })
+  await eventually(async () => expect(await baseline()).toMatchObject({ calls: 30, frozenAt: expect.any(String) }))
+  expect(JSON.stringify(await shop.org.db.driftBaseline.findMany())).not.toMatch(/Customer|broken/)
+
+  const other = await gate.addGate()
+  const [usual, dollars] = [1500, 15.5].map((amount) => ({ amount, name: 'Customer 99' }))
+  expect([await statusOf(usual), await statusOf(dollars), await statusOf(dollars, other.url)]).toEqual([200, 422, 422])
+  const { distribution } = await shop.caseOf({ kind: 'magnitude' })
+  expect(distribution.filter(({ baseline, drifted }) => baseline + drifted > 0.9).map(({ from }) => from)).toEqual([
+    10, 1000,
+  ])
+
+  await shop.admin('POST', `/v1/drift/operations/${operation}/relearn`, { phase: 'response' })
+  expect([await statusOf(dollars), await statusOf(dollars, other.url)]).toEqual([200, 200])
+  await eventually(async () => expect(await baseline()).toMatchObject({ calls: 2, frozenAt: null }))
+  expect(await shop.cases()).toEqual([])
+})
+
+test('bad settings are refused with their cause, and an agent cannot speak for proxied traffic', async () => {
+  const shop = await openShop()
+  const put = async (settings) => (await shop.admin('PUT', '/v1/drift/operations/http.shop.read', settings)).body.detail
+  expect(await put({ request: { invariants: ['request.x == 1'] } })).toContain('request.x == 1')
+  expect(await put({ openapi: { document: 'paths: {}', operation: 'create' } })).toContain('no operation "create"')
+  const inspection = { operation: 'http.shop.read', phase: 'request', body: '{}' }
+  expect((await gate.call(shop.key, 'POST', '/v1/drift/inspections', inspection)).status).toBe(403)
+})

@@ -360,6 +360,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../../packages/features/drift
       '@leasegate/gateway':
         specifier: workspace:*
         version: link:../../packages/features/gateway
@@ -470,6 +473,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../../packages/features/drift
       '@leasegate/gateway':
         specifier: workspace:*
         version: link:../../packages/features/gateway
@@ -1040,6 +1046,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../drift
       '@leasegate/expr':
         specifier: workspace:*
         version: link:../../engines/expr

@@ -44,6 +44,7 @@ export const problemCodes = {
   POLICY_INVALID: { status: 422, retryable: false, title: 'The policy is not valid' },
   RATE_LIMITED: { status: 429, retryable: true, title: 'Too many requests' },
   INTERNAL: { status: 500, retryable: false, title: 'Leasegate failed' },
+  DRIFT_HALTED: { status: 422, retryable: false, title: 'The API behind the call has changed' },
   UPSTREAM_FAILED: { status: 502, retryable: false, title: 'The service behind Leasegate failed' },
   UNAVAILABLE: { status: 503, retryable: true, title: 'Leasegate cannot decide right now' },
 } as const

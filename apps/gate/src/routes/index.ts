@@ -4,6 +4,7 @@ import { activityRoutes } from './activity.ts'
 import { agentRoutes } from './agents.ts'
 import { authzenRoutes } from './authzen.ts'
 import { connectionRoutes } from './connections.ts'
+import { driftRoutes } from './drift.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { machineRoutes } from './machines.ts'
@@ -33,5 +34,6 @@ export const routes: readonly Route[] = [
   ...mcpRoutes,
   ...connectionRoutes,
   ...authzenRoutes,
+  ...driftRoutes,
   ...orgRoutes,
 ]

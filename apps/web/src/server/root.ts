@@ -4,6 +4,7 @@ import { agentsRouter } from '../features/agents/router.ts'
 import { approvalsRouter } from '../features/approvals/router.ts'
 import { authRouter } from '../features/auth/router.ts'
 import { controlsRouter } from '../features/controls/router.ts'
+import { driftRouter } from '../features/drift/router.ts'
 import { connectionsRouter, desktopRouter, mcpRouter, upstreamAccessRouter } from '../features/gateway/router.ts'
 import { historyRouter } from '../features/history/router.ts'
 import { keysRouter } from '../features/keys/router.ts'
@@ -29,6 +30,7 @@ export const appRouter = router({
   desktop: desktopRouter,
   mcp: mcpRouter,
   upstreamAccess: upstreamAccessRouter,
+  drift: driftRouter,
   history: historyRouter,
   keys: keysRouter,
   notify: notifyRouter,

@@ -1,2 +1,3 @@
+export { inspectorOf, type PayloadInspection } from './inspector.ts'
 export { relay } from './pipeline.ts'
 export type * from './types.ts'

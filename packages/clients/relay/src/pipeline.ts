@@ -25,6 +25,7 @@ export async function relay<Request, Reply>(
   const request = prepared.pass
 
   const answer = await lease(authority, exchange, request)
+  exchange.inspector?.decided?.(answer)
   if (!answer.lease) return { kind: 'refused', answer }
   const actionId = answer.id
 
@@ -35,6 +36,8 @@ export async function relay<Request, Reply>(
   const outcome = result.outcome === 'unknown' && answer.effect === 'read' ? 'failed' : result.outcome
   const evidence = 'fault' in result ? { ...result.evidence, fault: result.fault } : result.evidence
   await settle(authority, actionId, { lease: answer.lease.token, outcome, evidence })
+  if ('fault' in result && result.isHalt)
+    return { kind: 'faulted', actionId, outcome, message: result.fault, isHalt: true }
   return 'fault' in result
     ? { kind: 'faulted', actionId, outcome, message: `${result.fault.replace(/\.$/, '')}. ${advice[outcome]}` }
     : { kind: 'replied', actionId, outcome, reply: result.reply }
@@ -87,10 +90,10 @@ async function inspect<Request, Reply>(
   if (!inspector || 'fault' in dispatched) return dispatched
   const verdict = await inspector
     .reply(dispatched.reply, request, actionId)
-    .catch(() => ({ halt: 'The reply could not be inspected', evidence: undefined }))
+    .catch(() => ({ halt: 'The reply could not be inspected. Do not send the call again.', evidence: undefined }))
   if ('pass' in verdict) return { ...dispatched, reply: verdict.pass }
   const evidence = { ...dispatched.evidence, ...verdict.evidence, dispatched: true }
-  return { outcome: 'unknown', fault: verdict.halt, evidence }
+  return { outcome: 'unknown', fault: verdict.halt, isHalt: true, evidence }
 }
 
 /** Never throws, since the caller is owed the reply to what has happened. Unsettled, a write lapses into `unknown`. */

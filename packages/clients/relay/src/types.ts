@@ -14,7 +14,7 @@ export interface Authority {
 /** What came of sending a request: the upstream's reply, or why there is none. */
 export type Dispatched<Reply> = { readonly outcome: Outcome; readonly evidence?: object } & (
   | { readonly reply: Reply }
-  | { readonly fault: string }
+  | { readonly fault: string; readonly isHalt?: true }
 )
 
 export interface Halt {
@@ -26,6 +26,8 @@ export interface Halt {
 export interface Inspector<Request, Reply> {
   /** Runs before the decision, so that policy, approver and lease see what is really sent. */
   request(request: Request): Promise<{ readonly pass: Request } | Halt>
+  /** Told how the request was decided. */
+  decided?(answer: Answer): void
   /** Runs before the settlement. A halt keeps the reply from the agent, and leaves a write `unknown`. */
   reply(reply: Reply, request: Request, actionId: string): Promise<{ readonly pass: Reply } | Halt>
 }
@@ -56,4 +58,10 @@ export type Relayed<Reply> =
   | { readonly kind: 'halted'; readonly message: string }
   | { readonly kind: 'replied'; readonly actionId: string; readonly outcome: Outcome; readonly reply: Reply }
   /** It was leased, but there is no reply to pass on. The message says whether to retry. */
-  | { readonly kind: 'faulted'; readonly actionId: string; readonly outcome: Outcome; readonly message: string }
+  | {
+      readonly kind: 'faulted'
+      readonly actionId: string
+      readonly outcome: Outcome
+      readonly message: string
+      readonly isHalt?: true
+    }

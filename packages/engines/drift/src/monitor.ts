@@ -146,7 +146,9 @@ export class Monitor {
       )
       if (applied.length === 0) return {}
       const renamed = applied.flatMap(({ rule }) => (rule.type === 'rename' ? rule.path : []))
-      const doubted = rules.find((one) => one.rule.type === 'scale' && renamed.includes(one.rule.path) && !applied.includes(one))
+      const doubted = rules.find(
+        (one) => one.rule.type === 'scale' && renamed.includes(one.rule.path) && !applied.includes(one),
+      )
       if (doubted && text !== original) return { reason: `${doubted.rule.path} could be in either unit` }
       const unanswered = findings.find(
         (found) => found.isStatistical && !applied.some(({ rule }) => rule.path === found.path),

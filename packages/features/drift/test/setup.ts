@@ -10,7 +10,11 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interv
 export const schema = {
   type: 'object',
   required: ['amount'],
-  properties: { amount: { type: 'integer', maximum: 10_000 }, memo: { type: 'string' }, tags: { type: 'array', maxItems: 1 } },
+  properties: {
+    amount: { type: 'integer', maximum: 10_000 },
+    memo: { type: 'string' },
+    tags: { type: 'array', maxItems: 1 },
+  },
 }
 export const rename = { type: 'rename', from: '/total', path: '/amount' }
 

@@ -1,6 +1,7 @@
 import { type ActionInput, type Answer, notFound } from '@leasegate/contract'
 import { UpstreamName } from '@leasegate/contract/gateway'
 import type { Database } from '@leasegate/db'
+import type { Drift } from '@leasegate/drift'
 import type { Keyring } from '@leasegate/keyring'
 import {
   type Access,
@@ -23,7 +24,7 @@ import {
   withLiveTask,
 } from '@leasegate/ledger'
 import type { Outbound } from '@leasegate/outbound'
-import type { Authority } from '@leasegate/relay'
+import type { Authority, PayloadInspection } from '@leasegate/relay'
 import { LRUCache } from 'lru-cache'
 import type { Scope } from './deps.ts'
 import { type Kind, nouns } from './upstreams.ts'
@@ -49,6 +50,8 @@ export interface Visit<Loaded> {
   readonly taskId: string
   readonly upstream: Loaded
   readonly authority: Authority
+  /** Begins the drift inspection of one call. */
+  inspect(operation: string): Promise<PayloadInspection>
   /** The upstream as of the ledger's latest answer to this visit. */
   current(): Promise<Loaded>
   /** Runs a command as the caller, whose credential is checked again in the same step. */
@@ -70,13 +73,15 @@ export function scopeOf({ database, ledger, keyring, outbound }: GatewayServices
 /** A gate's way in to upstreams. It keeps copies of them, which every visit checks against the ledger's head. */
 export class Gateway {
   readonly services: GatewayServices
+  readonly #drift: Drift
   readonly #copies = new LRUCache<string, { version: number; loaded: Promise<unknown> }>({
     max: 500,
     ttl: 600_000,
     ttlAutopurge: true,
   })
 
-  constructor(services: GatewayServices) {
+  constructor(services: GatewayServices, drift: Drift) {
+    this.#drift = drift
     this.services = services
   }
 
@@ -111,7 +116,8 @@ export class Gateway {
       },
       settle: (id, input) => forTask((world, caller) => settleAction(world, caller, id, input, 'gateway')),
     }
-    return { orgId, agent, taskId, upstream: await current(), authority, current, run }
+    const inspect: Visit<Loaded>['inspect'] = (operation) => this.#drift.begin({ orgId, agent, version }, operation)
+    return { inspect, orgId, agent, taskId, upstream: await current(), authority, current, run }
   }
 
   #copy<Loaded>(orgId: string, source: Source<Loaded>, name: string, version: number): Promise<Loaded> {

@@ -77,7 +77,7 @@ function Side({ of, phase }: { of: Operation; phase: Phase }) {
         </Field>
         <Field
           label={`${titles[phase]} invariants`}
-          hint={`One CEL condition on each line, over body${phase === 'response' ? ' and request' : ''}.`}
+          hint={`One CEL condition on each line, such as body.amount ${phase === 'response' ? '== request.amount' : '> 0'}`}
         >
           <Textarea
             name={`${phase}.invariants`}
@@ -85,7 +85,6 @@ function Side({ of, phase }: { of: Operation; phase: Phase }) {
             spellCheck={false}
             className="font-mono text-xs"
             defaultValue={invariants.join('\n')}
-            placeholder={phase === 'response' ? 'body.amount == request.amount' : 'body.amount > 0'}
           />
         </Field>
       </div>

@@ -87,12 +87,12 @@ export function ModeBadge({ mode, detect = true }: { mode: DriftMode; detect?: b
   if (mode === 'observe')
     return (
       <Badge tone="warning" icon={<Eye />}>
-        Observe
+        Observe mode
       </Badge>
     )
   return (
     <Badge tone="success" icon={<ShieldCheck />}>
-      {mode === 'strict' ? 'Strict' : 'Repair'}
+      {mode === 'strict' ? 'Strict mode' : 'Repair mode'}
     </Badge>
   )
 }

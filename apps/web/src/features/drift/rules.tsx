@@ -38,12 +38,13 @@ function Rule({ of, listed }: { of: DriftCase; listed: Listed }) {
   return (
     <li className="space-y-3 py-4 first:pt-0 last:pb-0">
       <div className="flex flex-wrap items-center gap-2">
-        <div className="min-w-0 flex-1 basis-56">
+        <div className="min-w-0 flex-1 basis-full sm:basis-56">
           <Untrusted className="font-medium" text={describeRule(rule)} />
           <p className="text-muted text-xs">
             {confidence === undefined
               ? 'Written by a person.'
-              : `Confidence ${formatConfidence(confidence)}; applying it takes ${needed}.`}
+              : `Measured confidence ${formatConfidence(confidence)}${isApplied ? '' : `; applying it takes ${needed}`}.`}
+            {isApplied && isShort && ' A reviewer vouched for it.'}
             {decision === 'accepted' && !isApplied && ` Not applied, since ${whyIdle(of)}.`}
           </p>
         </div>

@@ -27,6 +27,7 @@ export const navigation: Destination[] = [
   // Protect: what watches the agents' tools and machines.
   { group: 'Protect', label: 'MCP servers', path: '/mcp', icon: icons.Blocks },
   { group: 'Protect', label: 'Connections', path: '/connections', icon: icons.Cable },
+  { group: 'Protect', label: 'Drift', path: '/drift', icon: icons.GitCompareArrows },
   { group: 'Protect', label: 'Machines', path: '/machines', icon: icons.Laptop },
   { group: 'Protect', label: 'Systems', path: '/systems', icon: icons.Boxes },
   { group: 'Protect', label: 'Findings', path: '/findings', icon: icons.ShieldAlert },

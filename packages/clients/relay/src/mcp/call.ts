@@ -11,7 +11,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server'
 import { relay } from '../pipeline.ts'
-import type { Dispatched, Relayed } from '../types.ts'
+import type { Dispatched, Inspector, Relayed } from '../types.ts'
 import { describeFailure, outcomeOfFailure } from './failures.ts'
 import type { Governor } from './types.ts'
 import type { RunningCall, Upstream } from './upstream.ts'
@@ -30,6 +30,7 @@ export interface Call<Result> {
   readonly offer: McpOffer
   readonly resource?: string
   readonly args: Args
+  readonly inspector?: Inspector<Args, Reply<Result>>
   /** `extra` belongs in the request's parameters. */
   send(client: Client, args: Args, extra: object, options: RequestOptions): Promise<Result>
 }
@@ -136,6 +137,7 @@ export async function leasedCall<Result extends object>(
 
   return relay(governor.authority, {
     request: call.args,
+    inspector: call.inspector,
     describe: (args) => ({
       operation: `mcp.${governor.server}.${call.offer.name}`,
       resource: call.resource,

@@ -17,7 +17,10 @@ function explain({ decision, code, message, correctedArgs, retryAfter }: Answer)
 function unanswered(relayed: Exclude<Relayed<unknown>, { kind: 'replied' }>): { text: string; data: object } {
   if (relayed.kind === 'halted') return { text: relayed.message, data: { dispatched: false } }
   if (relayed.kind === 'faulted')
-    return { text: relayed.message, data: { id: relayed.actionId, outcome: relayed.outcome } }
+    return {
+      text: relayed.message,
+      data: { id: relayed.actionId, outcome: relayed.outcome, dispatched: relayed.isHalt },
+    }
   const { id, decision, code, rule, approval, retryAfter } = relayed.answer
   return { text: explain(relayed.answer), data: { id, decision, code, rule, approval, retryAfter } }
 }

@@ -14,6 +14,7 @@ import {
 import { leasedCall, type Turn } from './call.ts'
 import { IMPLEMENTATION, noValidation } from './client.ts'
 import { describeFailure } from './failures.ts'
+import { toolInspector } from './inspector.ts'
 import { kindOf, promptItem, RESOURCES } from './names.ts'
 import { plainResult, toolError, toolResult, upstreamFailed } from './results.ts'
 import type { Governor, ServerNews } from './types.ts'
@@ -110,6 +111,7 @@ function serveTools(server: Server, turnOf: TurnOf): void {
       await leasedCall(turn, {
         offer,
         args,
+        inspector: toolInspector(await turn.governor.inspect(`mcp.${turn.governor.server}.${offer.name}`)),
         send: (client, sent, extra, options) =>
           client.callTool({ name, arguments: sent, ...extra }, { ...options, toolDefinition }),
       }),

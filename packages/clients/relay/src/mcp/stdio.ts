@@ -4,6 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Server } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Authority } from '../types.ts'
+import { remoteInspection } from './inspector.ts'
 import { instructionsOf, watchOffers } from './offers.ts'
 import { createServer, tellClient } from './server.ts'
 import type { Governor, ServerNews } from './types.ts'
@@ -83,6 +84,7 @@ export async function serveLocally({ api, server: name, command, args, env, ...o
   const governor: Governor = {
     server: name,
     authority: remoteAuthority(api, post),
+    inspect: async (operation) => remoteInspection(post, operation),
     timeoutMs: first.timeoutSeconds * 1000,
     holdMs: options.holdMs,
     offers,

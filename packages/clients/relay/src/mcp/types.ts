@@ -1,11 +1,14 @@
 import type { McpListing, McpOffer } from '@leasegate/contract/gateway'
 import type { Transport } from '@modelcontextprotocol/client'
+import type { PayloadInspection } from '../inspector.ts'
 import type { Authority } from '../types.ts'
 
 /** What one caller may do with one server. */
 export interface Governor {
   readonly server: string
   readonly authority: Authority
+  /** Begins the drift inspection of one tool call. */
+  inspect(operation: string): Promise<PayloadInspection>
   readonly timeoutMs: number
   readonly holdMs: number
   /** Aborts when the caller has gone without cancelling. */

@@ -6,7 +6,8 @@ import { type Dispatched, relay } from '@leasegate/relay'
 import type { Gateway } from '../gateway.ts'
 import { type Connection, connections } from './connections.ts'
 import { describeRequest, type HttpRequest, pickHeaders, type RoutedRequest, routeRequest } from './describe.ts'
-import { type HttpReply, refusal, upstreamFailure } from './replies.ts'
+import { httpInspector } from './inspector.ts'
+import { driftHalt, type HttpReply, refusal, upstreamFailure } from './replies.ts'
 
 const MAX_REPLY_BYTES = 8 * 1024 * 1024
 const MAX_HOLD_SECONDS = 300
@@ -46,8 +47,10 @@ export async function proxy(
     return failedOn?.includes(status) ? 'failed' : 'unknown'
   }
 
+  const routed = routeRequest(connection, sent)
   const result = await relay<RoutedRequest, HttpReply>(visit.authority, {
-    request: routeRequest(connection, sent),
+    request: routed,
+    inspector: httpInspector(await visit.inspect(`http.${name}.${routed.route.name}`)),
     describe: (request) => ({ ...describeRequest(connection, request), idempotencyKey }),
     async dispatch(request, { actionId, signal }) {
       const current = await visit.current().catch(() => undefined)
@@ -63,12 +66,14 @@ export async function proxy(
   })
 
   if (result.kind === 'refused') return refusal(result.answer)
-  if (result.kind === 'halted') return upstreamFailure(result.message, { dispatched: false })
+  if (result.kind === 'halted') return driftHalt(result.message, { dispatched: false })
   const { actionId: action, outcome } = result
   const reply =
     result.kind === 'replied'
       ? result.reply
-      : upstreamFailure(result.message, { action, outcome, retryable: outcome === 'failed' })
+      : result.isHalt
+        ? driftHalt(result.message, { dispatched: true, action, outcome })
+        : upstreamFailure(result.message, { action, outcome, retryable: outcome === 'failed' })
   const ours = { 'leasegate-action': action, 'leasegate-decision': 'allow', 'leasegate-outcome': outcome }
   return { ...reply, headers: { ...reply.headers, ...ours, 'content-security-policy': 'sandbox' } }
 }

@@ -38,3 +38,13 @@ export function upstreamFailure(detail: string, extensions: Record<string, unkno
   const body = JSON.stringify(new Problem('UPSTREAM_FAILED', detail, extensions))
   return { status: 502, headers: { 'content-type': 'application/problem+json' }, body }
 }
+
+/** Not a 5xx or a 409, which HTTP clients retry by themselves. */
+export function driftHalt(detail: string, extensions: Record<string, unknown>): HttpReply {
+  const problem = new Problem('DRIFT_HALTED', detail, extensions)
+  return {
+    status: problem.status,
+    headers: { 'content-type': 'application/problem+json' },
+    body: JSON.stringify(problem),
+  }
+}

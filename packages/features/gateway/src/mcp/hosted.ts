@@ -46,6 +46,7 @@ function governorOf({ visit, holdMs, request }: McpRequest): Governor {
     }
   return {
     server: server.name,
+    inspect: visit.inspect,
     authority: { ...authority, request: unlessMoved(authority.request), lease: unlessMoved(authority.lease) },
     timeoutMs: server.timeoutSeconds * 1000,
     holdMs,

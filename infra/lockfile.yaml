@@ -302,6 +302,9 @@ importers:
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@leasegate/drift-engine':
+        specifier: workspace:*
+        version: link:../../packages/engines/drift
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../packages/engines/policy
@@ -357,6 +360,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../../packages/features/drift
       '@leasegate/gateway':
         specifier: workspace:*
         version: link:../../packages/features/gateway
@@ -467,6 +473,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../packages/platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../../packages/features/drift
       '@leasegate/gateway':
         specifier: workspace:*
         version: link:../../packages/features/gateway
@@ -648,6 +657,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../packages/platform/db
+      '@leasegate/drift-engine':
+        specifier: workspace:*
+        version: link:../packages/engines/drift
       '@leasegate/gate':
         specifier: workspace:*
         version: link:../apps/gate
@@ -898,6 +910,18 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/engines/drift:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/expr':
+        specifier: workspace:*
+        version: link:../expr
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../secrets
+
   packages/engines/expr:
     dependencies:
       '@marcbachmann/cel-js':
@@ -980,6 +1004,40 @@ importers:
         specifier: 7.0.3
         version: 7.0.3
 
+  packages/features/drift:
+    dependencies:
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/drift-engine':
+        specifier: workspace:*
+        version: link:../../engines/drift
+      '@leasegate/expr':
+        specifier: workspace:*
+        version: link:../../engines/expr
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/notify':
+        specifier: workspace:*
+        version: link:../notify
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@leasegate/outbound':
+        specifier: workspace:*
+        version: link:../../platform/outbound
+      '@leasegate/sdk':
+        specifier: workspace:*
+        version: link:../../clients/sdk
+
   packages/features/gateway:
     dependencies:
       '@leasegate/contract':
@@ -988,6 +1046,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../platform/db
+      '@leasegate/drift':
+        specifier: workspace:*
+        version: link:../drift
       '@leasegate/expr':
         specifier: workspace:*
         version: link:../../engines/expr

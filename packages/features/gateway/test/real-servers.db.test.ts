@@ -73,6 +73,11 @@ rules:
     'Hello',
   )
   expect((await actions()).map(({ state }) => state)).toEqual(['denied', 'succeeded', 'succeeded'])
+
+  const invariants = ['body.content != "Hello"']
+  await admin('PUT', '/v1/drift/operations/mcp.filesystem.read_text_file', { mode: 'strict', response: { invariants } })
+  const halted = await client.callTool({ name: 'read_text_file', arguments: { path: join(folder, 'a.txt') } })
+  expect(said(halted)).toMatch(/^DRIFT_HALTED: The response .* breaks the invariant/)
 })
 
 test('leasegate mcp serves revision 2026-07-28, and keeps its key from the server', async () => {

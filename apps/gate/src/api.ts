@@ -2,6 +2,7 @@ import { MAX_BODY_BYTES, Problem } from '@leasegate/contract'
 import { type CallerCommand, parseCredential } from '@leasegate/ledger'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { bearerToken, readInput } from './input.ts'
+import { Intake } from './intake.ts'
 import type { Context, Input, PublicContext, Route } from './route.ts'
 import type { Services } from './services.ts'
 
@@ -12,7 +13,8 @@ const identify: CallerCommand<Context['caller']> = (_, caller) => caller
 
 /** Serves declared routes: reads their input, checks their caller, and runs them. */
 export function serveRoutes(api: FastifyInstance, routes: readonly Route[], services: Services): void {
-  const { ledger, database } = services
+  const { ledger, database, stalls } = services
+  const intakes = { urgent: new Intake(), ordinary: new Intake() }
   const open = new Set<AbortController>()
   api.addHook('preClose', async () => {
     for (const controller of open) controller.abort()
@@ -31,7 +33,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
   }
 
   function answer(route: Route, request: FastifyRequest, reply: FastifyReply): unknown {
-    if (route.access === 'public') return route.serve(readInput(route, request), contextOf(request, reply))
+    if (route.access === 'public') return stalls.race(route.serve(readInput(route, request), contextOf(request, reply)))
     const token = bearerToken(request)
     const { anyOf, evenIfRevoked, urgent } = route.access
     const weight = Math.ceil(((request.body as Buffer | undefined)?.length || 1) / BYTES_PER_WEIGHT)
@@ -40,13 +42,14 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
     if ('handle' in route) {
       return run(identify).then((caller) => {
         const { org } = parseCredential(token)
-        return route.handle(readInput(route, request), {
+        const handled = route.handle(readInput(route, request), {
           ...contextOf(request, reply),
           org,
           caller,
           db: database.scoped(org),
           run,
         })
+        return stalls.race(handled)
       })
     }
     let input: Input
@@ -68,6 +71,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
       method: route.method,
       url: route.path,
       bodyLimit: (route.body && 'mediaType' in route.body && route.body.maxBytes) || MAX_BODY_BYTES,
+      onRequest: intakes[route.access !== 'public' && route.access.urgent ? 'urgent' : 'ordinary'].admit,
       handler: (request, reply) => answer(route, request, reply.code(route.status ?? 200)),
     })
   }

@@ -35,7 +35,7 @@ export function createApp(services: Services): FastifyInstance {
 
   app.get('/healthz', () => ({ status: 'ok' }))
   app.get('/readyz', async () => {
-    await Promise.all([services.ledger.ping(), WEB_URL && pingWeb(WEB_URL)]).catch(() => {
+    await Promise.all([services.stalls.race(services.ledger.ping()), WEB_URL && pingWeb(WEB_URL)]).catch(() => {
       throw new Problem('UNAVAILABLE', 'The database or the dashboard does not answer.')
     })
     return { status: 'ok' }
@@ -45,6 +45,6 @@ export function createApp(services: Services): FastifyInstance {
   app.addHook('onRoute', echoRequestId)
   app.register(async (api) => serveRoutes(api, routes, services))
   for (const serve of [serveHttpGateways, serveMcp, serveOAuth]) app.register(async (own) => serve(own, services))
-  if (WEB_URL) app.register((web) => forwardToWeb(web, WEB_URL, PUBLIC_URL))
+  if (WEB_URL) app.register((web) => forwardToWeb(web, WEB_URL, services))
   return app
 }

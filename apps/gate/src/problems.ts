@@ -1,8 +1,10 @@
 import { Problem } from '@leasegate/contract'
+import { isOutage, unavailable } from '@leasegate/ledger'
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify'
 
 function asProblem(error: unknown, request: FastifyRequest): Problem {
   if (error instanceof Problem) return error
+  if (isOutage(error)) return unavailable(error)
   const { statusCode = 500, message } = error as FastifyError
   if (statusCode === 413)
     return new Problem('BODY_TOO_LARGE', `The body is larger than ${request.routeOptions.bodyLimit} bytes.`)

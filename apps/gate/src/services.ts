@@ -5,6 +5,7 @@ import { Gateway } from '@leasegate/gateway'
 import { Keyring } from '@leasegate/keyring'
 import { Ledger } from '@leasegate/ledger'
 import { createOutbound, type Outbound } from '@leasegate/outbound'
+import { StallWatch } from './stalls.ts'
 
 /** What one gate holds for all its requests. */
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   readonly outbound: Outbound
   readonly gateway: Gateway
   readonly drift: Drift
+  readonly stalls: StallWatch
   close(): Promise<void>
 }
 
@@ -24,6 +26,7 @@ export function openServices(config: Config, clock?: () => number): Services {
   const ledger = new Ledger({ database, keyring, publicUrl: config.PUBLIC_URL, clock })
   const drift = new Drift(database, ledger)
   const outbound = createOutbound({ allowPrivate: config.LEASEGATE_ALLOW_PRIVATE })
+  const stalls = new StallWatch(ledger)
   return {
     config,
     drift,
@@ -32,7 +35,9 @@ export function openServices(config: Config, clock?: () => number): Services {
     ledger,
     outbound,
     gateway: new Gateway({ database, keyring, ledger, outbound }, drift),
+    stalls,
     async close() {
+      stalls.close()
       await outbound.close()
       await drift.recorder.flush()
       await ledger.close()

@@ -22,8 +22,8 @@ export interface RunningGate {
 }
 
 export interface TestGate extends TestLedger, RunningGate {
-  /** Another gate on the same database. */
-  addGate(): Promise<RunningGate>
+  /** Another gate on the same database, with these settings changed. */
+  addGate(env?: Record<string, string>): Promise<RunningGate>
 }
 
 export interface TestGateOptions {
@@ -83,8 +83,8 @@ async function runGate(test: TestLedger, { clock, env }: TestGateOptions): Promi
 export async function startTestGate(options: TestGateOptions = {}): Promise<TestGate> {
   const test = await startTestLedger(options)
   const gates: RunningGate[] = []
-  const addGate = async (): Promise<RunningGate> => {
-    const gate = await runGate(test, options)
+  const addGate: TestGate['addGate'] = async (env) => {
+    const gate = await runGate(test, { ...options, env: { ...options.env, ...env } })
     gates.push(gate)
     return gate
   }

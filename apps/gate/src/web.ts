@@ -1,10 +1,14 @@
+import { finished, type Readable } from 'node:stream'
 import replyFrom from '@fastify/reply-from'
 import { Problem } from '@leasegate/contract'
+import { unavailable } from '@leasegate/ledger'
 import type { FastifyInstance } from 'fastify'
 import { sendProblem } from './problems.ts'
+import type { Services } from './services.ts'
 
 /** Hands all that is not the gate's to the web app, so that users see one origin. */
-export async function forwardToWeb(app: FastifyInstance, webUrl: string, publicUrl: string): Promise<void> {
+export async function forwardToWeb(app: FastifyInstance, webUrl: string, services: Services): Promise<void> {
+  const { config, ledger, stalls } = services
   // Live pages hold a connection each, for as long as they are open.
   await app.register(replyFrom, {
     base: webUrl,
@@ -13,18 +17,24 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, publicU
     destroyAgent: true,
     retryMethods: [],
   })
-  const proto = new URL(publicUrl).protocol.slice(0, -1)
+  const proto = new URL(config.PUBLIC_URL).protocol.slice(0, -1)
   const streams = new Set<{ destroy(): void }>()
   app.addHook('preClose', async () => {
     for (const response of streams) response.destroy()
   })
   app.removeAllContentTypeParsers()
   app.addContentTypeParser('*', (_request, stream, done) => done(null, stream))
-  app.all('/*', (request, reply) => {
+  // A browser that leaves a page aborts its requests, which is no fault.
+  app.setErrorHandler((error, request, reply) => {
+    if (!request.socket.destroyed) sendProblem(error, request, reply.removeHeader('content-encoding'))
+  })
+  app.all('/*', async (request, reply) => {
     if (request.headers.accept === 'text/event-stream') {
       streams.add(reply.raw.once('close', () => streams.delete(reply.raw)))
     }
-    return reply.from(undefined, {
+    const { promise: answered, resolve, reject } = Promise.withResolvers<Readable | undefined>()
+    reply.raw.once('close', () => resolve(undefined))
+    reply.from(undefined, {
       rewriteRequestHeaders: (_, headers) => ({
         ...headers,
         host: request.host,
@@ -32,11 +42,24 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, publicU
         'x-forwarded-host': request.host,
         'x-forwarded-proto': proto,
       }),
-      onError: (_, { error }) => {
+      onResponse(_request, _reply, { stream }) {
+        // A body that is not sent on must still let go of its connection.
+        finished(reply.raw, () => stream.on('error', () => {}).destroy())
+        resolve(stream)
+      },
+      onError(_, { error }) {
         const detail = 'The dashboard is starting, or is down. Try again in a moment.'
-        sendProblem(new Problem('UNAVAILABLE', detail, { retryAfter: 1 }, { cause: error }), request, reply)
+        reject(new Problem('UNAVAILABLE', detail, { retryAfter: 1 }, { cause: error }))
       },
     })
+    const body = await stalls.race(answered)
+    // Next answers 500 for a page whose query failed, whatever the cause.
+    if (reply.statusCode === 500) {
+      await stalls.race(ledger.ping()).catch((cause) => {
+        throw unavailable(cause)
+      })
+    }
+    return reply.send(body)
   })
 }
 

@@ -33,9 +33,9 @@ rules:
 export const refund = (amount, more = {}) => ({ operation: 'payments.refund', args: { order: '7', amount }, ...more })
 
 /** A gate whose clock moves only when the test moves it, and a fresh organization for each test. */
-export async function setUpGate() {
+export async function setUpGate(env = {}) {
   let nowMs = Date.now()
-  const gate = await startTestGate({ clock: () => nowMs })
+  const gate = await startTestGate({ clock: () => nowMs, env })
   afterAll(() => gate.close())
 
   /** The calls of one credential. Each resolves to the response's body, with `status` added to a problem's. */

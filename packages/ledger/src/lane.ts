@@ -4,6 +4,7 @@ import { Cache } from './cache.ts'
 import { type Committer, isDataError } from './committer.ts'
 import { PooledConnection } from './connection.ts'
 import { type Command, type Group, noSuchOrg, type Outcome, runGroup } from './group.ts'
+import { PATIENCE_TICKS, stalled, unavailable } from './outage.ts'
 import { Reading } from './reading.ts'
 
 export interface Priority {
@@ -16,6 +17,8 @@ export interface Priority {
 interface Job {
   readonly command: Command
   readonly weight: number
+  /** The lane's tick when it was submitted. */
+  readonly since: number
   resolve(value: unknown): void
   reject(error: unknown): void
 }
@@ -43,6 +46,15 @@ class Queue {
     }
     return this.jobs.splice(0, count)
   }
+
+  /** Turns away the jobs that were submitted by that tick. */
+  refuse(tick: number, problem: Problem): void {
+    const newer = this.jobs.findIndex(({ since }) => since > tick)
+    for (const { weight, reject } of this.jobs.splice(0, newer < 0 ? Infinity : newer)) {
+      this.weight -= weight
+      reject(problem)
+    }
+  }
 }
 
 function answer(jobs: readonly Job[], outcomes: readonly Outcome[]): void {
@@ -63,6 +75,11 @@ export class Lane {
   readonly #tools: Tools
   readonly #clock: () => number
   readonly #queues = { urgent: new Queue(), ordinary: new Queue() }
+  /** The groups that have begun, oldest first, each with the tick at which it did. */
+  readonly #inFlight: { readonly jobs: readonly Job[]; readonly since: number }[] = []
+  #ticks = 0
+  /** Set while a group is overdue. */
+  #stall: Problem | undefined
   #onSubmit: (() => void) | undefined
   #carefulGroups = 0
   #rate = { second: 0, used: 0 }
@@ -78,9 +95,10 @@ export class Lane {
     const name = urgent ? 'urgent' : 'ordinary'
     const queue = this.#queues[name]
     return new Promise((resolve, reject) => {
+      if (this.#stall) throw this.#stall
       if (queue.weight + weight > MAX_WAITING_WEIGHT[name])
         throw overloaded('Too many requests of this organization are waiting.')
-      queue.jobs.push({ command, weight, resolve, reject })
+      queue.jobs.push({ command, weight, since: this.#ticks, resolve, reject })
       queue.weight += weight
       this.#onSubmit?.()
       this.draining ??= this.#drain()
@@ -92,6 +110,19 @@ export class Lane {
     const second = Math.floor(this.#clock() / 1000)
     if (second !== this.#rate.second) this.#rate = { second, used: 0 }
     if (++this.#rate.used > perSecond) throw overloaded(`The organization may make ${perSecond} requests a second.`)
+  }
+
+  /** Answers those who have waited too long. A group whose callers were told 503 may still commit, as after any 503. */
+  tick(): void {
+    const overdue = ++this.#ticks - PATIENCE_TICKS
+    const { urgent, ordinary } = this.#queues
+    if ((this.#inFlight[0]?.since ?? Infinity) <= overdue) {
+      this.#stall ??= stalled()
+      for (const { reject } of this.#inFlight.flatMap(({ jobs }) => jobs)) reject(this.#stall)
+      for (const queue of [urgent, ordinary]) queue.refuse(Infinity, this.#stall)
+    } else if ((ordinary.jobs[0]?.since ?? Infinity) <= overdue) {
+      ordinary.refuse(overdue, overloaded('The request has waited too long behind others of this organization.'))
+    }
   }
 
   get #waiting(): number {
@@ -114,7 +145,10 @@ export class Lane {
         this.#onSubmit()
       }
       const commands = jobs.map(({ command }) => command)
+      this.#inFlight.push({ jobs, since: this.#ticks })
       const done: Promise<void> = this.#run(commands, { previous, onSending }).then((outcomes) => {
+        this.#inFlight.shift()
+        this.#stall = undefined
         next.resolve()
         // The next group is sent first, so that Postgres works on it while these callers are answered.
         if (previous !== done || this.#waiting > 0) setImmediate(answer, jobs, outcomes)
@@ -123,6 +157,8 @@ export class Lane {
       previous = done
       await next.promise
       this.#onSubmit = undefined
+      // Those for whom it went ahead may have been turned away since.
+      if (this.#waiting === 0 && this.#inFlight.length > 0) await done
     }
     this.draining = undefined
   }
@@ -142,11 +178,7 @@ export class Lane {
         const half = commands.length >> 1
         return [...(await this.#run(commands.slice(0, half))), ...(await this.#run(commands.slice(half)))]
       }
-      const detail = 'The database did not confirm this request. Retry it with the same attempt.'
-      const error =
-        cause === noSuchOrg || isDataError(cause)
-          ? cause
-          : new Problem('UNAVAILABLE', detail, { retryAfter: 1 }, { cause })
+      const error = cause === noSuchOrg || isDataError(cause) ? cause : unavailable(cause)
       return commands.map(() => ({ ok: false, error }))
     }
   }

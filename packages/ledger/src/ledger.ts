@@ -11,6 +11,7 @@ import { joinTransaction } from './connection.ts'
 import { Feed } from './feed.ts'
 import { type Command, noSuchOrg, runGroup } from './group.ts'
 import { Lane, type Priority } from './lane.ts'
+import { TICK_MS } from './outage.ts'
 import { Reading } from './reading.ts'
 import { createTools, parseCredential } from './tools.ts'
 
@@ -48,14 +49,15 @@ export class Ledger {
   readonly #feed: Feed
   readonly #lanes = new Map<string, Lane>()
   readonly #eviction = setInterval(() => this.#evictIdleLanes(), IDLE_MS / 5).unref()
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref()
 
   constructor({ database, keyring, publicUrl, clock = Date.now }: LedgerOptions) {
     this.#database = database
     this.#pool = createPool(database.url, {
       connectionTimeoutMillis: 5000,
       idleTimeoutMillis: IDLE_MS,
-      statement_timeout: 30_000,
-      query_timeout: 31_000,
+      statement_timeout: 10_000,
+      query_timeout: 11_000,
       // A process that freezes while it holds a head must not stop the others.
       idle_in_transaction_session_timeout: 10_000,
     })
@@ -181,6 +183,7 @@ export class Ledger {
   async close(): Promise<void> {
     clearInterval(this.#eviction)
     await Promise.all(this.#lanes.values().map((lane) => lane.draining))
+    clearInterval(this.#ticker)
     await Promise.all([this.#feed.close(), this.#pool.end()])
   }
 
@@ -208,6 +211,10 @@ export class Ledger {
   /** Anyone can name an organization that does not exist, and its lane would take a share of the cache. */
   #forget(org: string): void {
     if (!this.#lanes.get(org)?.draining) this.#lanes.delete(org)
+  }
+
+  #tick(): void {
+    for (const lane of this.#lanes.values()) if (lane.draining) lane.tick()
   }
 
   #evictIdleLanes(): void {

@@ -1,4 +1,5 @@
 import { Problem } from '@leasegate/contract'
+import { isOutage, unavailable } from '@leasegate/ledger'
 import type { OutboundError } from '@leasegate/outbound'
 import { TRPCError } from '@trpc/server'
 import { getStatusKeyFromCode } from '@trpc/server/unstable-core-do-not-import'
@@ -17,7 +18,7 @@ export function asProblem(error: unknown): Problem | undefined {
   if (isNamed<OutboundError>(error, 'OutboundError')) return new Problem('UPSTREAM_FAILED', error.message)
   if (error instanceof ZodError)
     return new Problem('REQUEST_INVALID', error.issues.slice(0, 5).map(describeIssue).join('; '))
-  return undefined
+  return isOutage(error) ? unavailable(error) : undefined
 }
 
 export const FAULT = 'Leasegate failed. The cause is in the server log.'

@@ -4,6 +4,7 @@ import { serveRoutes } from './api.ts'
 import { serveHttpGateways } from './gateways/http.ts'
 import { serveMcp } from './gateways/mcp.ts'
 import { serveOAuth } from './gateways/oauth.ts'
+import { Intake } from './intake.ts'
 import { openApiDocument } from './openapi.ts'
 import { sendProblem } from './problems.ts'
 import { echoRequestId } from './routes/authzen.ts'
@@ -44,7 +45,9 @@ export function createApp(services: Services): FastifyInstance {
 
   app.addHook('onRoute', echoRequestId)
   app.register(async (api) => serveRoutes(api, routes, services))
-  for (const serve of [serveHttpGateways, serveMcp, serveOAuth]) app.register(async (own) => serve(own, services))
+  const { admit } = new Intake()
+  for (const serve of [serveHttpGateways, serveMcp, serveOAuth])
+    app.register(async (own) => serve(own.addHook('onRequest', admit), services))
   if (WEB_URL) app.register((web) => forwardToWeb(web, WEB_URL, services))
   return app
 }

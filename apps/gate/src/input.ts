@@ -1,9 +1,10 @@
 import { Problem, parseStrictJson } from '@leasegate/contract'
 import type { FastifyRequest } from 'fastify'
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Input, Route } from './route.ts'
 
 const MAX_LISTED_ISSUES = 10
+const LARGE_BODY_BYTES = 64 * 1024
 const utf8 = {
   strict: new TextDecoder('utf-8', { fatal: true }),
   exact: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }),
@@ -21,13 +22,22 @@ export function decodeText(bytes: Buffer, mode: keyof typeof utf8 = 'strict'): s
 const required: z.core.$ZodErrorMap = (issue) =>
   issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined
 
-export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
-  const parsed = schema.safeParse(value)
-  if (parsed.success) return parsed.data
-  // Parsed a second time, since options would take every request off Zod's fast path.
-  const { issues = [] } = schema.safeParse(value, { error: required }).error ?? {}
-  const errors = issues
+/** A large value is checked only up to its first faults: a list of 300,000 wrong items would otherwise fill the heap. */
+export function parse<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  where: string,
+  isLarge = false,
+): z.output<Schema> {
+  // Options would take every request off Zod's fast path, so a small value that fails is parsed a second time.
+  const parsed = isLarge ? undefined : schema.safeParse(value)
+  if (parsed?.success) return parsed.data
+  const context = { async: false, abortEarly: isLarge, error: required }
+  const checked = schema._zod.run({ value, issues: [] }, context) as z.core.ParsePayload<z.output<Schema>>
+  if (checked.issues.length === 0) return checked.value
+  const errors = checked.issues
     .slice(0, MAX_LISTED_ISSUES)
+    .map((issue) => z.core.util.finalizeIssue(issue, context, z.config()))
     .map(({ path, message }) => ({ path: path.join('.') || where, message }))
   throw new Problem('REQUEST_INVALID', errors.map(({ path, message }) => `${path}: ${message}`).join('; '), { errors })
 }
@@ -35,7 +45,12 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, 
 function readBody({ body: schema }: Route, bytes: Buffer = Buffer.alloc(0)): unknown {
   if (!schema) return undefined
   if ('mediaType' in schema) return bytes
-  return parse(schema, bytes.length === 0 ? {} : parseStrictJson(decodeText(bytes)), 'body')
+  return parse(
+    schema,
+    bytes.length === 0 ? {} : parseStrictJson(decodeText(bytes)),
+    'body',
+    bytes.length > LARGE_BODY_BYTES,
+  )
 }
 
 export function readInput(route: Route, request: FastifyRequest): Input {

@@ -20,10 +20,25 @@ export class Intake {
   /** An `onRequest` hook. */
   readonly admit = (request: FastifyRequest, reply: FastifyReply, done: (problem?: Problem) => void): void => {
     const { 'content-length': length = 0, 'transfer-encoding': chunked } = request.headers
-    const bytes = chunked ? MAX_BODY_BYTES : Number(length)
+    const bytes = Number(length)
+    if (chunked) request.raw.once('resume', () => this.#meter(request, reply))
     // One that is past its limit is refused unread.
     const isCounted = bytes > SMALL_BYTES && bytes <= request.routeOptions.bodyLimit
     done(isCounted ? this.#hold(request, reply, bytes) : undefined)
+  }
+
+  /** A body of unknown length is counted at its limit, from when it turns out not to be small. */
+  #meter(request: FastifyRequest, reply: FastifyReply): void {
+    let received = 0
+    const count = ({ length }: Buffer): void => {
+      received += length
+      if (received <= SMALL_BYTES) return
+      request.raw.off('data', count)
+      const problem = reply.sent ? undefined : this.#hold(request, reply, request.routeOptions.bodyLimit)
+      // Fastify stops reading, and answers with the error.
+      if (problem) request.raw.emit('error', problem)
+    }
+    request.raw.on('data', count)
   }
 
   #hold(request: FastifyRequest, reply: FastifyReply, bytes: number): Problem | undefined {

@@ -1,10 +1,12 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, visit } from 'yaml'
 
 export const MAX_YAML_BYTES = 1024 * 1024
 const MAX_DEPTH = 64
 const MAX_ALIASES = 1000
 /** What aliases may expand a document to, in values and characters. */
 const MAX_EXPANDED_SIZE = 2 * MAX_YAML_BYTES
+/** A text up to this length cannot cost much, however it nests. */
+const SHORT_LENGTH = 16 * 1024
 
 export type YamlPath = readonly PropertyKey[]
 
@@ -41,6 +43,7 @@ export function readYaml(input: string): YamlSource | InvalidYaml {
   const refuse = (message: string): InvalidYaml => ({ ok: false, problems: [{ message, line: 1, column: 1 }] })
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return refuse('The file is larger than 1 MiB')
   if (text.includes('\0')) return refuse('The file has NUL characters, as UTF-16 does. Save it as UTF-8')
+  if (text.length > SHORT_LENGTH && hasDeepBrackets(text)) return refuse('The file is nested too deeply')
 
   try {
     // The library's own check for duplicate keys is quadratic.
@@ -59,6 +62,16 @@ export function readYaml(input: string): YamlSource | InvalidYaml {
     const isTooBig = error instanceof RangeError || /Excessive alias/.test(String(error))
     return refuse(isTooBig ? 'The file is nested too deeply, or its aliases expand too far' : (error as Error).message)
   }
+}
+
+/** Found as the text streams by, since the library would first build a tree of all of it, at a kilobyte a bracket. */
+function hasDeepBrackets(text: string): boolean {
+  let depth = 0
+  for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme === ']' || lexeme === '}') depth = Math.max(depth - 1, 0)
+    if ((lexeme === '[' || lexeme === '{') && ++depth > MAX_DEPTH) return true
+  }
+  return false
 }
 
 const quoteIt = 'Put a value in quotes if it starts with one of " \' ! * & [ { or holds ": "'

@@ -46,13 +46,13 @@ export function createOutbound({ allowPrivate = [], resolve = systemResolver }: 
     const { origins, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes = DEFAULT_MAX_BYTES, redirects, ...given } = options
     const url = parseOutboundUrl(input instanceof Request ? input.url : input, origins)
     const init = input instanceof Request ? { ...partsOf(input), ...given } : given
-    const deadline = AbortSignal.timeout(timeoutMs)
+    const deadline = startDeadline(timeoutMs, init.signal)
     let started = false
 
     const explain = (error: unknown): OutboundError => {
       const cause = error instanceof Error ? (error.cause ?? error) : error
       if (cause instanceof OutboundError) return cause
-      if (deadline.aborted)
+      if (deadline.signal.aborted && !init.signal?.aborted)
         return new OutboundError('TIMEOUT', `${url.host} did not finish within ${timeoutMs} ms`, started)
       if (init.signal?.aborted) return new OutboundError('ABORTED', `The call to ${url.host} was cancelled`, started)
       const code = (cause as NodeJS.ErrnoException | undefined)?.code
@@ -66,22 +66,26 @@ export function createOutbound({ allowPrivate = [], resolve = systemResolver }: 
       ...(init as UndiciInit),
       duplex: 'half',
       redirect: 'manual',
-      signal: init.signal ? AbortSignal.any([deadline, init.signal]) : deadline,
+      signal: deadline.signal,
       dispatcher: agent.compose(
         onStart(() => {
           started = true
         }),
       ),
     }).catch((error: unknown) => {
+      deadline.stop()
       throw explain(error)
     })
 
+    if (!answer.body) deadline.stop()
     if (redirects !== 'return' && REDIRECT_STATUSES.has(answer.status)) {
+      deadline.stop()
       await answer.body?.cancel().catch(() => {})
       throw new OutboundError('REDIRECTED', `${url.host} answered with a redirect, which is never followed`, true)
     }
     const tooLarge = () => new OutboundError('TOO_LARGE', `${url.host} sent more than ${maxBytes} bytes`, true)
-    const body = answer.body && bounded(answer.body as ReadableStream<Uint8Array>, maxBytes, tooLarge, explain)
+    const body =
+      answer.body && bounded(answer.body as ReadableStream<Uint8Array>, maxBytes, tooLarge, explain, deadline.stop)
     try {
       const response = new Response(body, { status: answer.status, headers: [...answer.headers] })
       return Object.defineProperty(response, 'url', { value: url.href })
@@ -95,6 +99,22 @@ export function createOutbound({ allowPrivate = [], resolve = systemResolver }: 
     fetch: send,
     fetcher: (limits) => (input, init) => send(input, { ...init, ...limits }),
     close: () => agent.destroy(),
+  }
+}
+
+/** `AbortSignal.timeout` would keep each finished call in memory until its time was up. */
+function startDeadline(timeoutMs: number, cancelled?: AbortSignal | null): { signal: AbortSignal; stop(): void } {
+  const controller = new AbortController()
+  const abort = (): void => controller.abort()
+  const timer = setTimeout(abort, timeoutMs).unref()
+  if (cancelled?.aborted) abort()
+  cancelled?.addEventListener('abort', abort)
+  return {
+    signal: controller.signal,
+    stop() {
+      clearTimeout(timer)
+      cancelled?.removeEventListener('abort', abort)
+    },
   }
 }
 
@@ -123,8 +143,10 @@ function bounded(
   maxBytes: number,
   tooLarge: () => OutboundError,
   explain: (error: unknown) => OutboundError,
+  onEnd: () => void,
 ): ReadableStream<Uint8Array> {
   const reader = source.getReader()
+  reader.closed.then(onEnd, onEnd)
   let bytes = 0
   return new ReadableStream({
     async pull(controller) {

@@ -203,3 +203,18 @@ test('a session carries on after its gate restarts, and after the server does', 
   expect(await refund()).toBe('Refunded 1')
   expect(server.calls).toHaveLength(3)
 })
+
+test('hundreds of tools are reviewed, quarantined and accepted together', async () => {
+  const { server, change, client } = await setUp('2026-07-28')
+  async function list(description) {
+    for (let index = 0; index < 200; index++) {
+      server.definitions[index] = { name: `tool${index}`, description, inputSchema: { type: 'object' } }
+    }
+    await listNow(change, 'shop')
+    const before = (await toolNames(client)).length
+    await reviewAll(change, 'shop', ({ name }) => name.startsWith('tool') && {})
+    return [before, (await toolNames(client)).length]
+  }
+  expect(await list('First')).toEqual([5, 205])
+  expect(await list('Second')).toEqual([5, 205])
+})

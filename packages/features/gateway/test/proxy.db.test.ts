@@ -231,3 +231,14 @@ test('OpenAPI adds the routes that are missing, says what it skipped, and reads 
   expect((await admin('GET', '/v1/connections/shop')).body.routes[0]).toMatchObject(routes[0])
   expect((await admin('POST', '/v1/connections/shop/openapi', 'a: 1')).body.detail).toContain('no OpenAPI')
 })
+
+test('a connection takes as many routes as its limit says, and no more', async () => {
+  const { org, admin } = await setUp(undefined, { routes: [] })
+  const paths = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`/things${index}/{id}`, { get: {} }]))
+  const add = (more) => admin('POST', '/v1/connections/shop/openapi', { openapi: '3.1.0', paths: more })
+  expect((await add(paths)).body.routes).toHaveLength(2000)
+  expect((await add({ '/more': { get: {} } })).body.detail).toContain('2000 routes')
+  expect(await org.db.registration.count()).toBe(2000)
+  await admin('DELETE', '/v1/connections/shop')
+  expect(await org.db.registration.count()).toBe(0)
+})

@@ -187,7 +187,7 @@ export function Review({ server, items }: { server: string; items: Item[] }) {
         </ul>
       </Card>
       {can('integrations') && fresh.length + selected.length > 0 && (
-        <div className="sticky bottom-3 mt-3 flex flex-wrap items-center justify-end gap-2 rounded-lg border bg-raised p-2 shadow-card">
+        <div className="sticky bottom-3 mt-3 ml-auto flex w-fit flex-wrap items-center justify-end gap-2 rounded-lg border bg-raised p-2 shadow-card">
           {fresh.length > 0 && <Button onClick={() => chooseAll(fresh)}>Select {fresh.length} not reviewed</Button>}
           {readers.length > 0 && (
             <Button onClick={() => chooseAll(readers, { effect: 'read' })}>

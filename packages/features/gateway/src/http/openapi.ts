@@ -50,7 +50,7 @@ function listFields(document: Mapping, item: Mapping, operation: Mapping): strin
   ]
 }
 
-const nameFrom = (words: string): string => (words.match(/\w[\w./-]*/g) ?? []).join('_').slice(0, 110)
+const nameFrom = (words: string): string => (words.normalize('NFKC').match(/\w[\w./-]*/g) ?? []).join('_').slice(0, 110)
 
 /** Reads the routes of an OpenAPI 3 or Swagger 2 description. GET, HEAD and OPTIONS are taken for reads. */
 export function readOpenApi(text: string): ImportedRoutes {

@@ -1,10 +1,7 @@
-import { idFloor } from '@leasegate/contract'
 import type { ActionSummary } from '@leasegate/contract/activity'
 import type { Action, OrgDb } from '@leasegate/db'
 import { summarize } from './actions.ts'
-import { SCAN_ROWS } from './scan.ts'
 
-const DAY_MS = 86_400_000
 const SIMILAR = { read: 30, shown: 4 }
 
 export interface Precedents {
@@ -12,16 +9,14 @@ export interface Precedents {
   similar: (ActionSummary & { verdict: string; by: string; decidedAt: Date })[]
   /** An equal write that succeeded in the last day. */
   equalWrite?: ActionSummary
-  /** Set when the day holds too many actions to compare them all: those allowed before this time were not. */
-  comparedTo?: Date
 }
 
 /** What an approver should know of earlier actions before deciding on this one. */
 export async function readPrecedents(db: OrgDb, id: string): Promise<Precedents> {
   const action = await db.action.findFirst({ where: { id } })
   if (!action) return { similar: [] }
-  const [similar, equal] = await Promise.all([similarDecisions(db, action), action.write ? equalWrite(db, action) : {}])
-  return { similar, ...equal }
+  const [similar, equalWrite] = await Promise.all([similarDecisions(db, action), findEqualWrite(db, action)])
+  return { similar, equalWrite }
 }
 
 async function similarDecisions(db: OrgDb, { id, operation }: Action): Promise<Precedents['similar']> {
@@ -41,23 +36,17 @@ async function similarDecisions(db: OrgDb, { id, operation }: Action): Promise<P
   return decided.slice(0, SIMILAR.shown)
 }
 
-/** Approved writes are found by index. Indexing allowed ones would slow every settlement, so the latest are scanned. */
-async function equalWrite(db: OrgDb, action: Action): Promise<Omit<Precedents, 'similar'>> {
-  const { orgId } = action
-  const identity = action.identity ?? action.digest
-  const dayStart = idFloor('act', Date.now() - DAY_MS)
-  const [{ id, comparedTo }] = await db.$queryRaw<[{ id: string | null; comparedTo: Date | null }]>`
-    SELECT
-      greatest(max(id) FILTER (WHERE equal), (
-        SELECT id FROM actions
-        WHERE org_id = ${orgId} AND decision = 'ask' AND state = 'succeeded' AND coalesce(identity, digest) = ${identity}
-          AND ended_at > now() - interval '1 day' ORDER BY ended_at DESC LIMIT 1
-      )) AS id,
-      CASE WHEN count(*) = ${SCAN_ROWS} THEN min(created_at) END AS "comparedTo"
-    FROM (
-      SELECT id, created_at, state = 'succeeded' AND coalesce(identity, digest) = ${identity} AS equal
-      FROM actions WHERE org_id = ${orgId} AND id >= ${dayStart} ORDER BY id DESC LIMIT ${SCAN_ROWS}
-    ) latest`
-  const found = id && (await db.action.findFirst({ where: { id } }))
-  return found ? { equalWrite: summarize(found) } : { comparedTo: comparedTo ?? undefined }
+/** In SQL, because Prisma cannot spell the expression that the index `actions_written` is on. */
+async function findEqualWrite(
+  db: OrgDb,
+  { orgId, write, identity, digest }: Action,
+): Promise<ActionSummary | undefined> {
+  if (!write) return undefined
+  const [latest] = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM actions
+    WHERE org_id = ${orgId} AND write AND state = 'succeeded' AND coalesce(identity, digest) = ${identity ?? digest}
+      AND ended_at > now() - interval '1 day'
+    ORDER BY ended_at DESC LIMIT 1`
+  const found = latest && (await db.action.findFirst({ where: { id: latest.id } }))
+  return found ? summarize(found) : undefined
 }

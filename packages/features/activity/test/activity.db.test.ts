@@ -152,7 +152,7 @@ test("one agent's flood is capped, and another's later request is still listed",
   expect((await readInbox(org.db, { state: 'pending', agent: 'loud' })).heldBack).toEqual([])
 })
 
-test('an equal write is found behind a busy day, and a comparison that was cut short says so', async () => {
+test('an equal write is found behind a busy day, whether it was approved or allowed', async () => {
   const { org, agent, copy } = await setUp()
   const bot = await agent('bot')
   const earlier = await bot.refund('7', 100)
@@ -163,12 +163,17 @@ test('an equal write is found behind a busy day, and a comparison that was cut s
   expect(await readPrecedents(org.db, different.id)).toEqual({
     similar: [expect.objectContaining({ id: earlier.id, verdict: 'approved', by: org.owner.email })],
   })
+  const allowed = await bot.refund('9', 10)
+  await bot.succeed(allowed)
   await copy((await bot.refund('8', 1)).id, SCAN_ROWS)
   expect((await readPrecedents(org.db, again.id)).equalWrite.id).toBe(earlier.id)
-  expect(await readPrecedents(org.db, different.id)).toMatchObject({ comparedTo: expect.any(Date) })
+  expect((await readPrecedents(org.db, different.id)).equalWrite).toBeUndefined()
+  await org.setPolicy(policy.replace('<= 50, decision: allow', '<= 50, decision: ask'))
+  const asked = await bot.refund('9', 10)
+  expect((await readPrecedents(org.db, asked.id)).equalWrite?.id).toBe(allowed.id)
 })
 
-test('an equal write that needed no approval is found too, once it has succeeded', async () => {
+test('an equal write counts from when it succeeds, for a day', async () => {
   const { org, agent } = await setUp()
   const bot = await agent('bot')
   const earlier = await bot.refund('7', 10)
@@ -177,6 +182,11 @@ test('an equal write that needed no approval is found too, once it has succeeded
   expect(await readPrecedents(org.db, again.id)).toEqual({ similar: [] })
   await bot.succeed(earlier)
   expect((await readPrecedents(org.db, again.id)).equalWrite.id).toBe(earlier.id)
+  await org.db.action.updateMany({
+    where: { id: earlier.id },
+    data: { endedAt: new Date(Date.now() - 25 * 3_600_000) },
+  })
+  expect(await readPrecedents(org.db, again.id)).toEqual({ similar: [] })
 })
 
 test('exports hold redacted arguments, and no cell of the CSV is a formula', async () => {

@@ -7,7 +7,7 @@ import type { Story } from './story.ts'
 /** What a reader must not miss about this action, most urgent first. */
 export function Warnings({ story }: { story: Story }) {
   const { action, precedents, chain } = story
-  const { equalWrite, comparedTo } = precedents ?? {}
+  const equalWrite = precedents?.equalWrite
   const task = chain.at(-1)
   return (
     <>
@@ -39,12 +39,6 @@ export function Warnings({ story }: { story: Story }) {
         <Notice tone="warning" title="An equal write has already succeeded">
           <IdLink id={equalWrite.id} of="actions" /> did the same{' '}
           <Time value={equalWrite.endedAt ?? equalWrite.createdAt} />. Approving runs it a second time.
-        </Notice>
-      )}
-      {comparedTo && (
-        <Notice>
-          No equal write was approved in the last day. Among those allowed without asking, only the latest were
-          compared, back to <Time value={comparedTo} />.
         </Notice>
       )}
       {isOpen(action) && task?.marks.includes('untrusted') && (

@@ -4,6 +4,7 @@ import { historyJobs } from '@leasegate/history/jobs'
 import type { JobHandler } from '@leasegate/jobs'
 import { notifyJobs } from '@leasegate/notify/jobs'
 import { probeJobs } from '@leasegate/probes/jobs'
+import { studioJobs } from '@leasegate/studio/jobs'
 import { watchJobs } from '@leasegate/watch/jobs'
 import { expiryJobs } from './expiry.ts'
 import type { Services } from './services.ts'
@@ -17,4 +18,5 @@ export const jobLists: ((services: Services) => JobHandler[])[] = [
   historyJobs,
   notifyJobs,
   activityJobs,
+  studioJobs,
 ]

@@ -96,7 +96,7 @@ export async function shadowSource(db: OrgDb): Promise<{ source: string; baseVer
 
 export type Shadow = ReplayView & Pick<Replay, 'author' | 'policyVersion'>
 
-/** The log keeps all that a shadow needs, so it catches up when it is looked at, and costs a lease nothing. */
+/** The log keeps all that a shadow needs, so it follows behind, and costs a lease nothing. */
 export async function advanceShadow(db: OrgDb): Promise<Shadow | undefined> {
   const shadow = await findShadow(db)
   if (!shadow) return undefined

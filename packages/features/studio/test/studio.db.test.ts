@@ -3,6 +3,7 @@ import { getAgent, requestAction } from '@leasegate/ledger'
 import { startTestLedger, type TestLedger } from '@leasegate/ledger/testing'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import * as studio from '../src/index.ts'
+import { studioJobs } from '../src/jobs.ts'
 import { templates } from '../src/templates.ts'
 
 const refunds = templates[0].source
@@ -142,6 +143,24 @@ test('a shadow judges only what comes after it, and decides nothing', async () =
   }
   await studio.stopShadow(org.db)
   expect(await studio.advanceShadow(org.db)).toBeUndefined()
+})
+
+test('the worker keeps a shadow up with the log while nobody looks at it', async () => {
+  const [org, unshadowed] = [await setUp(refunds), await setUp(refunds)]
+  await studio.startShadow(org.db, org.author, refunds.replace('<= 5000\n', '<= 500\n'))
+  const queued = []
+  const jobs = { add: async (_, payload) => queued.push(payload) }
+  const [findWork, follow] = studioJobs({ database: world.database, jobs })
+  await unshadowed.refund(900)
+  for (const stricter of [1, 2]) {
+    await org.refund(900)
+    await findWork.run({})
+    expect(queued).toEqual([{ orgId: org.id }])
+    await follow.run(queued.pop())
+    expect((await org.db.replay.findFirst()).report).toMatchObject({ stricter })
+    await findWork.run({})
+    expect(queued).toEqual([])
+  }
 })
 
 describe('a narrow rule', () => {

@@ -36,6 +36,8 @@ export function ReplayPanel({
       {
         enabled: !!replay,
         staleTime: Infinity,
+        // Each read carries the replay on, and a long one is left in a tab that nobody is looking at.
+        refetchIntervalInBackground: true,
         refetchInterval: ({ state }) => (state.data?.done || state.error ? false : 50),
       },
     ),

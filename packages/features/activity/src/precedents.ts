@@ -36,16 +36,21 @@ async function similarDecisions(db: OrgDb, { id, operation }: Action): Promise<P
   return decided.slice(0, SIMILAR.shown)
 }
 
-/** In SQL, because Prisma cannot spell the expression that the index `actions_written` is on. */
+/** Equal writes share their identity, which is stored only where it differs from the digest. Each case has an index. */
 async function findEqualWrite(
   db: OrgDb,
   { orgId, write, identity, digest }: Action,
 ): Promise<ActionSummary | undefined> {
   if (!write) return undefined
+  const shared = identity ?? digest
   const [latest] = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM actions
-    WHERE org_id = ${orgId} AND write AND state = 'succeeded' AND coalesce(identity, digest) = ${identity ?? digest}
-      AND ended_at > now() - interval '1 day'
+    WITH written AS NOT MATERIALIZED (
+      SELECT id, identity, digest, ended_at FROM actions
+      WHERE org_id = ${orgId} AND write AND state = 'succeeded' AND ended_at > now() - interval '1 day'
+    )
+    (SELECT id, ended_at FROM written WHERE identity = ${shared} ORDER BY ended_at DESC LIMIT 1)
+    UNION ALL
+    (SELECT id, ended_at FROM written WHERE identity IS NULL AND digest = ${shared} ORDER BY ended_at DESC LIMIT 1)
     ORDER BY ended_at DESC LIMIT 1`
   const found = latest && (await db.action.findFirst({ where: { id: latest.id } }))
   return found ? summarize(found) : undefined

@@ -189,6 +189,20 @@ test('an equal write counts from when it succeeds, for a day', async () => {
   expect(await readPrecedents(org.db, again.id)).toEqual({ similar: [] })
 })
 
+test('a write on one version of a resource equals the same write on another', async () => {
+  const { org, agent } = await setUp()
+  const bot = await agent('bot')
+  const refund = (order, resourceVersion) =>
+    bot.ask({ operation: 'payments.refund', args: { order, amount: 100 }, resourceVersion })
+  const earlier = await refund('7', 'v1')
+  await org.owner.approve(earlier.id)
+  await bot.succeed(await bot.lease(earlier.id))
+  const equalTo = async (action) => (await readPrecedents(org.db, (await action).id)).equalWrite?.id
+  expect(await equalTo(refund('7', 'v2'))).toBe(earlier.id)
+  expect(await equalTo(refund('7'))).toBe(earlier.id)
+  expect(await equalTo(refund('8', 'v1'))).toBeUndefined()
+})
+
 test('exports hold redacted arguments, and no cell of the CSV is a formula', async () => {
   const { org, agent, exported } = await setUp()
   const bot = await agent('bot')

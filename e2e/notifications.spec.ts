@@ -1,8 +1,9 @@
+import { Database } from '@leasegate/db'
 import { startSmtpServer } from '@leasegate/mail/testing'
 import { startPushEndpoint } from '@leasegate/notify/testing'
 import { startHttpServer } from '@leasegate/outbound/testing'
 import { Webhook } from 'standardwebhooks'
-import { expect, expectAccessible, test } from './harness/index.ts'
+import { expect, expectAccessible, type Instance, test } from './harness/index.ts'
 
 const policy = `version: 1
 operations:
@@ -12,6 +13,17 @@ rules:
 `
 const title = 'support-bot wants payments.refund on orders/7 (cost 12,000)'
 const soon = { timeout: 60_000 }
+
+/** The soonest real reminder is a minute and a half away. */
+async function bringRemindersForward(instance: Instance, slug: string): Promise<void> {
+  const database = new Database(instance.databaseUrl())
+  const { id } = await database.global.org.findUniqueOrThrow({ where: { slug } })
+  await database.transaction(id, async (db) => {
+    await db.$executeRaw`UPDATE outboxes SET due_at = now() WHERE org_id = ${id}`
+    await db.$executeRaw`UPDATE reminders SET due_at = now()`
+  })
+  await database.close()
+}
 
 test('an ask reaches a person by push, email, Slack and webhook, and its link decides nothing', async ({
   api,
@@ -33,8 +45,10 @@ test('an ask reaches a person by push, email, Slack and webhook, and its link de
       Object.assign(PushManager.prototype, { subscribe: async () => local, getSubscription: async () => local })
     }, push.subscription)
 
-    await page.goto(`/o/${org.slug}/notifications`)
+    await page.goto(`/o/${org.slug}/approvals`)
     await page.getByRole('button', { name: 'Notify this device' }).click()
+    await expect(page.getByText('Hear when a request needs you')).toBeHidden()
+    await page.getByRole('link', { name: 'Notifications' }).click()
     await expect(page.getByText('This device', { exact: true })).toBeVisible()
     await page.getByRole('button', { name: 'Email me' }).click()
     for (const [kind, name, url] of [
@@ -103,9 +117,20 @@ test('an ask reaches a person by push, email, Slack and webhook, and its link de
     await page.getByRole('button', { name: 'Send again' }).click()
     await expect(page.getByRole('list', { name: 'Attempts' })).toContainText('Answered 200', soon)
 
+    await bringRemindersForward(instance, org.slug)
+    await expect.poll(() => push.messages[1], soon).toMatchObject({ title: `About to expire: ${title}`, url })
+
     await page.goto(url)
     await expect(page.getByRole('button', { name: /^Approve/ })).toBeVisible()
     expect((await api('GET', `/v1/actions/${id}`)).state).toBe('pending')
+
+    // Headless browsers have no push service, so the worker that a subscription belongs to is what can be seen.
+    await page.goto('/account')
+    const workers = () => page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length)
+    expect(await workers()).toBe(1)
+    await page.getByRole('button', { name: 'Sign out' }).click()
+    await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible()
+    expect(await workers()).toBe(0)
   } finally {
     await Promise.all([smtp, push, hook, slack].map((server) => server.close()))
   }

@@ -29,6 +29,27 @@ test('two different people must approve, the requester may not, and an approval 
   await press(owner, 'Approve')
   await expectState(owner, 'Approved')
   expect((await task.post(`/v1/actions/${id}/lease`)).decision).toBe('allow')
+
+  await test.step('of two who decide at the same moment, one is refused, and both see the same result', async () => {
+    const raced = await task.refund('7', 12_000)
+    const bothSent = Promise.withResolvers<void>()
+    let held = 0
+    for (const page of [owner, second]) {
+      await page.route(/approvals\.(approve|reject)/, async (route) => {
+        if (++held === 2) bothSent.resolve()
+        await bothSent.promise
+        await route.continue()
+      })
+      await page.goto(raced.approval.url)
+    }
+    const answers = [owner, second].map((page) => page.waitForResponse(/approvals\.(approve|reject)/))
+    await Promise.all([press(owner, 'Approve'), press(second, 'Reject')])
+    const statuses = (await Promise.all(answers)).map((answer) => answer.status())
+    expect(statuses.toSorted()).toEqual([200, 409])
+    const state = statuses[0] === 200 ? 'Approved' : 'Rejected'
+    expect((await task.read(raced.id)).state).toBe(state.toLowerCase())
+    for (const page of [owner, second]) await expectState(page, state)
+  })
 })
 
 test('only someone who can approve sees the arguments that the policy redacts', async ({
@@ -46,6 +67,18 @@ test('only someone who can approve sees the arguments that the policy redacts', 
   await expect(viewer.getByText('Shown with redactions')).toBeVisible()
   await expect(viewer.getByText('Dear customer')).toHaveCount(0)
   await expect(viewer.getByRole('button', { name: /Approve|Reject/ })).toHaveCount(0)
+
+  await test.step('only they are offered notifications, until they decline', async () => {
+    const offer = (page) => page.getByText('Hear when a request needs you')
+    for (const page of [viewer, owner]) await page.goto(`/o/${org.slug}/approvals`)
+    await expect(offer(owner)).toBeVisible()
+    await press(owner, 'Not now')
+    await owner.reload()
+    for (const page of [viewer, owner]) {
+      await expect(page.getByRole('article', { name: 'Request' })).toContainText('mailer')
+      await expect(offer(page)).toBeHidden()
+    }
+  })
 })
 
 test('someone outside the group is told which group a rule needs', async ({ ownerPage: page, api }) => {

@@ -2,6 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query'
 import { CheckCheck, History, SearchX } from 'lucide-react'
+import { NotificationOffer } from '@/features/notify/offer.tsx'
 import { LiveIndicator } from '@/features/shell/live.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useExampleCommand } from '@/features/start/snippets.ts'
@@ -97,6 +98,8 @@ export function InboxPage() {
             ) : (
               <Triage key={JSON.stringify([state, filter])} requests={items} selectable={state === 'pending'} />
             )}
+            {/* Last, so that it never moves a request from under a finger. */}
+            <NotificationOffer className="mt-5" />
           </>
         )}
       </Loaded>

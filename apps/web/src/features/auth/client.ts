@@ -39,8 +39,17 @@ export async function signInWith(provider: string, next = '/'): Promise<void> {
   location.assign(url)
 }
 
+/** Whoever uses this browser next must not be shown the requests of the person who left. */
+async function endPush(): Promise<void> {
+  const registration = await navigator.serviceWorker?.getRegistration()
+  if (!registration) return
+  for (const notification of await registration.getNotifications()) notification.close()
+  // This ends its push subscription too.
+  await registration.unregister()
+}
+
 export async function signOut(next = '/sign-in'): Promise<never> {
-  await post('signout', {})
+  await Promise.all([post('signout', {}), endPush().catch(console.error)])
   return startOver(next)
 }
 

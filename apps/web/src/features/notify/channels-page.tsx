@@ -1,30 +1,19 @@
 'use client'
 
-import { useMutation } from '@tanstack/react-query'
-import { BellRing, Mail, Radio } from 'lucide-react'
-import { type Outputs, useTRPC } from '@/trpc/client.tsx'
-import { useRefresh } from '@/trpc/refresh.ts'
+import { BellRing, Radio } from 'lucide-react'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, Card, EmptyState, Loaded, toast } from '@/ui'
+import { Card, EmptyState, Loaded } from '@/ui'
 import { AddChannel } from './add-channel.tsx'
 import { ChannelRow } from './channel-row.tsx'
-import { NotificationsHeader, useChannels, useTopics } from './parts.tsx'
-import { subscribeDevice, useDevice } from './use-push.ts'
+import { type Channels, OwnChannelButtons } from './own-buttons.tsx'
+import { NotificationsHeader, useChannels } from './parts.tsx'
+import { useDevice } from './use-push.ts'
 
-type Channels = Outputs['notify']['channels']
-
-function OwnChannels({ items, canMail, pushKey }: Channels) {
-  const create = useMutation(useTRPC().notify.createOwn.mutationOptions(useRefresh()))
-  const { suggested: topics } = useTopics(true)
+function OwnChannels(channels: Channels) {
+  const { items, canMail } = channels
   const device = useDevice()
-  const push = useMutation({
-    mutationFn: async () => create.mutateAsync({ kind: 'push', topics, ...(await subscribeDevice(pushKey)) }),
-    onError: toast.error,
-  })
   const own = items.filter((channel) => channel.own)
   const here = own.find(({ fingerprint }) => fingerprint && fingerprint === device?.fingerprint)
-  const offersPush = device && !device.obstacle && (!here || here.disabledReason)
-  const offersMail = canMail && !own.some(({ kind }) => kind === 'email')
   const notes = [device?.obstacle, !canMail && 'Email is unavailable until an operator sets SMTP_URL.'].filter(Boolean)
   return (
     <Card
@@ -32,24 +21,7 @@ function OwnChannels({ items, canMail, pushKey }: Channels) {
       title="For you"
       description="Only you see these. You hear of an approval only if you could give it."
       footer={notes.length > 0 && <p className="w-full text-muted text-xs">{notes.join(' ')}</p>}
-      actions={
-        <>
-          {offersMail && (
-            <Button
-              icon={<Mail />}
-              disabled={create.isPending}
-              onClick={() => create.mutate({ kind: 'email', topics }, { onError: toast.error })}
-            >
-              Email me
-            </Button>
-          )}
-          {offersPush && (
-            <Button variant="primary" icon={<BellRing />} loading={push.isPending} onClick={() => push.mutate()}>
-              Notify this device
-            </Button>
-          )}
-        </>
-      }
+      actions={<OwnChannelButtons {...channels} />}
     >
       {own.length === 0 ? (
         <EmptyState icon={<BellRing />} title="Nothing reaches you yet">

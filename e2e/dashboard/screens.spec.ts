@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible, test } from '../harness/index.ts'
-import { confirm, fillOrganization, press } from './scenario.ts'
+import { addAgent, confirm, fillOrganization, policy, press } from './scenario.ts'
 
 const lists = ['', '/approvals', '/activity', '/unknown', '/agents', '/tasks', '/limits', '/keys']
 
@@ -9,6 +10,15 @@ async function open(page: Page, url: string): Promise<void> {
   await page.goto(url)
   await expect(page.getByRole('heading', { level: 1 })).toBeVisible()
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0)
+}
+
+async function exported(page: Page, format: string): Promise<string> {
+  await press(page, 'Export')
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: format }).click(),
+  ])
+  return readFile(await download.path(), 'utf8')
 }
 
 test('every page is accessible, fits a phone, logs no error and asks no other origin', async ({
@@ -55,16 +65,20 @@ test('the overview leads to filtered activity, which pages and exports what matc
   const rows = page.getByRole('table', { name: 'Actions' }).locator('tbody tr')
   await expect(rows).toHaveText([/production\/billing.*GRANT_DENIED/])
 
-  await backlog.post('/v1/actions/batch', {
-    actions: Array.from({ length: 15 }, (_, order) => ({
-      operation: 'payments.refund',
-      args: { order: `b${order}`, amount: 1 },
-    })),
-  })
+  const refunds = (length: number) =>
+    backlog.post('/v1/actions/batch', {
+      actions: Array.from({ length }, () => ({
+        operation: 'payments.refund',
+        args: { order: randomUUID(), amount: 1 },
+      })),
+    })
+  await refunds(15)
   await page.getByRole('link', { name: 'Activity' }).click()
   await expect(rows).toHaveCount(50)
   await press(page, 'Load more')
   await expect(rows).toHaveCount(55)
+  await refunds(1)
+  await expect(rows).toHaveCount(56)
 
   await page.getByRole('combobox', { name: 'Decision' }).selectOption('ask')
   await press(page, 'More')
@@ -73,12 +87,14 @@ test('the overview leads to filtered activity, which pages and exports what matc
   await expect(rows).toHaveCount(6)
   await page.reload()
   await expect(rows).toHaveCount(6)
-  await press(page, 'Export')
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'CSV' }).click(),
-  ])
-  const csv = await readFile(await download.path(), 'utf8')
+  const lines = async (format: string) =>
+    (await exported(page, format))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+  expect(await lines('JSON Lines')).toMatchObject(Array(6).fill({ firstDecision: 'ask' }))
+  expect(await lines('OCSF')).toMatchObject(Array(6).fill({ class_uid: 6003, disposition: 'Delayed' }))
+  const csv = await exported(page, 'CSV')
   expect(csv.trim().split('\r\n')).toHaveLength(7)
   expect(await api('GET', '/v1/actions/export?format=csv&decision=ask&resource=orders/99*')).toBe(csv.slice(1))
   await page.getByRole('searchbox').fill('9913')
@@ -92,4 +108,26 @@ test('the overview leads to filtered activity, which pages and exports what matc
   await expect(page.getByRole('heading', { level: 1 })).toContainText('orders/10482')
   await page.reload()
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
+})
+
+test('a list that is followed far back says that it holds still, and goes live again', async ({
+  ownerPage: page,
+  api,
+  org,
+}) => {
+  await api('PUT', '/v1/policy', policy)
+  const bot = await addAgent(api, 'reader')
+  const actions = Array(100).fill({ operation: 'customers.read', args: { customer: '1' } })
+  for (let batch = 0; batch < 3; batch++) await bot.post('/v1/actions/batch', { actions })
+  await open(page, `/o/${org.slug}/activity`)
+  const rows = page.locator('tbody tr')
+  for (const count of [100, 150, 200, 250, 300]) {
+    await expect(page.getByText('This list holds still')).toBeHidden()
+    await page.getByText('Load more').click()
+    await expect(rows).toHaveCount(count)
+  }
+  await page.getByText('Show the latest').click()
+  await expect(rows).toHaveCount(50)
+  await bot.refund('late', 1)
+  await expect(rows.first()).toContainText('orders/late')
 })

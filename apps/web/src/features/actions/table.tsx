@@ -4,7 +4,8 @@ import { useInfiniteQuery } from '@tanstack/react-query'
 import { Activity } from 'lucide-react'
 import type { ActionFacts } from '@/features/actions/sentence.tsx'
 import { AgentLink } from '@/features/shell/links.tsx'
-import { liveFirstPage, useSearchProgress } from '@/features/shell/search-progress.tsx'
+import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
+import { useSearchProgress } from '@/features/shell/search-progress.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useExampleCommand } from '@/features/start/snippets.ts'
 import { type Inputs, useTRPC } from '@/trpc/client.tsx'
@@ -16,7 +17,7 @@ const columns: Column<ActionFacts>[] = [
     header: 'Action',
     cell: (action) => (
       <>
-        <span className="line-clamp-2 font-medium">
+        <span className="wrap-anywhere line-clamp-2 font-medium">
           <Effect action={action} />
         </span>
         <span className="text-muted text-xs md:hidden">
@@ -56,26 +57,28 @@ type ActionsTableProps = { filter: Exclude<Inputs['actions']['list'], void>; fil
 export function ActionsTable({ filter, filtered, compact }: ActionsTableProps) {
   const path = useOrgPath()
   const command = useExampleCommand()
-  const query = useInfiniteQuery(
-    useTRPC().actions.list.infiniteQueryOptions(filter, { ...keysetPaging, ...liveFirstPage }),
-  )
+  const { list } = useTRPC().actions
+  const query = useInfiniteQuery(list.infiniteQueryOptions(filter, { ...keysetPaging, ...liveList }))
   const searching = useSearchProgress(query)
   return (
-    <DataTable
-      label="Actions"
-      columns={columns.filter(
-        ({ header }) => !(header === 'Agent' && filter.agent) && !(header === 'Rule or code' && compact),
-      )}
-      query={query}
-      rowKey={({ id }) => id}
-      rowHref={({ id }) => path(`/actions/${id}`)}
-      filtered={filtered}
-      status={searching}
-      empty={
-        <EmptyState icon={<Activity />} title="No actions yet" command={filter.task ? undefined : command}>
-          Each request appears here as it is decided.
-        </EmptyState>
-      }
-    />
+    <>
+      <HeldNotice query={query} list={list.pathFilter()} />
+      <DataTable
+        label="Actions"
+        columns={columns.filter(
+          ({ header }) => !(header === 'Agent' && filter.agent) && !(header === 'Rule or code' && compact),
+        )}
+        query={query}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => path(`/actions/${id}`)}
+        filtered={filtered}
+        status={searching}
+        empty={
+          <EmptyState icon={<Activity />} title="No actions yet" command={filter.task ? undefined : command}>
+            Each request appears here as it is decided.
+          </EmptyState>
+        }
+      />
+    </>
   )
 }

@@ -3,7 +3,8 @@
 import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query'
 import { ScrollText } from 'lucide-react'
 import { IdLink } from '@/features/shell/links.tsx'
-import { liveFirstPage, useSearchProgress } from '@/features/shell/search-progress.tsx'
+import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
+import { useSearchProgress } from '@/features/shell/search-progress.tsx'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
@@ -127,9 +128,8 @@ function OpenEvent({ seq }: { seq: number }) {
 export function EventsPage() {
   const { q, view: asked, event } = useUrlFilters('q', 'view', 'event')
   const view = asked === 'everything' ? asked : 'administration'
-  const query = useInfiniteQuery(
-    useTRPC().history.events.infiniteQueryOptions({ q, view }, { ...keysetPaging, ...liveFirstPage }),
-  )
+  const { events } = useTRPC().history
+  const query = useInfiniteQuery(events.infiniteQueryOptions({ q, view }, { ...keysetPaging, ...liveList }))
   const progress = useSearchProgress(query)
   return (
     <>
@@ -138,6 +138,7 @@ export function EventsPage() {
         <SearchFilter placeholder="Search, or # and a number" />
         <Segmented label="Show" value={view} options={views} onChange={(value) => setUrlFilters({ view: value })} />
       </FilterBar>
+      <HeldNotice query={query} list={events.pathFilter()} />
       <DataTable
         label="Events"
         columns={columns}

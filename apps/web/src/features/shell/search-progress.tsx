@@ -28,10 +28,3 @@ export function useSearchProgress({ data, error, isFetching, fetchNextPage }: Se
     )
   )
 }
-
-/** Options for a live list. Reading many pages again at every change would be dear, so only the first stays live. */
-export const liveFirstPage = {
-  staleTime: ({ state }: { state: { data?: { pages: unknown[] } } }) =>
-    (state.data?.pages.length ?? 0) > 1 ? 'static' : 0,
-  gcTime: 0,
-} as const

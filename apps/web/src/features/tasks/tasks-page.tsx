@@ -5,7 +5,8 @@ import { TaskState as States } from '@leasegate/contract'
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { CornerDownRight, ListTree } from 'lucide-react'
 import { AgentLink } from '@/features/shell/links.tsx'
-import { liveFirstPage, useSearchProgress } from '@/features/shell/search-progress.tsx'
+import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
+import { useSearchProgress } from '@/features/shell/search-progress.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useExampleCommand } from '@/features/start/snippets.ts'
 import { useTRPC } from '@/trpc/client.tsx'
@@ -78,7 +79,7 @@ export function TasksPage() {
   const path = useOrgPath()
   const filter = useUrlFilters('q', 'agent', 'state')
   const input = { ...filter, state: States.safeParse(filter.state).data }
-  const query = useInfiniteQuery(trpc.tasks.list.infiniteQueryOptions(input, { ...keysetPaging, ...liveFirstPage }))
+  const query = useInfiniteQuery(trpc.tasks.list.infiniteQueryOptions(input, { ...keysetPaging, ...liveList }))
   return (
     <>
       <PageHeader
@@ -90,6 +91,7 @@ export function TasksPage() {
         <SelectFilter name="agent" label="Agent" options={useQuery(trpc.agents.names.queryOptions()).data ?? []} />
         <SelectFilter name="state" label="State" options={States.options} />
       </FilterBar>
+      <HeldNotice query={query} list={trpc.tasks.list.pathFilter()} />
       <DataTable
         label="Tasks"
         columns={columns}

@@ -14,7 +14,7 @@ export type SetupInput = z.output<typeof SetupInput>
 const use = { purpose: 'setup', subject: '' }
 
 /** The demo organization's owner is at a reserved domain, and is nobody. */
-const hasOwner = async ({ db }: Identity): Promise<boolean> =>
+export const hasOwner = async ({ db }: Identity): Promise<boolean> =>
   (await db.global.membership.findFirst({
     where: { role: 'owner', user: { email: { not: { endsWith: '.invalid' } } } },
   })) !== null

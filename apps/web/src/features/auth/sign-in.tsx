@@ -12,12 +12,13 @@ import { BackToSignIn, Panel, withNext } from './panel.tsx'
 export type SignInProps = {
   next: string
   error?: string
+  awaitsSetup: boolean
   mail: boolean
   signUp: boolean
   providers: { id: string; name: string }[]
 }
 
-export function SignIn({ next, error, mail, signUp, providers }: SignInProps) {
+export function SignIn({ next, error, awaitsSetup, mail, signUp, providers }: SignInProps) {
   const api = useTRPCClient()
 
   async function signInWithPasskey() {
@@ -32,7 +33,7 @@ export function SignIn({ next, error, mail, signUp, providers }: SignInProps) {
     <Panel
       title="Sign in to Leasegate"
       footer={
-        signUp ? (
+        awaitsSetup ? undefined : signUp ? (
           <Link href="/sign-up" className="link">
             Create an account
           </Link>
@@ -41,6 +42,11 @@ export function SignIn({ next, error, mail, signUp, providers }: SignInProps) {
         )
       }
     >
+      {awaitsSetup && (
+        <Notice title="Nobody has an account yet">
+          Open the one-time link that the server printed as it started. Starting it again prints a new one.
+        </Notice>
+      )}
       {error && <Notice tone="danger">{error}</Notice>}
       <Form label="Sign in" onSubmit={(fields) => signIn('password', fields, next)}>
         <EmailField />

@@ -16,7 +16,7 @@ export function UsagePage() {
       />
       <Loaded query={usage}>
         {({ quotas, used, moreLeases }) => (
-          <div className="grid gap-4 sm:grid-cols-2 xl:grid-cols-4">
+          <div className="grid grid-cols-2 gap-4 xl:grid-cols-4">
             <Use label="Members and invitations" used={used.members} quota={quotas.members} />
             <Use label="Agents" used={used.agents} quota={quotas.agents} />
             <Use

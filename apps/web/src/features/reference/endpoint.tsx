@@ -28,7 +28,7 @@ export function EndpointDetails({ document, endpoint }: { document: OpenApi; end
           {method}
         </Badge>
         <span className="wrap-anywhere font-mono text-xs">{path}</span>
-        <span className="text-muted sm:ml-auto">{summary}</span>
+        <span className="text-muted max-sm:basis-full sm:ml-auto">{summary}</span>
       </summary>
       <div className="space-y-4 border-t bg-subtle p-4">
         <p>

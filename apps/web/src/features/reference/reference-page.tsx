@@ -61,8 +61,8 @@ export function ReferencePage() {
         title="API reference"
         description={
           <>
-            Send a key or a task token as <Code>Authorization: Bearer …</Code>. Every decision is HTTP 200; everything
-            else that fails is an RFC 9457 problem. Also as{' '}
+            Send a key or a task token as <Code>Authorization: Bearer&nbsp;…</Code>. Every decision is HTTP 200;
+            everything else that fails is an RFC 9457 problem. Also as{' '}
             <a className="link underline" href={DOCUMENT_PATH}>
               OpenAPI 3.1
             </a>

@@ -1,4 +1,4 @@
-import { explainRefusal } from '@leasegate/identity'
+import { explainRefusal, hasOwner } from '@leasegate/identity'
 import { redirect } from 'next/navigation'
 import { type QueryProps, readParams } from '@/features/auth/params.ts'
 import { SignIn } from '@/features/auth/sign-in.tsx'
@@ -16,6 +16,7 @@ export default async function SignInPage(props: QueryProps) {
     <SignIn
       next={next}
       error={error && explainRefusal(error)}
+      awaitsSetup={!(await hasOwner(identity()))}
       mail={Boolean(mailer)}
       signUp={config.LEASEGATE_SIGN_UP === 'open'}
       providers={publicProviders(config).map(({ id, name }) => ({ id, name }))}

@@ -91,13 +91,19 @@ test('approval of revision r18 does not authorize r19, and a rejection brings th
   )
   const args = { environment: 'production', service: 'checkout' }
 
-  const r18 = await release(args, { resourceVersion: 'r18', waitMs: 0, onApproval() {} }).catch((error) => error)
+  const idempotencyKey = 'release'
+  const r18 = await release(args, { resourceVersion: 'r18', idempotencyKey, waitMs: 0, onApproval() {} }).catch(
+    (error) => error,
+  )
   expect(r18).toBeInstanceOf(ApprovalPendingError)
   await page.goto(`/o/${org.slug}/actions/${r18.handle.actionId}`)
   await expect(page.getByText('r18', { exact: true }).first()).toBeVisible()
   await press(page, 'Approve')
   await expectState(page, 'Approved')
 
+  await expect(release(args, { resourceVersion: 'r19', idempotencyKey })).rejects.toMatchObject({
+    code: 'IDEMPOTENCY_CONFLICT',
+  })
   const r19 = await waiting((options) => release(args, { ...options, resourceVersion: 'r19' }))
   await page.goto(r19.url)
   await expectState(page, 'Pending')
@@ -110,6 +116,7 @@ test('approval of revision r18 does not authorize r19, and a rejection brings th
   expect(released).toEqual([])
 
   await release.resume(r18.handle)
+  await expect(release.resume(r18.handle)).rejects.toMatchObject({ code: 'ACTION_USED' })
   expect(released).toEqual(['r18'])
   expect((await api('GET', `/v1/actions/${r18.handle.actionId}`)).approvals).toMatchObject([{ by: org.owner }])
 })

@@ -7,16 +7,19 @@ const ADA = 'ada@example.com'
 let smtp: Awaited<ReturnType<typeof startSmtpServer>>
 let gitHub: Awaited<ReturnType<typeof startProvider>>
 
-/** A new installation with mail, GitHub and open sign-up. The first test sets it up for the others. */
+/** A new installation with mail, GitHub, open sign-up and the demo. The set-up test prepares it for the others. */
 async function ownInstance({ playwright: _ }, use) {
   ;[smtp, gitHub] = await Promise.all([startSmtpServer(), startProvider()])
   const instance = await Instance.create()
-  await instance.start({
-    SMTP_URL: smtp.url,
-    LEASEGATE_SIGN_UP: 'open',
-    LEASEGATE_GITHUB: `${gitHub.clientId}:${gitHub.clientSecret}`,
-    LEASEGATE_GITHUB_URL: gitHub.url,
-  })
+  await instance.start(
+    {
+      SMTP_URL: smtp.url,
+      LEASEGATE_SIGN_UP: 'open',
+      LEASEGATE_GITHUB: `${gitHub.clientId}:${gitHub.clientSecret}`,
+      LEASEGATE_GITHUB_URL: gitHub.url,
+    },
+    ['up', '--demo'],
+  )
   await use(instance)
   await Promise.all([instance.remove(), smtp.close(), gitHub.close()])
 }
@@ -47,7 +50,22 @@ async function usePassword(page, email = ADA, password = PASSWORD) {
   await press(page, 'Sign in')
 }
 
-test('the set-up link creates the owner and the first organization, once', async ({ page, instance }) => {
+test('the demo fills its own organization once, and leaves approvals to try', async ({ instance, page }) => {
+  await expect.poll(() => instance.log(), { timeout: 120_000 }).toContain('The demo organization is ready')
+  expect(await instance.cli(['demo'])).toMatchObject({ code: 0, stderr: '' })
+  await signIn(page, /Sign in to it: (\S+)/.exec(instance.log())[1])
+  await page.goto('/o/demo/approvals')
+  const requests = page.getByRole('list', { name: 'Requests' })
+  await expect(requests.getByText('orders/7327')).toHaveCount(1)
+  await expect(requests.getByText('production/api')).toHaveCount(1)
+})
+
+test('the set-up link outlives the demo, and creates the owner and the first organization, once', async ({
+  page,
+  instance,
+}) => {
+  await page.goto('/')
+  await expect(page.getByText('Open the one-time link that the server printed')).toBeVisible()
   const url = /http\S+\/setup\S+/.exec(instance.log())[0]
   await page.goto(url)
   await page.getByLabel('Your name').fill('Ada Lovelace')

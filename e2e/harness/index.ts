@@ -2,6 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright'
 import { test as base, expect, type Page } from '@playwright/test'
 import { type Api, apiClient } from './api.ts'
 import type { CliOptions, CliResult, Env, Instance, Organization } from './instance.ts'
+import { newOrganization } from './organization.ts'
 import { SETTINGS, sharedInstance } from './shared.ts'
 import { signIn } from './sign-in.ts'
 
@@ -34,7 +35,7 @@ export const test = base.extend<Fixtures, { instance: Instance }>({
     { scope: 'worker' },
   ],
   baseURL: ({ instance }, use) => use(instance.url),
-  org: async ({ instance }, use) => use(await instance.createOrg()),
+  org: async ({ instance }, use) => use(await newOrganization(instance)),
   api: ({ instance, org }, use) => use(apiClient(instance.url, org.adminKey)),
   cli: ({ instance, org }, use) =>
     use((args, options) => instance.cli(args, { ...options, env: { LEASEGATE_KEY: org.adminKey, ...options?.env } })),

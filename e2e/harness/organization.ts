@@ -1,0 +1,21 @@
+import { randomBytes } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { readConfig } from '@leasegate/config'
+import { closeIdentity, createOrgFor, openIdentity } from '@leasegate/identity'
+import type { Instance, Organization } from './instance.ts'
+
+/** What `leasegate admin create-org` does, without starting two processes for every test. */
+export async function newOrganization(instance: Instance): Promise<Organization> {
+  const slug = `org-${randomBytes(4).toString('hex')}`
+  const owner = `owner@${slug}.example`
+  const config = readConfig({
+    DATABASE_URL: instance.databaseUrl(),
+    LEASEGATE_SECRET: readFileSync(join(instance.home, 'secret'), 'utf8').trim(),
+    PUBLIC_URL: instance.url,
+  })
+  const identity = openIdentity(config, console.error)
+  const created = createOrgFor(identity, { slug, name: slug }, owner)
+  const { adminKey, signInUrl } = await created.finally(() => closeIdentity(identity))
+  return { slug, owner, adminKey, signInUrl }
+}

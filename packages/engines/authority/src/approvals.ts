@@ -27,6 +27,8 @@ export function requireApproval(subject: Case, action: Action): void {
   action.requirements = requirementsOf(subject, action)
   action.rule = action.requirements[0]?.rule
   action.message = action.requirements[0]?.message
+  // An approver is warned of an equal write by this.
+  action.identity = subject.identity
   setTerm(subject.world, action, Math.min(...subject.asks.map(({ expiresMs }) => expiresMs)))
 }
 

@@ -627,6 +627,9 @@ importers:
       '@leasegate/probes':
         specifier: workspace:*
         version: link:../../packages/features/probes
+      '@leasegate/studio':
+        specifier: workspace:*
+        version: link:../../packages/features/studio
       '@leasegate/watch':
         specifier: workspace:*
         version: link:../../packages/features/watch
@@ -708,6 +711,9 @@ importers:
       '@leasegate/cli':
         specifier: workspace:*
         version: link:../apps/cli
+      '@leasegate/config':
+        specifier: workspace:*
+        version: link:../packages/platform/config
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../packages/contract
@@ -1287,6 +1293,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../ledger

@@ -28,6 +28,7 @@ export const commands: readonly Entry[] = [
     load: () => import('./commands/scan.ts'),
   },
   { name: 'inventory', summary: 'Upload inventories and advisories', load: () => import('./commands/inventory.ts') },
+  { name: 'map', summary: "Check a repository's agent settings", load: () => import('./commands/map.ts') },
   { name: 'audit', summary: 'Export and verify the log, and receipts', load: () => import('./commands/audit.ts') },
   {
     name: 'drift',

@@ -41,6 +41,8 @@ export function createApp(services: Services): FastifyInstance {
     })
     return { status: 'ok' }
   })
+  // MCP clients ask for a stream of notifications, and expect this answer where there is none.
+  app.get('/v1/mcp', (_, reply) => reply.code(405).header('allow', 'POST').send())
   app.get('/v1/openapi.json', () => openApiDocument(routes, PUBLIC_URL))
 
   app.addHook('onRoute', echoRequestId)

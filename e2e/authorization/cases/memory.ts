@@ -9,6 +9,7 @@ async function write(tenant, name) {
 }
 
 const entry = { key: seed('memoryKey'), version: 1, expectedVersion: 1, fromVersion: 1, upTo: undefined }
+const map = { operation: 'notes.write', resource: 'notes/1', since: '2020-01-01T00:00:00Z', cursor: undefined }
 const filter = { quarantine: undefined, cursor: undefined }
 
 export const cases: Cases = {
@@ -25,5 +26,14 @@ export const cases: Cases = {
     'PUT /v1/memory/:key': { key: () => crypto.randomUUID(), value: 1, expectedVersion: 0 },
     'POST /v1/memory/:key/quarantine': entry,
     'GET /v1/memory': filter,
+    'memory.*': { ...entry, ...filter },
+    'memory.release': { key: undefined },
+    'map.*': map,
+    'GET /v1/map*': map,
+    'POST /v1/map/explain': { ...map, args: undefined },
+    'PUT /v1/map/scans': { findings: [] },
   },
+  readersMay: { 'POST /v1/map/explain': 'It is a dry run, whose arguments need a body' },
+  open: { 'GET /v1/mcp': 'It only answers 405' },
+  elsewhere: { 'POST /v1/mcp': 'apps/gate/test/map.db.test.ts' },
 }

@@ -8,6 +8,7 @@ import {
   type Pin,
   type PublicKeys,
   publicKeys,
+  readEffects,
   readPins,
   verifyReceipt,
 } from '@leasegate/audit'
@@ -17,6 +18,7 @@ import { visible } from '@leasegate/contract/hidden-characters'
 import type { Receipt } from '@leasegate/contract/history'
 import type { Command } from 'commander'
 import split from 'split2'
+import { reviewEffects } from '../audit-review.ts'
 import { CommandError, jsonOption, print, request } from '../client.ts'
 
 /** Exit 1 is kept for "does not verify", so that a pipeline can tell that from a file it could not read. */
@@ -73,15 +75,7 @@ function report<Verified extends { ok: true }>(
   )
 }
 
-async function verify(file: string, options: { key: string; checkpoint?: string[]; json?: boolean }): Promise<void> {
-  const keys = await readKeys(options.key)
-  const pins: Pin[] = []
-  for (const kept of options.checkpoint ?? []) {
-    const read = readPins(await readJson(kept), keys)
-    if (!read.ok) return report(options, { ...read, message: `${kept}: ${read.message}` }, String)
-    pins.push(...read.pins)
-  }
-  const verifier = new ExportVerifier(keys, pins)
+async function feed(file: string, verifier: ExportVerifier): Promise<void> {
   const input: Readable = file === '-' ? process.stdin : createReadStream(file)
   try {
     const lines = split(LINE_END, { maxLength: MAX_LINE })
@@ -94,6 +88,30 @@ async function verify(file: string, options: { key: string; checkpoint?: string[
   } finally {
     input.destroy()
   }
+}
+
+async function review(
+  file: string,
+  options: { key: string; effects: string; clockSkew: string; json?: boolean },
+): Promise<void> {
+  if (!/^\d+$/.test(options.clockSkew)) throw new CommandError('--clock-skew is a number of seconds.', CANNOT_CHECK)
+  const effects = await readFile(options.effects)
+    .then((bytes) => readEffects(new TextDecoder('utf-8', { fatal: true }).decode(bytes)))
+    .catch((error) => Promise.reject(unreadable(options.effects, error)))
+  const settings = { ...options, clockSkew: Number(options.clockSkew) }
+  await reviewEffects(effects, await readKeys(options.key), (verifier) => feed(file, verifier), settings)
+}
+
+async function verify(file: string, options: { key: string; checkpoint?: string[]; json?: boolean }): Promise<void> {
+  const keys = await readKeys(options.key)
+  const pins: Pin[] = []
+  for (const kept of options.checkpoint ?? []) {
+    const read = readPins(await readJson(kept), keys)
+    if (!read.ok) return report(options, { ...read, message: `${kept}: ${read.message}` }, String)
+    pins.push(...read.pins)
+  }
+  const verifier = new ExportVerifier(keys, pins)
+  await feed(file, verifier)
   report(options, verifier.finish(), ({ events, org, signedAt, erased }) =>
     [
       `Verified ${events.toLocaleString('en-US')} events of ${org}, signed ${signedAt}.`,
@@ -172,6 +190,15 @@ export default function audit(command: Command): void {
     )
     .option(...jsonOption)
     .action(verify)
+  command
+    .command('review')
+    .description("Judge a backend's effects against an export, offline. Exit 1: a violation; 2: something is unknown")
+    .argument('<file>', 'an export, or - for standard input')
+    .requiredOption(...keyOption)
+    .requiredOption('--effects <file>', 'what the backend says happened, as a JSON array or JSON Lines')
+    .option('--clock-skew <seconds>', "how far the backend's clock may be from the gate's", '5')
+    .option(...jsonOption)
+    .action(review)
   command
     .command('receipt')
     .description("Print an action's signed receipt or, with --key, check one offline")

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { relative, sep } from 'node:path'
 import { componentIdentity, type Finding, type Priority, type Severity } from '@leasegate/advisories'
+import { sarifLog, sarifMessage } from '../sarif.ts'
 import { gaps, type Report } from './report.ts'
 
 const levels: Record<Priority, string> = {
@@ -22,9 +23,6 @@ const toRule = ({ advisory, aliases, summary, url, score, severity }: Finding): 
   properties: { tags: ['security'], 'security-severity': (score ?? lowestScores[severity])?.toFixed(1) },
 })
 
-/** Square brackets make a link in a SARIF message. */
-const message = (text: string): object => ({ text: text.replace(/[\\[\]]/g, '\\$&') })
-
 function toResult(finding: Finding, file: string): object {
   const { advisory, name, applicability, severity, priority, evidence, nextStep } = finding
   const uri = relative('.', file).split(sep).map(encodeURIComponent).join('/')
@@ -35,7 +33,7 @@ function toResult(finding: Finding, file: string): object {
     ruleId: advisory,
     kind: applicability === 'not_affected' ? 'pass' : 'fail',
     level: applicability === 'not_affected' ? 'none' : levels[priority],
-    message: message(
+    message: sarifMessage(
       `${name} is ${applicability}: ${evidence.map(({ reason }) => reason).join('; ')}. ${nextStep.message}.`,
     ),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }],
@@ -48,17 +46,10 @@ export function toSarif(report: Report): object {
   const rules = [...new Map(report.findings.map((finding) => [finding.advisory, finding])).values()].map(toRule)
   const notifications = gaps(report).map((gap) => ({
     level: 'warning',
-    message: message(`${gap.where}: ${gap.message}`),
+    message: sarifMessage(`${gap.where}: ${gap.message}`),
   }))
-  return {
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: 'Leasegate', rules } },
-        invocations: [{ executionSuccessful: report.problemCount === 0, toolExecutionNotifications: notifications }],
-        results: report.findings.flatMap((finding) => finding.files.map((file) => toResult(finding, file))),
-      },
-    ],
-  }
+  return sarifLog(rules, {
+    invocations: [{ executionSuccessful: report.problemCount === 0, toolExecutionNotifications: notifications }],
+    results: report.findings.flatMap((finding) => finding.files.map((file) => toResult(finding, file))),
+  })
 }

@@ -8,12 +8,14 @@ import { driftRoutes } from './drift.ts'
 import { historyRoutes } from './history.ts'
 import { keyRoutes } from './keys.ts'
 import { machineRoutes } from './machines.ts'
+import { mapRoutes } from './map.ts'
 import { mcpRoutes } from './mcp.ts'
 import { memoryRoutes } from './memory.ts'
 import { orgRoutes } from './org.ts'
 import { policyRoutes } from './policy.ts'
 import { studioRoutes } from './studio.ts'
 import { taskRoutes } from './tasks.ts'
+import { toolRoutes } from './tools.ts'
 import { watchRoutes } from './watch.ts'
 
 export type { Route }
@@ -27,6 +29,8 @@ export const routes: readonly Route[] = [
   ...keyRoutes,
   ...policyRoutes,
   ...memoryRoutes,
+  ...toolRoutes,
+  ...mapRoutes,
   ...historyRoutes,
   ...studioRoutes,
   ...machineRoutes,

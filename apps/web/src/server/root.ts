@@ -9,7 +9,9 @@ import { connectionsRouter, desktopRouter, mcpRouter, upstreamAccessRouter } fro
 import { historyRouter } from '../features/history/router.ts'
 import { keysRouter } from '../features/keys/router.ts'
 import { machinesRouter } from '../features/machines/router.ts'
+import { mapRouter } from '../features/map/router.ts'
 import { groupsRouter, membersRouter } from '../features/members/router.ts'
+import { memoryRouter } from '../features/memory/router.ts'
 import { notifyRouter } from '../features/notify/router.ts'
 import { organizationRouter } from '../features/organization/router.ts'
 import { overviewRouter } from '../features/overview/router.ts'
@@ -44,7 +46,9 @@ export const appRouter = router({
   auth: authRouter,
   groups: groupsRouter,
   machines: machinesRouter,
+  map: mapRouter,
   members: membersRouter,
+  memory: memoryRouter,
   organization: organizationRouter,
   policy: policyRouter,
 })

@@ -61,6 +61,7 @@ function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoin
 export class ExportVerifier {
   readonly #keys: PublicKeys
   readonly #pins: ReadonlyMap<number, Pin[]>
+  readonly #onEvent: ((event: ChainedEvent) => void) | undefined
   readonly #tally = new Tally()
   #line = 0
   #org: string | undefined
@@ -68,7 +69,9 @@ export class ExportVerifier {
   #trailer: Trailer | undefined
   #fault: Fault | undefined
 
-  constructor(keys: PublicKeys, pins: readonly Pin[] = []) {
+  /** `onEvent` sees each event that fits the chain. It is vouched for only once `finish` says so. */
+  constructor(keys: PublicKeys, pins: readonly Pin[] = [], onEvent?: (event: ChainedEvent) => void) {
+    this.#onEvent = onEvent
     this.#keys = keys
     const bySeq = new Map<number, Pin[]>()
     for (const pin of pins) bySeq.set(pin.seq, [...(bySeq.get(pin.seq) ?? []), pin])
@@ -115,6 +118,7 @@ export class ExportVerifier {
     const fault = checkEvent(this.#tally, event)
     if (fault) return fault
     this.#tally.add(event)
+    this.#onEvent?.(event)
     const { org, seq, hash } = event
     if (!this.#org) {
       this.#org = org

@@ -5,7 +5,7 @@ import { DownloadLink } from '@/features/history/header.tsx'
 import { DraftRuleButton } from '@/features/policy/draft-rule-button.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
-import { Loaded, PageHeader } from '@/ui'
+import { ButtonLink, Loaded, PageHeader } from '@/ui'
 import { Review, Summary } from './review.tsx'
 import { ActionSentence, isOpen } from './sentence.tsx'
 
@@ -25,6 +25,9 @@ export function ActionPage({ id }: { id: string }) {
             description={<Summary story={story} />}
             actions={
               <>
+                <ButtonLink href={path(`/actions/${id}/authority`)} prefetch={false}>
+                  Investigate
+                </ButtonLink>
                 <DraftRuleButton action={story.action} wasAsked={story.requirements.length > 0} />
                 {!isOpen(story.action) && <DownloadLink path={`/receipts/${story.action.id}`}>Receipt</DownloadLink>}
               </>

@@ -21,6 +21,8 @@ export const navigation: Destination[] = [
   { group: 'Authority', label: 'Policy', path: '/policy', icon: icons.Scale },
   { group: 'Authority', label: 'Agents', path: '/agents', icon: icons.Bot },
   { group: 'Authority', label: 'Tasks', path: '/tasks', icon: icons.ListTree },
+  { group: 'Authority', label: 'Agent map', path: '/map', icon: icons.Network },
+  { group: 'Authority', label: 'Memory', path: '/memory', icon: icons.Brain },
   { group: 'Authority', label: 'Limits', path: '/limits', icon: icons.Gauge },
   { group: 'Authority', label: 'Keys', path: '/keys', icon: icons.KeyRound },
 

@@ -1,0 +1,176 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import * as fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { policy, refund, setUpGate } from './setup.ts'
+
+const { gate, client, newOrg } = await setUpGate()
+
+const operations = ['a.read', 'a.write', 'b.write']
+const resources = ['x/1', 'x/2', 'y/1']
+const operation = fc.constantFrom(...operations, 'a.*', '*')
+const resource = fc.constantFrom(...resources, 'x/*', '*')
+const rule = fc.record(
+  {
+    operation,
+    decision: fc.constantFrom('allow', 'allow', 'allow', 'ask', 'deny'),
+    resource: fc.array(resource, { minLength: 1, maxLength: 2 }),
+    when: fc.constantFrom('agent.trust == "high"', 'agent.name != "n0"', 'task.depth > 0'),
+  },
+  { requiredKeys: ['operation', 'decision'] },
+)
+const agent = fc.record({
+  grants: fc.array(fc.record({ operation, resource }), { maxLength: 4 }),
+  trust: fc.constantFrom('high', 'low'),
+})
+const organizations = fc.record({
+  rules: fc.array(rule, { minLength: 2, maxLength: 5 }),
+  agents: fc.tuple(agent, agent, agent),
+})
+
+it('agrees with /v1/check on generated organizations', { timeout: 120_000 }, async () => {
+  const seen = new Set()
+  for (const { rules, agents } of await fc.sample(organizations, { seed: 9, numRuns: 10 })) {
+    const org = await gate.createOrg()
+    const admin = client(org.adminKey)
+    const declared = Object.fromEntries(operations.map((name) => [name, { effect: 'write' }]))
+    await org.setPolicy(
+      JSON.stringify({ version: 1, operations: declared, rules: rules.map((each, n) => ({ id: `r${n}`, ...each })) }),
+    )
+    const keys = []
+    for (const [n, fields] of agents.entries())
+      keys.push(client(await org.addAgent(`n${n}`, { ...fields, delegatesTo: ['n1'] })))
+    const child = await (await keys[0].task()).task({ agent: 'n1' })
+    const wide = (await admin.get('/map/reach')).items
+    for (const effect of operations.flatMap((operation) => resources.map((resource) => ({ operation, resource })))) {
+      const query = new URLSearchParams(effect)
+      const [{ items }, holders, explained, ofChild, ...checks] = await Promise.all([
+        admin.get(`/map/reach?${query}`),
+        admin.get(`/map/holders?${query}`),
+        admin.post('/map/explain', { taskId: child.id, ...effect }),
+        ...[child, ...keys].map((who) => who.post('/check', effect)),
+      ])
+      expect(explained).toEqual(ofChild)
+      expect(holders.items.some(({ id }) => id === child.id)).toBe(ofChild.code !== 'GRANT_DENIED')
+      for (const [n, { decision, code }] of checks.entries()) {
+        const covers = (row) =>
+          row.agent === `n${n}` &&
+          row.operation === effect.operation &&
+          effect.resource.startsWith(row.resource.replace('*', ''))
+        for (const rows of [items.filter(covers), wide.filter(covers)]) {
+          expect(rows.length > 0).toBe(code !== 'GRANT_DENIED')
+          for (const row of rows) expect([decision, 'unknown']).toContain(row.decision)
+        }
+        const exact = items.find(covers)?.decision
+        if (exact === 'unknown') expect(rules.some(({ when }) => when?.startsWith('task'))).toBe(true)
+        seen.add(exact)
+      }
+    }
+  }
+  expect(seen).toEqual(new Set(['allow', 'ask', 'deny', 'unknown', undefined]))
+})
+
+it('lists gaps, and says what it cannot know', async () => {
+  const { org, admin } = await newOrg()
+  const grants = [{ operation: 'payments.refund' }, { operation: 'notes.write' }]
+  const billing = client(await org.addAgent('billing', { grants, owner: 'a@example.com' }))
+  await billing.ask(refund(1))
+  await billing.ask(refund(1, { args: { order: '8', amount: 1 } }))
+  const finding = { rule: 'missing-hook', host: 'codex', file: '.codex/hooks.json', line: 1, message: 'None.' }
+  await admin.call('PUT', '/map/scans', { repository: 'shop', findings: [finding] })
+  const byKind = ({ gaps }) => Object.fromEntries(gaps.map(({ kind, items }) => [kind, items]))
+  const support = [{ subject: 'support' }]
+  expect(byKind(await admin.get('/map/gaps'))).toMatchObject({
+    ...{ exposed: support, wildcard: support, unowned: support, unused: [{ unknown: true }], 'stale-key': [] },
+    settings: [{ subject: 'shop: .codex/hooks.json:1' }],
+  })
+
+  const longAgo = new Date(Date.now() - 100 * 86_400_000)
+  await org.db.agent.updateMany({ where: { id: 'billing' }, data: { createdAt: longAgo } })
+  await org.db.key.updateMany({ where: { agent: 'billing' }, data: { createdAt: longAgo } })
+  await gate.stop()
+  await gate.start()
+  const later = byKind(await admin.get('/map/gaps'))
+  expect(later.unused[1]).toMatchObject({
+    detail: 'Has not used notes.write on *.',
+    adopt: [{ operation: 'payments.refund', resource: 'orders/*' }],
+  })
+  expect(later['stale-key']).toHaveLength(1)
+})
+
+it('finds exposure through memory and marked families, unreviewed tools and silent hooks', async () => {
+  const { org, agent, admin } = await newOrg(`${policy}  - { id: memory, operation: memory.*, decision: allow }\n`)
+  const grants = (resource) => [{ operation: 'email.send' }, { operation: 'memory.read', resource }]
+  await org.addAgent('reader', { grants: grants('notes/*'), recipients: ['*'] })
+  await org.addAgent('apart', { grants: grants('other/*'), recipients: ['*'] })
+  const task = await agent.task()
+  for (const mark of ['sensitive', 'untrusted']) await task.post(`/tasks/${task.id}/marks`, { mark })
+  await task.call('PUT', '/memory/notes/1', { value: 1, expectedVersion: 0 })
+  const item = (state) => ({ orgId: org.id, server: 'git', name: state, state, seen: '{}' })
+  await org.db.mcpItem.createMany({ data: ['new', 'reviewed'].map(item) })
+  const machine = (id, firedAt) => ({
+    orgId: org.id,
+    id,
+    userId: 'u',
+    email: 'e',
+    name: id,
+    platform: 'linux',
+    createdAt: new Date(),
+    firedAt,
+  })
+  await org.db.machine.createMany({ data: [machine('quiet', null), machine('busy', new Date())] })
+  const { gaps } = await admin.get('/map/gaps')
+  expect(Object.fromEntries(gaps.map(({ kind, items }) => [kind, items.map(({ subject }) => subject)]))).toMatchObject({
+    exposed: ['reader', 'support', 'A live family of support'],
+    unreviewed: ['mcp.git.new'],
+    'silent-hook': ['quiet (e)'],
+  })
+})
+
+it('shows what changed, and exports a snapshot without arguments or secrets', async () => {
+  const { agent, admin } = await newOrg(policy, { grants: [{ operation: 'notes.write' }] })
+  const task = await agent.task()
+  await task.ask({ operation: 'notes.write', args: { text: 'private' } })
+  await admin.call('PUT', '/agents/support', { name: 'support', grants: [{ operation: 'deploy.*' }] })
+  const { items, tasksStarted } = await admin.get('/map/changes?since=2020-01-01T00:00:00Z')
+  expect(items[0]).toMatchObject({ gained: [{ operation: 'deploy.*' }], lost: [{ operation: 'notes.write' }] })
+  expect(tasksStarted).toBe(1)
+  expect((await admin.get('/map/changes?since=2999-01-01T00:00:00Z')).items).toEqual([])
+  const snapshot = await admin.get('/map/snapshot')
+  expect(snapshot).toMatchObject({ agents: [{ name: 'support' }], tasks: [{ id: task.id }] })
+  expect(JSON.stringify(snapshot)).not.toMatch(/private|hash|lg_|act_/i)
+  expect((await admin.get('/map?agent=support')).edges.map(({ to }) => to)).toEqual([
+    'operation:deploy.release',
+    'resource:*',
+    `task:${task.id}`,
+  ])
+})
+
+it('offers memory to an agent and the map to an admin as MCP tools', async ({ onTestFinished }) => {
+  const { agent, admin } = await newOrg(`${policy}  - { id: memory, operation: memory.*, decision: allow }\n`)
+  async function connect({ token }) {
+    const mcp = new Client({ name: 'test', version: '1' })
+    await mcp.connect(
+      new StreamableHTTPClientTransport(new URL('/v1/mcp', gate.url), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      }),
+    )
+    onTestFinished(() => mcp.close())
+    const call = async (name, input) => {
+      const { content, isError } = await mcp.callTool({ name, arguments: input })
+      return { isError, ...JSON.parse(content[0].text) }
+    }
+    return { call, names: (await mcp.listTools()).tools.map(({ name }) => name) }
+  }
+  const [memory, map] = [await connect(agent), await connect(admin)]
+  expect([memory.names, map.names]).toEqual([
+    ['memory_read', 'memory_write'],
+    ['map_reach', 'map_holders', 'map_explain', 'map_changes', 'map_gaps'],
+  ])
+  await memory.call('memory_write', { key: 'a', value: 'hello', expectedVersion: 0 })
+  expect(await memory.call('memory_read', { key: 'a' })).toMatchObject({ isError: false, value: 'hello' })
+  await admin.post('/memory/a/quarantine')
+  expect(await memory.call('memory_read', { key: 'a' })).toMatchObject({ isError: true, code: 'MEMORY_QUARANTINED' })
+  expect((await map.call('map_reach', { operation: 'notes.write' })).items).toMatchObject([
+    { agent: 'support', decision: 'allow' },
+  ])
+})

@@ -1,0 +1,7 @@
+import { AuthorityPage } from '@/features/map/authority-page.tsx'
+
+export const metadata = { title: 'Authority history' }
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }) {
+  return <AuthorityPage id={(await params).id} />
+}

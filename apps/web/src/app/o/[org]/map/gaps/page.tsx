@@ -1,0 +1,7 @@
+import { GapsPage } from '@/features/map/gaps-page.tsx'
+
+export const metadata = { title: 'Gaps' }
+
+export default function Page() {
+  return <GapsPage />
+}

@@ -1,0 +1,7 @@
+import { MemoryPage } from '@/features/memory/memory-page.tsx'
+
+export const metadata = { title: 'Memory' }
+
+export default function Page() {
+  return <MemoryPage />
+}

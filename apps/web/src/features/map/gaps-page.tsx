@@ -1,0 +1,57 @@
+'use client'
+
+import { useQuery } from '@tanstack/react-query'
+import { OrgLink } from '@/features/shell/links.tsx'
+import { Grants } from '@/features/tasks/parts.tsx'
+import { useTRPC } from '@/trpc/client.tsx'
+import { Badge, Card, CodeBlock, formatNumber, Loaded, StateBadge, Untrusted } from '@/ui'
+import { MapHeader } from './header.tsx'
+
+export function GapsPage() {
+  return (
+    <>
+      <MapHeader />
+      <Loaded query={useQuery(useTRPC().map.gaps.queryOptions())}>
+        {({ gaps }) => (
+          <Card flush>
+            {gaps.map(({ kind, title, count, items }) => (
+              <details key={kind} open={count > 0 && count <= 5} className="border-b last:border-b-0">
+                <summary className="-outline-offset-2 cursor-pointer px-4 py-3 font-medium">
+                  {title}{' '}
+                  <Badge tone={items.some(({ unknown }) => !unknown) ? 'warning' : 'neutral'}>
+                    {formatNumber(count)}
+                  </Badge>
+                </summary>
+                <ul className="space-y-3 px-4 pb-4 sm:pl-8">
+                  {items.map(({ subject, detail, path, unknown, adopt }, index) => (
+                    <li key={index} className="space-y-1">
+                      {path ? (
+                        <OrgLink to={path}>
+                          <Untrusted text={subject} />
+                        </OrgLink>
+                      ) : (
+                        <Untrusted text={subject} />
+                      )}{' '}
+                      {unknown && <StateBadge state="unknown" />}
+                      <Untrusted text={detail} className="block text-muted" />
+                      {adopt && (
+                        <>
+                          <Grants grants={adopt} />
+                          <CodeBlock code={JSON.stringify({ grants: adopt })} />
+                        </>
+                      )}
+                    </li>
+                  ))}
+                  {count === 0 && <li className="text-muted">None found.</li>}
+                  {count > items.length && (
+                    <li className="text-muted">And {formatNumber(count - items.length)} more.</li>
+                  )}
+                </ul>
+              </details>
+            ))}
+          </Card>
+        )}
+      </Loaded>
+    </>
+  )
+}

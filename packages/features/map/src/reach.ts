@@ -1,0 +1,73 @@
+import { type CheckAnswer, notFound } from '@leasegate/contract'
+import type { ExplainInput, ReachQuery } from '@leasegate/contract/map'
+import { asTask, checkAction, grantedResources, holdsGrant, narrower, type World } from '@leasegate/ledger'
+import { containsPattern, matchesPattern } from '@leasegate/policy/patterns'
+import { loadModel, type Org, routeOf } from './model.ts'
+import { type Outlook, outlooks } from './outlook.ts'
+
+const PAGE_ROWS = 100
+
+export interface Reach extends Outlook {
+  agent: string
+  operation: string
+  resource: string
+  route: ReturnType<typeof routeOf>
+  /** The agents that may hand it this work: they delegate to it, and hold some of this too. */
+  delegators: string[]
+}
+
+/** What agents hold, and what the rules say to it. A page ends with an agent. */
+export async function listReach(org: Org, query: ReachQuery): Promise<{ items: Reach[]; nextCursor?: string }> {
+  const { operation: wanted = '*', resource = '*', cursor = '' } = query
+  const model = await loadModel(org)
+  const outlook = outlooks(model)
+  const operations = model.operations.filter(({ name }) => matchesPattern(wanted, name))
+  const items: Reach[] = []
+  for (const agent of model.agents) {
+    if (agent.name <= cursor || (query.agent ?? agent.name) !== agent.name) continue
+    if (items.length >= PAGE_ROWS) return { items, nextCursor: items.at(-1)?.agent }
+    const above = model.agents.filter(({ delegatesTo }) => delegatesTo.includes(agent.name))
+    for (const { name: operation } of operations) {
+      const shared = (grants: typeof agent.grants, pattern: string): string[] =>
+        grantedResources(grants, operation).flatMap((held) => narrower(held, pattern, containsPattern) ?? [])
+      for (const held of new Set(shared(agent.grants, resource))) {
+        const delegators = above.filter(({ grants }) => shared(grants, held).length > 0).map(({ name }) => name)
+        const route = routeOf(operation)
+        items.push({
+          agent: agent.name,
+          operation,
+          resource: held,
+          route,
+          delegators,
+          ...outlook(agent, operation, held),
+        })
+      }
+    }
+  }
+  return { items }
+}
+
+/** The newest live tasks that hold a grant all the way up their chains, each with the agents on that way. */
+export async function listHolders(
+  { org, db, ledger }: Org,
+  { operation, resource }: { operation: string; resource: string },
+): Promise<{ items: { id: string; agents: string[] }[]; more: boolean }> {
+  const rows = await db.$queryRaw<{ id: string; agents: string[] }[]>`
+    SELECT id, agents FROM tasks
+    WHERE org_id = ${org.id} AND state = 'active' AND deadline_at > now() AND EXISTS (
+      SELECT FROM jsonb_to_recordset(grants) AS held (operation text, resource text)
+      WHERE (operation = ${operation} OR (right(operation, 1) = '*' AND starts_with(${operation}, left(operation, -1))))
+        AND (resource = ${resource} OR (right(resource, 1) = '*' AND starts_with(${resource}, left(resource, -1))))
+    ) ORDER BY id DESC LIMIT ${PAGE_ROWS + 1}`
+  // One command for each, so that the ledger loads all their chains together.
+  const holds = await Promise.all(
+    rows.slice(0, PAGE_ROWS).map(({ id }) => ledger.run(org.id, (world) => holdsGrant(world, id, operation, resource))),
+  )
+  return { items: rows.filter((_, index) => holds[index]), more: rows.length > PAGE_ROWS }
+}
+
+/** What `/v1/check` would answer to that task. */
+export function explain(world: World, { taskId, ...effect }: ExplainInput): CheckAnswer {
+  if (!world.get('task', taskId)) throw notFound('task')
+  return checkAction(world, asTask(world, taskId), effect)
+}

@@ -378,6 +378,9 @@ importers:
       '@leasegate/machines':
         specifier: workspace:*
         version: link:../../packages/features/machines
+      '@leasegate/map':
+        specifier: workspace:*
+        version: link:../../packages/features/map
       '@leasegate/memory':
         specifier: workspace:*
         version: link:../../packages/features/memory
@@ -390,6 +393,9 @@ importers:
       '@leasegate/watch':
         specifier: workspace:*
         version: link:../../packages/features/watch
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
@@ -400,6 +406,9 @@ importers:
       '@leasegate/authority':
         specifier: workspace:*
         version: link:../../packages/engines/authority
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
       jose:
         specifier: 'catalog:'
         version: 6.3.1
@@ -494,6 +503,12 @@ importers:
       '@leasegate/machines':
         specifier: workspace:*
         version: link:../../packages/features/machines
+      '@leasegate/map':
+        specifier: workspace:*
+        version: link:../../packages/features/map
+      '@leasegate/memory':
+        specifier: workspace:*
+        version: link:../../packages/features/memory
       '@leasegate/notify':
         specifier: workspace:*
         version: link:../../packages/features/notify
@@ -836,6 +851,9 @@ importers:
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
 
   packages/contract:
     dependencies:
@@ -885,6 +903,9 @@ importers:
       '@leasegate/contract':
         specifier: workspace:*
         version: link:../../contract
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../policy
       canonicalize:
         specifier: 'catalog:'
         version: 5.1.0
@@ -1190,6 +1211,24 @@ importers:
       '@leasegate/secrets':
         specifier: workspace:*
         version: link:../../engines/secrets
+
+  packages/features/map:
+    dependencies:
+      '@leasegate/audit':
+        specifier: workspace:*
+        version: link:../../engines/audit
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
+      '@leasegate/db':
+        specifier: workspace:*
+        version: link:../../platform/db
+      '@leasegate/ledger':
+        specifier: workspace:*
+        version: link:../../ledger
+      '@leasegate/policy':
+        specifier: workspace:*
+        version: link:../../engines/policy
 
   packages/features/memory:
     dependencies:

@@ -31,12 +31,15 @@ function timed(bodies: readonly string[], seconds: number, work: (text: string) 
 function speed(against: 'baseline' | 'contract', kibibytes: number, seconds: number): Row {
   const traffic = startTraffic(1)
   const monitor = against === 'baseline' ? traffic.monitor : new Monitor('response', { schema, invariants: [] })
-  const bodies = Array.from({ length: 50 }, () =>
+  // They are replayed, and a small sample's chance skew, repeated without end, would be real drift.
+  const bodies = Array.from({ length: 500 }, () =>
     JSON.stringify(traffic.next(Math.round((kibibytes * 1024 - 260) / 45.5))),
   )
   const inspect = (text: string): void => {
     if (monitor.inspect(text).detection !== 'clean') throw new Error('A clean body was not found clean')
   }
+  // CPU time includes the compiler's threads, so they get to finish first.
+  for (let pass = 0; pass < 40 / kibibytes; pass++) bodies.forEach(inspect)
   const rounds = [0, 1, 2, 3, 4].map(
     () => [timed(bodies, seconds / 20, inspect), timed(bodies, seconds / 20, JSON.parse)] as const,
   )

@@ -62,6 +62,8 @@ test.concurrent.for([
       export: [org.adminKey, 'GET', '/v1/audit/export'],
       'public, on the ledger': [undefined, 'GET', `/v1/orgs/${org.id}/jwks.json`],
       'public, beside the ledger': [undefined, 'POST', '/v1/machine/enrolment', { secret: 'a'.repeat(43) }],
+      proxy: [agent.token, 'GET', '/proxy/none/orders'],
+      mcp: [agent.token, 'POST', '/mcp/none', { jsonrpc: '2.0', id: 1, method: 'tools/list' }],
       page: [undefined, 'GET', '/page'],
       ready: [undefined, 'GET', '/readyz'],
     }
@@ -75,7 +77,9 @@ test.concurrent.for([
     expect(await statuses()).toEqual(all(503))
     expect((await far.call(undefined, 'GET', '/healthz')).status).toBe(200)
     await link.mend()
-    await expect.poll(statuses, soon).toEqual(all(200))
+    await expect
+      .poll(statuses, soon)
+      .toEqual({ ...all(200), proxy: 404, mcp: expect.toSatisfy((status) => status < 500) })
     expect(await org.db.action.count()).toBe(2)
   },
 )

@@ -1,0 +1,76 @@
+import { routes } from '@leasegate/gate/routes'
+import * as fc from 'fast-check'
+import { afterAll, expect, test } from 'vitest'
+import { Catalogue } from '../authorization/cases.ts'
+import { restRoutes } from '../authorization/endpoints.ts'
+import { buildInput } from '../authorization/inputs.ts'
+import { createTenant, startProduct } from '../authorization/tenant.ts'
+import { anything, damaged, near, RUNS, SEED } from './generate.ts'
+
+const cases = import.meta.glob('../authorization/cases/*.ts', { eager: true, import: 'cases' })
+const catalogue = new Catalogue(Object.values(cases))
+const product = await startProduct()
+const reader = await createTenant(product, catalogue.seeds)
+afterAll(product.close)
+
+const asText = (value) => (typeof value === 'string' ? value : JSON.stringify(value)).toWellFormed()
+const isAddress = (value) => JSON.stringify(value ?? '').includes('://')
+
+/** A valid input with one thing changed, so that what is generated gets past the first check. */
+async function variations(schema, valid) {
+  const changes = ['$params', '$query', '$body'].flatMap((part) => {
+    const whole = schema.properties[part]
+    if (!whole) return []
+    const { properties = {} } = whole.$ref ? schema.$defs[whole.$ref.split('/').at(-1)] : whole
+    // A long poll would be taken for a hang.
+    const fields = Object.entries(properties).filter(([name]) => name !== 'wait')
+    return fields.map(([name, field]) => {
+      const given = valid[part]?.[name]
+      const extended =
+        typeof given === 'string' && !isAddress(given) ? [anything.map((more) => given + asText(more))] : []
+      return fc
+        .oneof({ weight: 3, arbitrary: near(field, schema) }, anything, ...extended)
+        .map((value) => ({ [part]: { ...valid[part], [name]: value } }))
+    })
+  })
+  const bytes = valid.$raw ?? JSON.stringify(valid.$body)
+  if (bytes && !isAddress(bytes)) changes.push(damaged(Buffer.from(bytes)).map(($raw) => ({ $raw })))
+  if (valid.$body) changes.push(fc.oneof(near(schema.properties.$body, schema), anything).map(($body) => ({ $body })))
+  changes.push(anything.map((value) => ({ $query: { ...valid.$query, unknown: value } })))
+  const chosen = await fc.sample(fc.oneof(...changes), { seed: SEED, numRuns: changes.length > 1 ? RUNS : 2 })
+  return chosen.map((change) => ({ ...valid, ...change }))
+}
+
+const fuzzed = restRoutes()
+  .map((endpoint, index) => [endpoint.name, endpoint, routes[index]])
+  .filter(([name]) => catalogue.find('elsewhere', name).length === 0)
+
+test.for(fuzzed)('%s answers generated input without a fault', async ([name, endpoint, { method, path }]) => {
+  const before = catalogue.find('before', name)
+  const tenant = endpoint.isRead && before.length === 0 ? reader : await createTenant(product, catalogue.seeds)
+  for (const prepare of before) await prepare(tenant)
+  const isOpen = endpoint.anyOf === 'anyone'
+  const valid = isOpen
+    ? { $params: { org: tenant.id }, $body: method === 'GET' ? undefined : {} }
+    : await buildInput(endpoint.schema, name, catalogue, tenant, (seed) => tenant.get(seed.name))
+  const callers = isOpen
+    ? [{ headers: {} }]
+    : (await endpoint.callers(tenant)).filter(({ expected }) => expected === 'allowed')
+
+  const faults = []
+  for (const [index, input] of (await variations(endpoint.schema, valid)).entries()) {
+    const { $params, $query = {}, $body, $raw } = input
+    const filled = path.replace(/:(\w+)/g, (_, param) => encodeURIComponent(asText($params[param] ?? '')))
+    const query = new URLSearchParams(Object.entries($query).map(([key, value]) => [key, asText(value)]))
+    const { headers } = callers[index % callers.length]
+    const response = await fetch(`${product.gate.url}${filled}?${query}`, {
+      method,
+      headers,
+      body: $raw ?? JSON.stringify($body),
+    })
+    const text = await response.text()
+    if (response.status >= 500 && response.status !== 502)
+      faults.push(`${JSON.stringify(input).slice(0, 400)} → ${text}`)
+  }
+  expect(faults.slice(0, 3)).toEqual([])
+})

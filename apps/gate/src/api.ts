@@ -16,7 +16,9 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
   const { ledger, database, stalls } = services
   const intakes = { urgent: new Intake(), ordinary: new Intake() }
   const open = new Set<AbortController>()
+  let isClosing = false
   api.addHook('preClose', async () => {
+    isClosing = true
     for (const controller of open) controller.abort()
   })
 
@@ -27,7 +29,8 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
       open.delete(controller)
       controller.abort()
     }
-    if (reply.raw.closed) end()
+    // A caller whose poll was just cut short polls again on the same connection, and would hold the shutdown up.
+    if (reply.raw.closed || isClosing) end()
     else reply.raw.once('close', end)
     return { services, request, reply, signal: controller.signal }
   }

@@ -19,7 +19,9 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, service
   })
   const proto = new URL(config.PUBLIC_URL).protocol.slice(0, -1)
   const streams = new Set<{ destroy(): void }>()
+  let isClosing = false
   app.addHook('preClose', async () => {
+    isClosing = true
     for (const response of streams) response.destroy()
   })
   app.removeAllContentTypeParsers()
@@ -30,6 +32,7 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, service
   })
   app.all('/*', async (request, reply) => {
     if (request.headers.accept === 'text/event-stream') {
+      if (isClosing) return reply.hijack().raw.destroy()
       streams.add(reply.raw.once('close', () => streams.delete(reply.raw)))
     }
     const { promise: answered, resolve, reject } = Promise.withResolvers<Readable | undefined>()

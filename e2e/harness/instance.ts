@@ -34,6 +34,8 @@ export interface CliResult {
 /** How `leasegate` is run: by default this checkout's, already built. */
 export interface Program extends Pick<SpawnOptions, 'uid' | 'gid'> {
   readonly command: readonly [string, ...string[]]
+  /** Starts the servers, in place of `command`. */
+  readonly up?: readonly [string, ...string[]]
   readonly env: Env
 }
 
@@ -48,6 +50,12 @@ export const cleanEnvironment = (): Env =>
 const checkout = (): Program => ({
   command: [process.execPath, join(packageRoot, 'apps/cli/bin/leasegate.cjs')],
   env: { ...cleanEnvironment(), LEASEGATE_NO_BUILD: '1' },
+})
+
+/** Two gates, web servers and workers behind nginx, on Postgres and Redis. */
+export const cluster = (): Program => ({
+  ...checkout(),
+  up: [process.execPath, join(packageRoot, 'bench/src/cluster/launcher.ts')],
 })
 
 /** The whole product, started by its launcher. All state is in `folder`, so any process can take it over. */
@@ -140,8 +148,8 @@ export class Instance {
   }
 
   #spawn(args: string[], options: SpawnOptions) {
-    const { command, env, uid, gid } = this.#program
-    const [program, ...leading] = command
+    const { command, up = command, env, uid, gid } = this.#program
+    const [program, ...leading] = args[0] === 'up' ? up : command
     return spawn(program, [...leading, ...args], {
       ...options,
       uid,

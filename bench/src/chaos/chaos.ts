@@ -19,6 +19,11 @@ export interface ChaosReport {
   readonly broken: Record<string, string[]>
 }
 
+interface ChaosOptions {
+  readonly cluster?: boolean
+  onKill?(count: number): void
+}
+
 /** The server and each of its backends, so that none gets to finish a commit. */
 async function crash(postgres: Cluster): Promise<void> {
   const pid = postgres.child?.process.pid
@@ -35,9 +40,10 @@ async function crash(postgres: Cluster): Promise<void> {
 }
 
 /** Kills gates, the worker and Postgres with SIGKILL while agents work, then checks what must still hold. */
-export async function chaos(kills: number, seed: number, onKill?: (count: number) => void): Promise<ChaosReport> {
+export async function chaos(kills: number, seed: number, { cluster, onKill }: ChaosOptions = {}): Promise<ChaosReport> {
   await using stack = await startStack({
     gates: 2,
+    cluster,
     env: { LEASEGATE_LOG_LEVEL: 'silent', LEASEGATE_CHECKPOINT_SECONDS: '2' },
   })
   await using backend = await startBackend()
@@ -45,14 +51,15 @@ export async function chaos(kills: number, seed: number, onKill?: (count: number
   await org.setPolicy(POLICY)
   const witness = new Witness()
   const scene: Scene = { stack, org, agentKey: await org.addAgent('payer'), backend, witness, below: seeded(seed) }
-  const { postgres, worker, gates } = stack
+  const { postgres, worker, gates, fleet } = stack
   const victims = [
     { name: 'postgres', kill: () => crash(postgres), start: () => postgres.start() },
-    ...[...gates, worker].map((server) => ({
-      name: server === worker ? 'worker' : 'gate',
+    ...(fleet?.servers ?? [...gates, worker]).map((server) => ({
+      name: server.app,
       kill: () => server.kill(),
       start: () => server.start(),
     })),
+    ...(fleet ? [{ name: 'redis flushed', kill: fleet.flushRedis, start: async () => {} }] : []),
   ]
 
   let isRunning = true

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Answer, type CreatedTask, Problem } from '@leasegate/contract'
+import { callApi } from '@leasegate/gate/testing'
 import type { TestOrg } from '@leasegate/ledger/testing'
 import type { Stack } from '../stack.ts'
 import type { Backend } from './backend.ts'
@@ -42,10 +43,11 @@ export async function post<Body>(
   path: string,
   body: object,
 ): Promise<Body> {
+  // nginx keeps an organization to one gate, so some calls go straight to a gate, and both decide at once.
+  const entrances = stack.fleet ? [stack.fleet, stack.fleet, ...stack.gates] : stack.gates
   for (; ; witness.retries++) {
-    const response = await stack.gates[below(stack.gates.length)]
-      ?.call(token, 'POST', `/v1${path}`, body)
-      .catch(() => undefined)
+    const { url } = entrances[below(entrances.length)] as { url: string }
+    const response = await callApi(url, token, 'POST', `/v1${path}`, body).catch(() => undefined)
     if (response && response.status < 300) return response.body
     if (response && !response.body.retryable) throw new Error(`POST ${path}: ${JSON.stringify(response.body)}`)
     await sleep(RETRY_MS)

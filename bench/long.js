@@ -1,0 +1,42 @@
+// `npm run test:long -- [browser] [chaos] [soak] [--specs FILTER] [--kills 100] [--seconds 600]`, all on the cluster.
+import { spawnSync } from 'node:child_process'
+import { parseArgs } from 'node:util'
+import { report } from '../apps/cli/bootstrap/output.js'
+import { packageRoot as cwd } from '../apps/cli/bootstrap/workspace.js'
+import { setUp } from '../infra/test-setup.js'
+
+try {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      specs: { type: 'string', multiple: true, default: [] },
+      kills: { type: 'string', default: '100' },
+      seconds: { type: 'string', default: '600' },
+    },
+  })
+  const parts = {
+    browser: ['pnpm', 'e2e', ...values.specs],
+    chaos: ['node', 'bench/src/chaos/main.ts', '--cluster', '--kills', values.kills],
+    soak: ['node', 'bench/src/cluster/soak.ts', '--seconds', values.seconds],
+  }
+  const names = positionals.length > 0 ? positionals : Object.keys(parts)
+  const unknown = names.find((name) => !Object.hasOwn(parts, name))
+  if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${Object.keys(parts).join(', ')}.`)
+  for (const name of ['kills', 'seconds'])
+    if (!/^[1-9]\d*$/.test(values[name])) throw new Error(`--${name} must be a whole number of at least 1.`)
+
+  const { env, missing } = await setUp(new Set(['Postgres', 'Chromium']))
+  if (missing.size > 0) throw new Error(`Not available: ${[...missing].join(', ')}.`)
+  const failed = names.filter((name) => {
+    console.log(`\n== ${name}`)
+    const [program, ...args] = parts[name]
+    const { status, signal } = spawnSync(program, args, { cwd, env: { ...env, E2E_CLUSTER: '1' }, stdio: 'inherit' })
+    if (signal === 'SIGINT') process.exit(130)
+    return status !== 0
+  })
+  console.log(failed.length > 0 ? `\nFailed: ${failed.join(', ')}` : `\nPassed: ${names.join(', ')}`)
+  process.exitCode = failed.length > 0 ? 1 : 0
+} catch (error) {
+  report(error)
+  process.exitCode = 1
+}

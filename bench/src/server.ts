@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { callApi, type RunningGate } from '@leasegate/gate/testing'
+import type { Child } from '../../apps/cli/src/launcher/child.ts'
+import { startServer, startWeb } from '../../apps/cli/src/launcher/parts.ts'
+import { untilAnswers } from './programs.ts'
+
+export const installation = { root: join(import.meta.dirname, '../..'), node: process.execPath }
+
+type App = 'gate' | 'worker' | 'web'
+
+const READY_PATH = { gate: '/healthz', web: '/icon.svg', worker: undefined }
+
+/** A built gate, web server or worker, run as the launcher runs it. */
+export class Server {
+  readonly url: string
+  child: Child | undefined
+  readonly app: App
+  readonly port: number
+  readonly #env: NodeJS.ProcessEnv
+
+  constructor(app: App, port: number, env: NodeJS.ProcessEnv) {
+    this.url = `http://127.0.0.1:${port}`
+    this.app = app
+    this.port = port
+    this.#env = { ...env, PORT: `${port}` }
+  }
+
+  async start(): Promise<void> {
+    const { app, port, url } = this
+    this.child = app === 'web' ? startWeb(installation, port, this.#env) : startServer(installation, app, this.#env)
+    if (READY_PATH[app]) await untilAnswers(this.child, url + READY_PATH[app])
+  }
+
+  async kill(): Promise<void> {
+    await this.child?.stop('SIGKILL')
+  }
+
+  readonly call: RunningGate['call'] = (...request) => callApi(this.url, ...request)
+
+  /** Resident memory in MB: now, or at its highest so far. */
+  memory(measure: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
+    const status = readFileSync(`/proc/${this.child?.process.pid}/status`, 'utf8')
+    return (Number(new RegExp(`${measure}:\\s+(\\d+)`).exec(status)?.[1]) * 1024) / 1e6
+  }
+}

@@ -4,6 +4,7 @@ import { migrate } from '@leasegate/db/migrate'
 import * as people from '@leasegate/identity'
 import { Command, InvalidArgumentError } from 'commander'
 import { z } from 'zod'
+import { addOperateCommands } from './operate.ts'
 
 const parser =
   <T>(schema: z.ZodType<T>) =>
@@ -113,6 +114,8 @@ command('lift-sso', 'stop requiring single sign-on, for an organization whose pr
       () => `Members of ${slug} can sign in without its provider.`,
     ),
   )
+
+addOperateCommands(command)
 
 await program.parseAsync().catch((error: NodeJS.ErrnoException) => {
   // A refused connection has a code and no message.

@@ -12,7 +12,7 @@ import { prepare } from './workspace.js'
 export async function main(command, isHookEvent) {
   try {
     const root = await prepare('cli')
-    const isLauncher = command === 'up' || command === 'admin'
+    const isLauncher = ['up', 'admin', 'backup', 'restore', 'doctor'].includes(command ?? '')
     const bundle = isHookEvent ? 'hook/dist/hook.cjs' : `cli/dist/${isLauncher ? 'launcher' : 'commands/main'}.js`
     await import(pathToFileURL(join(root, 'apps', bundle)).href)
   } catch (error) {

@@ -8,9 +8,12 @@ interface Entry {
 }
 
 export const commands: readonly Entry[] = [
-  // The launcher's bundle runs these two; they are here for the help text.
+  // The launcher's bundle runs these; they are here for the help text.
   { name: 'up', summary: 'Start Leasegate on this machine' },
   { name: 'admin', summary: 'Create organizations and sign-in links, on the server' },
+  { name: 'backup', summary: 'Save the database and its secret, on the server' },
+  { name: 'restore', summary: 'Load a backup into a new installation' },
+  { name: 'doctor', summary: 'Check the installation, on the server' },
 
   { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
   { name: 'hook', summary: 'Guard coding agents on this machine', load: () => import('./commands/hook.ts') },

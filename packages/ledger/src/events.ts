@@ -22,3 +22,11 @@ export async function readEvents(db: OrgDb, { after, seqs, types, limit = 1000 }
       ({ seq: Number(seq), time, type, body: body ? JSON.parse(body) : undefined }) as LedgerEvent,
   )
 }
+
+/** The body of the newest event of a type that is neither an action's nor a task's. The patterns select an index. */
+export async function latestEvent<Body>(db: OrgDb, type: string): Promise<Body | undefined> {
+  const [event] = await db.$queryRaw<{ body: string | null }[]>`
+    SELECT body FROM events WHERE type = ${type} AND type NOT LIKE 'action.%' AND type NOT LIKE 'task.%'
+    ORDER BY seq DESC LIMIT 1`
+  return event?.body ? JSON.parse(event.body) : undefined
+}

@@ -4,9 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { tryLock } from '../../bootstrap/lock.js'
 import { isRunning } from '../../bootstrap/processes.js'
 import { bundlePath, install, prepareDatabase, startDatabase } from './parts.ts'
-import { loadSecret } from './secret.ts'
+import { adoptBackupSecret, loadSecret } from './secret.ts'
 import * as home from './settings.ts'
 import { endOrphans, Supervisor } from './supervisor.ts'
+
+const REWINDS = ['restore', 'recovered']
+/** A backup that is taken before an upgrade must not begin by migrating. */
+const TAKES_DATABASE_AS_IT_IS = ['backup', 'restore', 'doctor']
 
 /** Runs an admin command with the server's settings, and returns its exit code. */
 export async function admin(args: string[]): Promise<number> {
@@ -14,10 +18,12 @@ export async function admin(args: string[]): Promise<number> {
     return runAdmin(await install(), args, process.env)
   const given = home.givenSettings()
   home.createHome()
+  if (args[0] === 'restore') adoptBackupSecret(args.slice(1).find((arg) => !arg.startsWith('-')) ?? '')
   for (;;) {
     const last = home.readLastStart()
     const isSameDatabase = !given.DATABASE_URL || given.DATABASE_URL === last?.databaseUrl
     if (last && isRunning(last.launcher)) {
+      if (isSameDatabase && REWINDS.includes(args[0] ?? '')) throw new Error('Stop Leasegate first.')
       const settings = isSameDatabase ? { ...last.settings, DATABASE_URL: last.databaseUrl } : given
       return runAdmin(last.installation, args, environment(last.installation, settings))
     }
@@ -37,7 +43,7 @@ async function whileStopped(args: string[], settings: home.Settings): Promise<nu
   try {
     const env = environment(installation, settings)
     env.DATABASE_URL ??= await startDatabase(supervisor)
-    await prepareDatabase(installation, env)
+    if (!TAKES_DATABASE_AS_IT_IS.includes(args[0] ?? '')) await prepareDatabase(installation, env)
     return await runAdmin(installation, args, env)
   } finally {
     await supervisor.stop()

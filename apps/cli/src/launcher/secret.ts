@@ -1,4 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { inHome, readPrivate, writePrivate } from './settings.ts'
 
 /** A setting may list several secrets, the current one first. */
@@ -23,6 +25,14 @@ export function loadSecret(): string {
   const generated = randomBytes(32).toString('base64url')
   writePrivate('secret', `${generated}\n`)
   return generated
+}
+
+/** A home that has no secret yet takes the backup's. One that has is never overwritten. */
+export function adoptBackupSecret(folder: string): void {
+  if (process.env.LEASEGATE_SECRET || readPrivate('secret') || readPrivate('secret.id')) return
+  const file = join(folder, 'secret')
+  if (!existsSync(file)) throw new Error(`There is no ${file}. Name a backup's folder, or set LEASEGATE_SECRET to its secret.`)
+  writePrivate('secret', readFileSync(file, 'utf8'))
 }
 
 /** Called once the servers have accepted it. */

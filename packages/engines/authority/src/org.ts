@@ -2,7 +2,7 @@ import { defaultSettings, type Jwks, Problem, type Settings } from '@leasegate/c
 import { actorOf, type Caller } from './callers.ts'
 import { activeVersion, signerOf } from './policies.ts'
 import { iso } from './time.ts'
-import { loggable } from './transitions.ts'
+import { close, loggable } from './transitions.ts'
 import type { World } from './world.ts'
 
 export interface OrgView {
@@ -33,6 +33,14 @@ export function pauseOrg(world: World, caller: Caller, reason?: string): OrgView
     world.record('org.paused', { reason: reason && loggable(reason), by: actorOf(caller) })
   }
   return getOrg(world)
+}
+
+/** An approval in older data may have been spent or rejected since, so none stays open. */
+export function pauseAfterRestore(world: World, caller: Caller, reason: string): void {
+  const refusal = { code: 'PAUSED', message: 'Leasegate was restored from a backup. Ask again.' } as const
+  world.each(world.find('openActions'), ({ id }) => close(world, id, 'cancelled', refusal))
+  world.edit('org', 'org').pausedAt = world.now
+  world.record('org.paused', { reason, by: actorOf(caller) })
 }
 
 export function resumeOrg(world: World, caller: Caller): OrgView {

@@ -20,8 +20,11 @@ async function createAppRole(client: pg.Client): Promise<void> {
   END $$`)
 }
 
-/** Applies the migrations that have not run, one transaction each, and returns their names. Safe to run at once. */
-export async function migrate(connectionString: string, folder: string = sourceMigrations()): Promise<string[]> {
+/**
+ * Applies the migrations that have not run, one transaction each, and returns their names. Safe to run at once.
+ * A restore passes `only`, to get the schema that its backup had.
+ */
+export async function migrate(connectionString: string, folder: string = sourceMigrations(), only?: readonly string[]): Promise<string[]> {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 })
   await client.connect()
   try {
@@ -36,11 +39,11 @@ export async function migrate(connectionString: string, folder: string = sourceM
     const { rows } = await client.query('SELECT migration_name, checksum FROM _prisma_migrations')
     const done = new Map<string, string>(rows.map((row) => [row.migration_name, row.checksum]))
     const names = (await readdir(folder)).filter((name) => /^\d/.test(name)).sort()
-    const newer = done.keys().find((name) => !names.includes(name))
+    const newer = [...done.keys(), ...(only ?? [])].find((name) => !names.includes(name))
     if (newer) throw new Error(`The database was migrated by a newer Leasegate (${newer}). Upgrade this one.`)
 
     const applied: string[] = []
-    for (const name of names) {
+    for (const name of only ?? names) {
       const sql = await readFile(join(folder, name, 'migration.sql'), 'utf8')
       const checksum = hash('sha256', sql)
       if (done.get(name) === checksum) continue

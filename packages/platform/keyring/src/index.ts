@@ -43,6 +43,11 @@ export class Keyring {
     this.#keys = new Map(keys.map((key) => [key.id, key]))
   }
 
+  /** The keys' ids, the current one first. A sealed value begins with that of its key. */
+  get ids(): string[] {
+    return [...this.#keys.keys()]
+  }
+
   /** Encrypts. `context` names the row that will hold the result, so that it opens nowhere else. */
   seal(plaintext: string, context: string): string {
     const iv = randomBytes(IV_BYTES)

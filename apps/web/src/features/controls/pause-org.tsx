@@ -6,7 +6,7 @@ import { useOrgStatus } from '@/features/shell/live.tsx'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, ConfirmDialog, Time, toast } from '@/ui'
+import { Button, ConfirmDialog, Time, toast, Untrusted } from '@/ui'
 import { ReasonField, reasonIn } from './reason.tsx'
 
 export function PauseOrgButton() {
@@ -29,7 +29,7 @@ export function PauseOrgButton() {
 
 export function PausedBanner() {
   const resume = useMutation(useTRPC().controls.resume.mutationOptions({ ...useRefresh(), onError: toast.error }))
-  const pausedAt = useOrgStatus().data?.pausedAt
+  const { pausedAt, pauseReason } = useOrgStatus().data ?? {}
   const { can } = useViewer()
   if (!pausedAt) return null
   return (
@@ -43,6 +43,7 @@ export function PausedBanner() {
           This organization was paused <Time value={pausedAt} />.
         </strong>{' '}
         Every action is denied until an owner resumes it.
+        {pauseReason && <span className="block"><Untrusted text={pauseReason} multiline /></span>}
       </p>
       {can('own') && (
         <Button size="sm" icon={<Play />} loading={resume.isPending} onClick={() => resume.mutate()}>

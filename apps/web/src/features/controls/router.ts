@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { Fuse, Reason, Settings } from '@leasegate/contract'
-import { changeSettings, getOrg, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
+import { changeSettings, getOrg, latestEvent, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
 import { z } from 'zod'
 import { procedure, router } from '../../server/trpc.ts'
 import { command } from './command.ts'
@@ -23,7 +23,8 @@ export const controlsRouter = router({
       db.head.findFirstOrThrow({ select: { unknowns: true } }),
       db.action.count({ where: { state: 'pending' } }),
     ])
-    return { ...state, pending, unknown: head.unknowns }
+    const pauseReason = state.pausedAt ? (await latestEvent<{ reason?: string }>(db, 'org.paused'))?.reason : undefined
+    return { ...state, pauseReason, pending, unknown: head.unknowns }
   }),
 
   limits: command('read').query(({ ctx }) =>
@@ -41,6 +42,12 @@ export const controlsRouter = router({
   changeSafeguards: command('administer')
     .input(z.object({ fuse: Fuse, maxOpenApprovals: Settings.shape.maxOpenApprovals }))
     .mutation(({ ctx, input }) => ctx.run((world, caller) => changeSettings(world, caller, input))),
+
+  changeRetention: command('own')
+    .input(z.object({ retentionDays: Settings.shape.retentionDays.unwrap() }))
+    .mutation(({ ctx, input }) => ctx.run((world, caller) => changeSettings(world, caller, input))),
+
+  retention: command('read').query(({ ctx }) => ctx.run((world) => ({ days: getOrg(world).settings.retentionDays ?? null }))),
 
   pause: command('own')
     .input(Reason)

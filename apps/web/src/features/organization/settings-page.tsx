@@ -6,6 +6,7 @@ import { useRouter } from 'next/navigation'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useViewer } from '@/trpc/viewer.tsx'
 import { Button, buttonClass, Card, Code, ConfirmDialog, Facts, Field, Input, PageHeader } from '@/ui'
+import { RetentionCard } from './retention-card.tsx'
 import { SsoCard } from './sso-card.tsx'
 
 export function SettingsPage() {
@@ -16,6 +17,7 @@ export function SettingsPage() {
       <div className="flex flex-col gap-4">
         <General />
         {can('own') && <SsoCard />}
+        <RetentionCard />
         {can('own') && <Export />}
         <Leave />
         {can('own') && <Delete />}

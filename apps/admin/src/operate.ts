@@ -1,0 +1,56 @@
+import { readConfig } from '@leasegate/config'
+import { migrate } from '@leasegate/db/migrate'
+import * as operate from '@leasegate/operate'
+import type { Command } from 'commander'
+
+const HELD = 'Everyone is signed out, and each organization is paused until an owner has reviewed and resumed it.'
+
+const print = (options: { json?: boolean }, result: unknown, ...inWords: string[]): void =>
+  console.log(options.json ? JSON.stringify(result) : inWords.join('\n'))
+
+/** The commands that act on the whole installation. */
+export function addOperateCommands(command: (name: string, description: string) => Command): void {
+  command('backup', 'save the database and the secret to a new folder, running or not')
+    .argument('<folder>')
+    .option('--no-secret', 'leave the secret out, when you keep it elsewhere')
+    .action(async (folder: string, options) => {
+      const saved = await operate.backUp(readConfig(), folder, options)
+      const secret = options.secret
+        ? 'Its file "secret" opens every stored credential: guard it, or keep it apart.'
+        : 'A restore will need the present LEASEGATE_SECRET.'
+      print(options, saved, `Saved ${saved.rows} rows to ${folder}.`, secret)
+    })
+
+  command('restore', 'load a backup into an empty database, and pause every organization for review')
+    .argument('<folder>')
+    .action(async (folder: string, options) => {
+      const restored = await operate.restore(readConfig(), folder)
+      print(options, restored, `Restored ${restored.rows} rows as of ${restored.takenAt}.`, HELD)
+    })
+
+  command('recovered', 'after a point-in-time recovery: pause every organization for review').action(async (options) => {
+    const config = readConfig()
+    await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
+    print(options, { organizations: await operate.holdForReview(config) }, HELD)
+  })
+
+  command('doctor', 'check the database, the secret and the settings').action(async (options) => {
+    const findings = await operate.diagnose(readConfig())
+    print(options, findings, ...findings.map(({ status, check, detail }) => status.padEnd(6) + check.padEnd(12) + detail))
+    if (findings.some(({ status }) => status === 'fail')) process.exitCode = 1
+  })
+
+  command('reseal', 'encrypt all stored values with the first secret in LEASEGATE_SECRET').action(async (options) => {
+    const report = await operate.reseal(readConfig())
+    const next = report.remaining
+      ? `${report.remaining} still need an older secret. Keep it, and run this again.`
+      : 'No stored value needs an older secret.'
+    print(options, report, `Sealed ${report.resealed} values again.`, ...report.unreadable.map((place) => `Cannot open ${place}.`), next)
+    if (report.remaining) process.exitCode = 1
+  })
+
+  command('rotate-signing-keys', 'give every organization a new signing key').action(async (options) => {
+    const organizations = await operate.rotateSigningKeys(readConfig())
+    print(options, { organizations }, `Rotated ${organizations} keys. The earlier public keys stay published.`)
+  })
+}

@@ -1,0 +1,36 @@
+'use client'
+
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { useTRPC } from '@/trpc/client.tsx'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import { Button, Card, ConfirmDialog, Field, Input } from '@/ui'
+
+export function RetentionCard() {
+  const { controls } = useTRPC()
+  const { data } = useQuery(controls.retention.queryOptions())
+  const change = useMutation(controls.changeRetention.mutationOptions(useRefresh()))
+  const { can } = useViewer()
+  if (!data) return null
+  const changeButton = (
+    <ConfirmDialog
+      danger
+      title="Change retention"
+      description="Within an hour, the arguments and results of older actions are erased for good. Open approvals, live leases and unknown outcomes are kept, and the audit log still verifies."
+      trigger={<Button>Change retention</Button>}
+      confirmLabel="Save"
+      onConfirm={(form) => change.mutateAsync({ retentionDays: form.get('days') ? Number(form.get('days')) : null })}
+    >
+      <Field label="Days" hint="At least 7. Leave it empty to keep everything.">
+        <Input name="days" type="number" min={7} max={36_500} defaultValue={data.days ?? ''} />
+      </Field>
+    </ConfirmDialog>
+  )
+  return (
+    <Card
+      title="Retention"
+      description={data.days ? `An action's details are erased ${data.days} days after it ends.` : 'Everything is kept.'}
+      actions={can('own') && changeButton}
+    />
+  )
+}

@@ -1,0 +1,61 @@
+import { Keyring } from '@leasegate/keyring'
+import { rotateSigningKey } from '@leasegate/ledger'
+import type { Installation } from './backup.ts'
+import { connected, enter, orgIds, pages, type Row } from './catalogue.ts'
+import { inEveryOrg, operator } from './recovery.ts'
+import { contexts, countSealed, sealedColumns } from './sealed.ts'
+
+export interface ResealReport {
+  resealed: number
+  /** Values that still need another secret than the first. The others may be dropped only when this is 0. */
+  remaining: number
+  /** Where values could not be opened. They are left as they were. */
+  unreadable: string[]
+}
+
+/** Encrypts every stored value again with the first secret, while the servers run. It is safe to repeat. */
+export function reseal({ DATABASE_URL: url, LEASEGATE_SECRET }: Installation): Promise<ResealReport> {
+  const keyring = new Keyring(LEASEGATE_SECRET)
+  const [current] = keyring.ids
+  const unreadable = new Set<string>()
+  let resealed = 0
+
+  function sealAgain(row: Row, table: string, column: string): string | undefined {
+    try {
+      const context = (contexts[`${table}.${column}`] as (row: Row) => string)(row)
+      return keyring.seal(keyring.open(row[column] as string, context), context)
+    } catch {
+      unreadable.add(`${table}.${column} of ${row.org_id}`)
+      return undefined
+    }
+  }
+
+  // Each write commits by itself on a second connection, so that no server waits for a lock.
+  return connected(url, (reader) =>
+    connected(url, async (writer) => {
+      const columns = await sealedColumns(reader)
+      for (const org of await orgIds(reader)) {
+        await Promise.all([enter(reader, org), enter(writer, org)])
+        await reader.query('BEGIN READ ONLY')
+        for (const { table, column } of columns) {
+          const stale = `SELECT ctid, * FROM "${table}" WHERE split_part("${column}", '.', 1) NOT IN ('', '${current}')`
+          // A row that has changed since it was read no longer matches, and keeps its newer value.
+          const update = `UPDATE "${table}" SET "${column}" = $1 WHERE ctid = $2 AND "${column}" = $3`
+          for await (const page of pages(reader, stale)) {
+            for (const row of page) {
+              const sealed = sealAgain(row, table, column)
+              if (sealed) resealed += (await writer.query(update, [sealed, row.ctid, row[column]])).rowCount ?? 0
+            }
+          }
+          await reader.query('COMMIT AND CHAIN')
+        }
+        await reader.query('COMMIT')
+      }
+      const remaining = [...(await countSealed(reader))].reduce((sum, [id, n]) => (id === current ? sum : sum + n), 0)
+      return { resealed, remaining, unreadable: [...unreadable] }
+    }),
+  )
+}
+
+export const rotateSigningKeys = (config: Installation): Promise<number> =>
+  inEveryOrg(config, (world) => rotateSigningKey(world, operator))

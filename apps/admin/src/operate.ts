@@ -28,15 +28,21 @@ export function addOperateCommands(command: (name: string, description: string) 
       print(options, restored, `Restored ${restored.rows} rows as of ${restored.takenAt}.`, HELD)
     })
 
-  command('recovered', 'after a point-in-time recovery: pause every organization for review').action(async (options) => {
-    const config = readConfig()
-    await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
-    print(options, { organizations: await operate.holdForReview(config) }, HELD)
-  })
+  command('recovered', 'after a point-in-time recovery: pause every organization for review').action(
+    async (options) => {
+      const config = readConfig()
+      await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
+      print(options, { organizations: await operate.holdForReview(config) }, HELD)
+    },
+  )
 
   command('doctor', 'check the database, the secret and the settings').action(async (options) => {
     const findings = await operate.diagnose(readConfig())
-    print(options, findings, ...findings.map(({ status, check, detail }) => status.padEnd(6) + check.padEnd(12) + detail))
+    print(
+      options,
+      findings,
+      ...findings.map(({ status, check, detail }) => status.padEnd(6) + check.padEnd(12) + detail),
+    )
     if (findings.some(({ status }) => status === 'fail')) process.exitCode = 1
   })
 
@@ -45,7 +51,13 @@ export function addOperateCommands(command: (name: string, description: string) 
     const next = report.remaining
       ? `${report.remaining} still need an older secret. Keep it, and run this again.`
       : 'No stored value needs an older secret.'
-    print(options, report, `Sealed ${report.resealed} values again.`, ...report.unreadable.map((place) => `Cannot open ${place}.`), next)
+    print(
+      options,
+      report,
+      `Sealed ${report.resealed} values again.`,
+      ...report.unreadable.map((place) => `Cannot open ${place}.`),
+      next,
+    )
     if (report.remaining) process.exitCode = 1
   })
 

@@ -1,10 +1,12 @@
+import { randomBytes } from 'node:crypto'
 import { Problem } from '@leasegate/contract'
-import Fastify, { type FastifyInstance, LogController } from 'fastify'
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify'
 import { serveRoutes } from './api.ts'
 import { serveHttpGateways } from './gateways/http.ts'
 import { serveMcp } from './gateways/mcp.ts'
 import { serveOAuth } from './gateways/oauth.ts'
 import { Intake } from './intake.ts'
+import { observe } from './observe.ts'
 import { openApiDocument } from './openapi.ts'
 import { sendProblem } from './problems.ts'
 import { echoRequestId } from './routes/authzen.ts'
@@ -14,9 +16,12 @@ import type { Services } from './services.ts'
 import { forwardToWeb, pingWeb } from './web.ts'
 
 export function createApp(services: Services): FastifyInstance {
-  const { LEASEGATE_LOG_LEVEL, LEASEGATE_TRUSTED_PROXIES, PUBLIC_URL, WEB_URL } = services.config
+  const { LEASEGATE_TRUSTED_PROXIES, PUBLIC_URL, WEB_URL } = services.config
+  const gateId = randomBytes(4).toString('hex')
+  let requests = 0
   const app = Fastify({
-    logger: { level: LEASEGATE_LOG_LEVEL },
+    loggerInstance: services.telemetry.log as FastifyBaseLogger,
+    genReqId: () => `${gateId}-${++requests}`,
     // The ledger is the record of requests. A line or a logger for each would cost as much as a decision.
     logController: new LogController({ disableRequestLogging: true }),
     childLoggerFactory: (logger) => logger,
@@ -28,6 +33,7 @@ export function createApp(services: Services): FastifyInstance {
     frameworkErrors: sendProblem,
   })
   app.setErrorHandler(sendProblem)
+  observe(app, services.telemetry)
   // A connection that is busy when the gate begins to close would otherwise be kept alive after its answer.
   app.addHook('preClose', async () => {
     const timer = setInterval(() => app.server.closeIdleConnections(), 50).unref()

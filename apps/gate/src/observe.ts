@@ -14,7 +14,12 @@ function countGroups(app: FastifyInstance, registry: Registry): void {
     buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
     registers,
   })
-  const commands = new Counter({ name: 'leasegate_commands_total', help: 'Commands, by their answer', labelNames: ['result'], registers })
+  const commands = new Counter({
+    name: 'leasegate_commands_total',
+    help: 'Commands, by their answer',
+    labelNames: ['result'],
+    registers,
+  })
   for (const result of [...DECISIONS, 'unavailable']) commands.inc({ result }, 0)
 
   const onGroup = (message: unknown): void => {
@@ -38,10 +43,17 @@ function resultOf(outcome: GroupReport['outcomes'][number]): string {
 }
 
 function countProblems(app: FastifyInstance, registry: Registry): void {
-  const problems = new Counter({ name: 'leasegate_problems_total', help: 'Failed requests, by code', labelNames: ['code'], registers: [registry] })
+  const problems = new Counter({
+    name: 'leasegate_problems_total',
+    help: 'Failed requests, by code',
+    labelNames: ['code'],
+    registers: [registry],
+  })
   for (const code of ['INTERNAL', 'UNAVAILABLE', 'RATE_LIMITED']) problems.inc({ code }, 0)
   app.addHook('onError', async (_request, _reply, error) => {
-    problems.inc({ code: error instanceof Problem ? error.code : (error.statusCode ?? 500) < 500 ? 'REQUEST_INVALID' : 'INTERNAL' })
+    problems.inc({
+      code: error instanceof Problem ? error.code : (error.statusCode ?? 500) < 500 ? 'REQUEST_INVALID' : 'INTERNAL',
+    })
   })
 }
 
@@ -59,7 +71,12 @@ export function observe(app: FastifyInstance, { registry, trace }: Telemetry): v
       failed: statusCode >= 500,
       parent: headers.traceparent,
       // The route's pattern, never its address, which may hold a token.
-      attributes: { 'http.request.method': method, 'http.route': url, 'http.response.status_code': statusCode, 'leasegate.request_id': id },
+      attributes: {
+        'http.request.method': method,
+        'http.route': url,
+        'http.response.status_code': statusCode,
+        'leasegate.request_id': id,
+      },
     }),
   )
 }

@@ -30,5 +30,6 @@ export function sendProblem(error: unknown, request: FastifyRequest, reply: Fast
   }
   if (problem.status === 401 && !reply.hasHeader('www-authenticate')) reply.header('www-authenticate', 'Bearer')
   if (problem.extensions.retryAfter) reply.header('retry-after', problem.extensions.retryAfter)
+  if (!reply.hasHeader('x-request-id')) reply.header('x-request-id', request.id)
   reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem))
 }

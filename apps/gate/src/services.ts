@@ -5,6 +5,7 @@ import { Gateway } from '@leasegate/gateway'
 import { Keyring } from '@leasegate/keyring'
 import { Ledger } from '@leasegate/ledger'
 import { createOutbound, type Outbound } from '@leasegate/outbound'
+import { openTelemetry, type Telemetry } from '@leasegate/telemetry'
 import { StallWatch } from './stalls.ts'
 
 /** What one gate holds for all its requests. */
@@ -17,6 +18,7 @@ export interface Services {
   readonly gateway: Gateway
   readonly drift: Drift
   readonly stalls: StallWatch
+  readonly telemetry: Telemetry
   close(): Promise<void>
 }
 
@@ -27,7 +29,9 @@ export function openServices(config: Config, clock?: () => number): Services {
   const drift = new Drift(database, ledger)
   const outbound = createOutbound({ allowPrivate: config.LEASEGATE_ALLOW_PRIVATE })
   const stalls = new StallWatch(ledger)
+  const telemetry = openTelemetry('gate', config)
   return {
+    telemetry,
     config,
     drift,
     database,
@@ -41,6 +45,7 @@ export function openServices(config: Config, clock?: () => number): Services {
       await outbound.close()
       await drift.recorder.flush()
       await ledger.close()
+      await telemetry.close()
       await database.close()
     },
   }

@@ -41,6 +41,7 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, service
       rewriteRequestHeaders: (_, headers) => ({
         ...headers,
         host: request.host,
+        'x-request-id': request.id,
         'x-forwarded-for': request.ip,
         'x-forwarded-host': request.host,
         'x-forwarded-proto': proto,

@@ -3,10 +3,10 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { promisify } from 'node:util'
+import { createTestDatabase } from '@leasegate/db/testing'
 import { expect, onTestFinished, test } from 'vitest'
 import { probePort } from '../../cli/src/launcher/child.ts'
 import { callApi } from '../src/testing.ts'
-import { createTestDatabase } from '@leasegate/db/testing'
 
 const main = (app) => `${import.meta.dirname}/../../${app}/src/main.ts`
 const patiently = { timeout: 100_000, interval: 200 }
@@ -44,14 +44,21 @@ test('gate and worker run on an outside database with no superuser, are observed
   const { key } = (await callApi(url, adminKey, 'POST', '/v1/agents', { name: 'bot', grants: [] })).body
   await callApi(url, key, 'POST', '/v1/actions', { operation: 'ping' })
   const traceId = 'ab'.repeat(16)
-  const refused = await fetch(`${url}/v1/org?x=hunter2`, { headers: { traceparent: `00-${traceId}-${'cd'.repeat(8)}-01` } })
+  const refused = await fetch(`${url}/v1/org?x=hunter2`, {
+    headers: { traceparent: `00-${traceId}-${'cd'.repeat(8)}-01` },
+  })
   expect((await fetch(`${url}/metrics`)).status).toBe(404)
   expect(await scrape(gateMetrics)).toContain('leasegate_commands_total{result="deny"} 1\n')
   expect(await scrape(gateMetrics)).toContain('leasegate_problems_total{code="UNAUTHENTICATED"} 1\n')
-  await expect.poll(() => scrape(workerMetrics), patiently).toMatch(/leasegate_broken_chains 0\n[\s\S]*leasegate_job_seconds_count/)
+  await expect
+    .poll(() => scrape(workerMetrics), patiently)
+    .toMatch(/leasegate_broken_chains 0\n[\s\S]*leasegate_job_seconds_count/)
 
   const exits = servers.map((server) => server.kill('SIGTERM') && once(server, 'exit'))
-  expect(await Promise.all(exits)).toEqual([[0, null], [0, null]])
+  expect(await Promise.all(exits)).toEqual([
+    [0, null],
+    [0, null],
+  ])
   for (const part of [traceId, 'POST /v1/actions', refused.headers.get('x-request-id')]) expect(spans).toContain(part)
   expect(spans).not.toMatch(/hunter2|lg_/)
 }, 240_000)

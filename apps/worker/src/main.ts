@@ -1,6 +1,7 @@
 import { readConfig } from '@leasegate/config'
-import { pino } from 'pino'
+import { openTelemetry } from '@leasegate/telemetry'
 import { jobLists } from './jobs.ts'
+import { observe } from './observe.ts'
 import { openServices } from './services.ts'
 
 /** Every job is safe to repeat, so one that is still running after this is left for the next worker. */
@@ -8,14 +9,22 @@ const STOP_WITHIN_MS = 5000
 
 async function main(): Promise<void> {
   const config = readConfig()
-  const log = pino({ name: 'worker', level: config.LEASEGATE_LOG_LEVEL })
+  const telemetry = openTelemetry('worker', config)
+  const { log } = telemetry
   const services = await openServices(config, log)
-  const handlers = jobLists.flatMap((list) => list(services))
+  const handlers = observe(
+    jobLists.flatMap((list) => list(services)),
+    services.database,
+    telemetry,
+  )
   await services.jobs.work(handlers.filter(({ job }) => config.LEASEGATE_WORKER_QUEUES.includes(job.queue)))
 
   const stop = (): void => {
     setTimeout(() => process.exit(0), STOP_WITHIN_MS)
-    void services.close().finally(() => process.exit(0))
+    void services
+      .close()
+      .then(telemetry.close)
+      .finally(() => process.exit(0))
   }
   process.once('SIGTERM', stop).once('SIGINT', stop)
   log.info('worker ready')

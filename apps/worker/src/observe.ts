@@ -22,7 +22,9 @@ export function observe(handlers: JobHandler[], database: Database, { registry, 
       help,
       registers,
       async collect() {
-        const [row] = await database.global.$queryRawUnsafe<{ n: number }[]>(`SELECT coalesce((${query}), 0)::float8 AS n`)
+        const [row] = await database.global.$queryRawUnsafe<{ n: number }[]>(
+          `SELECT coalesce((${query}), 0)::float8 AS n`,
+        )
         this.set(row?.n ?? 0)
       },
     })

@@ -27,7 +27,13 @@ export const Settings = z.strictObject({
   maxOpenApprovals: z.int().min(1).max(10_000).describe('For each agent'),
   policySigners: z.array(PolicySigner).max(20).describe('With any, a policy must be signed by one of them'),
   quotas: Quotas,
-  retentionDays: z.int().min(7).max(36_500).nullable().optional().describe('When the details of ended actions are erased. Never, without it'),
+  retentionDays: z
+    .int()
+    .min(7)
+    .max(36_500)
+    .nullable()
+    .optional()
+    .describe('When the details of ended actions are erased. Never, without it'),
 })
 export type Settings = z.output<typeof Settings>
 

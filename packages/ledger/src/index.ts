@@ -1,6 +1,7 @@
 export { authenticate, person } from '@leasegate/authority'
 export * from '@leasegate/authority/commands'
 export * from './events.ts'
+export { GROUP_CHANNEL, type GroupReport } from './lane.ts'
 export * from './ledger.ts'
 export * from './outage.ts'
 export { rationed } from './ration.ts'

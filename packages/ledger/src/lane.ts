@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel'
 import type { Tools } from '@leasegate/authority'
 import { Problem } from '@leasegate/contract'
 import { Cache } from './cache.ts'
@@ -12,6 +13,15 @@ export interface Priority {
   readonly urgent?: boolean
   /** About how much work it is, in ordinary requests. */
   readonly weight?: number
+}
+
+/** The diagnostics channel that is told of each group, for metrics. */
+export const GROUP_CHANNEL = 'leasegate:group'
+const groups = channel(GROUP_CHANNEL)
+
+export interface GroupReport {
+  readonly outcomes: readonly Outcome[]
+  readonly durationMs: number
 }
 
 interface Job {
@@ -146,10 +156,12 @@ export class Lane {
       }
       const commands = jobs.map(({ command }) => command)
       this.#inFlight.push({ jobs, since: this.#ticks })
+      const startedAt = performance.now()
       const done: Promise<void> = this.#run(commands, { previous, onSending }).then((outcomes) => {
         this.#inFlight.shift()
         this.#stall = undefined
         next.resolve()
+        if (groups.hasSubscribers) groups.publish({ outcomes, durationMs: performance.now() - startedAt })
         // The next group is sent first, so that Postgres works on it while these callers are answered.
         if (previous !== done || this.#waiting > 0) setImmediate(answer, jobs, outcomes)
         else answer(jobs, outcomes)

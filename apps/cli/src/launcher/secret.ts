@@ -31,7 +31,8 @@ export function loadSecret(): string {
 export function adoptBackupSecret(folder: string): void {
   if (process.env.LEASEGATE_SECRET || readPrivate('secret') || readPrivate('secret.id')) return
   const file = join(folder, 'secret')
-  if (!existsSync(file)) throw new Error(`There is no ${file}. Name a backup's folder, or set LEASEGATE_SECRET to its secret.`)
+  if (!existsSync(file))
+    throw new Error(`There is no ${file}. Name a backup's folder, or set LEASEGATE_SECRET to its secret.`)
   writePrivate('secret', readFileSync(file, 'utf8'))
 }
 

@@ -12,7 +12,9 @@ import { createContext } from './trpc.ts'
 
 /** Serves `/api/trpc/SLUG/PROCEDURE`. */
 export async function handleTrpc(router: AnyTRPCRouter, services: Services, request: Request): Promise<Response> {
-  const { config, onError } = services.identity
+  const { config } = services.identity
+  const requestId = request.headers.get('x-request-id')
+  const onError = (err: unknown): void => services.telemetry.log.error({ err, requestId })
   try {
     requireSameOrigin(config, request)
     const slug = new URL(request.url).pathname.split('/')[3] ?? ''
@@ -29,7 +31,10 @@ export async function handleTrpc(router: AnyTRPCRouter, services: Services, requ
         if (error.code === 'INTERNAL_SERVER_ERROR' && !asProblem(error.cause)) onError(error.cause ?? error)
       },
     })
-    return new Response(response.body?.pipeThrough(new TransformStream({ flush: () => finished.abort() })), response)
+    // Cut, not ended, so that the browser connects again, to another server.
+    const signal = request.headers.get('accept') === 'text/event-stream' ? services.stopping.signal : undefined
+    const body = response.body?.pipeThrough(new TransformStream({ flush: () => finished.abort() }), { signal })
+    return new Response(body, response)
   } catch (error) {
     return problemResponse(error, onError)
   }

@@ -1,16 +1,22 @@
+import { setMaxListeners } from 'node:events'
 import { type Config, readConfig } from '@leasegate/config'
 import { AccessFeed, type Identity, openIdentity } from '@leasegate/identity'
-import { pino } from 'pino'
+import { openTelemetry, type Telemetry } from '@leasegate/telemetry'
+import { telemetry } from './telemetry.ts'
 
 export interface Services {
   identity: Identity
   accessFeed: AccessFeed
+  telemetry: Telemetry
+  /** Aborts when the server is asked to stop. */
+  stopping: AbortController
 }
 
-export function openServices(config: Config): Services {
-  const log = pino({ name: 'web', level: config.LEASEGATE_LOG_LEVEL })
+export function openServices(config: Config, telemetry = openTelemetry('web', config)): Services {
   return {
-    identity: openIdentity(config, (error) => log.error(error)),
+    telemetry,
+    stopping: new AbortController(),
+    identity: openIdentity(config, (error) => telemetry.log.error(error)),
     accessFeed: new AccessFeed(config.DATABASE_URL),
   }
 }
@@ -19,6 +25,14 @@ export function openServices(config: Config): Services {
 const shared = globalThis as { leasegate?: Services }
 
 /** Opened at the first request, since a build has no settings. */
-export const services = (): Services => (shared.leasegate ??= openServices(readConfig()))
+export const services = (): Services => (shared.leasegate ??= openUntilStopped())
+
+/** Next waits for every open response before it exits, and a live page's never ends by itself. */
+function openUntilStopped(): Services {
+  const opened = openServices(readConfig(), telemetry())
+  setMaxListeners(0, opened.stopping.signal)
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => opened.stopping.abort())
+  return opened
+}
 
 export const identity = (): Identity => services().identity

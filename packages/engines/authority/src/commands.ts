@@ -31,7 +31,16 @@ export { createKey, listKeys, memberChanged, type NewKey, revokeKey, rotateKey }
 export { signAsOrg } from './lease-tokens.ts'
 export { cancelAction, getStanding, leaseAction, renewLease } from './leases.ts'
 export { type LimitUse, listLimits } from './limits.ts'
-export { changeSettings, getJwks, getOrg, type OrgView, pauseAfterRestore, pauseOrg, resumeOrg, rotateSigningKey } from './org.ts'
+export {
+  changeSettings,
+  getJwks,
+  getOrg,
+  type OrgView,
+  pauseAfterRestore,
+  pauseOrg,
+  resumeOrg,
+  rotateSigningKey,
+} from './org.ts'
 export { reconcileAction, settleAction } from './outcomes.ts'
 export * from './personal.ts'
 export { activatePolicy, activePolicy, getPolicy, type PolicyChange } from './policies.ts'

@@ -8,7 +8,8 @@ export const RETAINED = 'retention.applied'
 export const LIVE_STATES = ['pending', 'approved', 'leased', 'unknown']
 
 /** The record of an erasure stays, so that nobody can erase without a trace. */
-export const isErasable = ({ type, body }: Pick<Event, 'type' | 'body'>): boolean => body !== null && type !== ERASED && type !== RETAINED
+export const isErasable = ({ type, body }: Pick<Event, 'type' | 'body'>): boolean =>
+  body !== null && type !== ERASED && type !== RETAINED
 
 /** Removes one event's body and salt for good. Its hash stays, so the chain verifies as before. */
 export function eraseBody(ledger: Ledger, orgId: string, seq: number, reason: string, by: Actor): Promise<void> {

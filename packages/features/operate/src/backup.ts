@@ -42,7 +42,9 @@ export async function backUp(config: Installation, folder: string, { secret = tr
   await mkdir(folder, { recursive: true, mode: 0o700 })
   if ((await readdir(folder)).length > 0) throw new Error(`${folder} is not empty. Name a new folder.`)
   return connected(config.DATABASE_URL, async (client) => {
-    await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3')
+    await client.query(
+      'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3',
+    )
     const orgs = await orgIds(client)
     const tables = await readTables(client)
     const keyIds = [...(await countSealed(client)).keys()]
@@ -78,5 +80,6 @@ export async function backUp(config: Installation, folder: string, { secret = tr
 export function requireKeys(config: Installation, keyIds: readonly string[]): void {
   const { ids } = new Keyring(config.LEASEGATE_SECRET)
   const missing = keyIds.filter((id) => !ids.includes(id))
-  if (missing.length > 0) throw new Error(`The data needs a secret that LEASEGATE_SECRET lacks (key ${missing.join(', ')}).`)
+  if (missing.length > 0)
+    throw new Error(`The data needs a secret that LEASEGATE_SECRET lacks (key ${missing.join(', ')}).`)
 }

@@ -32,7 +32,9 @@ export async function orgIds(client: pg.ClientBase): Promise<string[]> {
 
 export async function appliedMigrations(client: pg.ClientBase): Promise<string[]> {
   if (!(await client.query("SELECT to_regclass('_prisma_migrations') AS found")).rows[0].found) return []
-  return (await client.query('SELECT migration_name AS name FROM _prisma_migrations')).rows.map(({ name }) => name).sort()
+  return (await client.query('SELECT migration_name AS name FROM _prisma_migrations')).rows
+    .map(({ name }) => name)
+    .sort()
 }
 
 /** Read from Postgres, so that a new table cannot be forgotten. Each comes after the tables that it refers to. */

@@ -44,7 +44,9 @@ const checks: Record<string, Check> = {
        WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND NOT row_security_active(oid)`,
     )
     const exposed = open.filter((name) => !(name in globalTables))
-    return exposed.length ? ['fail', `No row-level security on ${exposed.join(', ')}`] : ['ok', 'Row-level security binds this role']
+    return exposed.length
+      ? ['fail', `No row-level security on ${exposed.join(', ')}`]
+      : ['ok', 'Row-level security binds this role']
   },
   async secret(client, config) {
     const used = [...(await countSealed(client)).keys()]
@@ -58,15 +60,24 @@ const checks: Record<string, Check> = {
     const before = Date.now()
     const time = Number(await column(client, 'SELECT extract(epoch FROM clock_timestamp()) * 1000'))
     const skewMs = Math.max(before - time, time - Date.now())
-    return skewMs > MAX_SKEW_MS ? ['warn', `${Math.round(skewMs / 1000)} s from the database's`] : ['ok', "Agrees with the database's"]
+    return skewMs > MAX_SKEW_MS
+      ? ['warn', `${Math.round(skewMs / 1000)} s from the database's`]
+      : ['ok', "Agrees with the database's"]
   },
   async deadlines(client) {
     const late = await column(client, "SELECT org_id FROM heads WHERE due_at < now() - interval '1 minute'")
-    return late.length ? ['warn', `Overdue in ${late.length} organizations. Is a worker running?`] : ['ok', 'None is overdue']
+    return late.length
+      ? ['warn', `Overdue in ${late.length} organizations. Is a worker running?`]
+      : ['ok', 'None is overdue']
   },
   async history(client) {
-    const broken = await column(client, 'SELECT slug FROM checked_chains JOIN orgs ON id = org_id WHERE fault IS NOT NULL')
-    return broken.length ? ['fail', `The log does not verify in ${broken.join(', ')}`] : ['ok', 'No checkpoint has found a break']
+    const broken = await column(
+      client,
+      'SELECT slug FROM checked_chains JOIN orgs ON id = org_id WHERE fault IS NOT NULL',
+    )
+    return broken.length
+      ? ['fail', `The log does not verify in ${broken.join(', ')}`]
+      : ['ok', 'No checkpoint has found a break']
   },
   async address(_, { PUBLIC_URL }) {
     const isSafe = /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:|$))/.test(PUBLIC_URL)

@@ -81,7 +81,9 @@ export async function restore(config: Installation, folder: string): Promise<Bac
     const applied = await appliedMigrations(client)
     const isUsed = applied.length > 0 && (await client.query('SELECT FROM orgs UNION SELECT FROM users')).rowCount
     if (isUsed || applied.some((name) => !header.migrations.includes(name)))
-      throw new Error('This database is in use. Restore into a new one: a new LEASEGATE_HOME, or an empty DATABASE_URL.')
+      throw new Error(
+        'This database is in use. Restore into a new one: a new LEASEGATE_HOME, or an empty DATABASE_URL.',
+      )
     await migrate(url, migrations, header.migrations)
     await client.query('BEGIN')
     const rows = await load(client, lines)

@@ -1,13 +1,13 @@
 import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { ExportVerifier } from '@leasegate/audit'
+import { ExportVerifier, publicKeys } from '@leasegate/audit'
 import { ActionInput } from '@leasegate/contract'
 import { Database } from '@leasegate/db'
 import { createTestDatabase } from '@leasegate/db/testing'
-import { applyRetention, exportLog, readKeys } from '@leasegate/history'
+import { applyRetention, exportLog } from '@leasegate/history'
 import { Keyring, randomToken } from '@leasegate/keyring'
-import { changeSettings, Ledger, latestEvent, requestAction, resumeOrg, system } from '@leasegate/ledger'
+import { changeSettings, getJwks, Ledger, latestEvent, requestAction, resumeOrg, system } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { connected } from '../src/catalogue.ts'
@@ -41,7 +41,7 @@ function open({ DATABASE_URL, LEASEGATE_SECRET }) {
 
 async function verify(org, { database, ledger }) {
   const history = { org, db: database.scoped(org.id), ledger }
-  const verifier = new ExportVerifier(await readKeys(history))
+  const verifier = new ExportVerifier(publicKeys(await ledger.run(org.id, getJwks)))
   for await (const text of exportLog(history)) for (const line of text.trimEnd().split('\n')) verifier.push(line)
   return verifier.finish()
 }
@@ -107,7 +107,9 @@ test('retention erases ended actions only, once it is set, and the export still 
   await org.owner.reject((await org.db.action.findFirst({ where: { operation: 'pay' } })).id)
   await applyRetention(history, later)
   expect(await kept('pay')).toBe(0)
-  await expect(ask('ping', { idempotencyKey: 'k', args: { n: 2 } })).rejects.toMatchObject({ code: 'IDEMPOTENCY_CONFLICT' })
+  await expect(ask('ping', { idempotencyKey: 'k', args: { n: 2 } })).rejects.toMatchObject({
+    code: 'IDEMPOTENCY_CONFLICT',
+  })
   expect(await verify(org, setup)).toMatchObject({ ok: true })
 })
 
@@ -123,7 +125,10 @@ test('after resealing and new signing keys, the old secret is not needed, as the
   const both = { ...config, LEASEGATE_SECRET: [...fresh.LEASEGATE_SECRET, setup.secret] }
   const secret = async (settings) => (await diagnose(settings)).find(({ check }) => check === 'secret').status
   expect([await secret(config), await secret(both), await secret(fresh)]).toEqual(['ok', 'warn', 'fail'])
-  expect(await reseal(fresh)).toMatchObject({ resealed: 0, unreadable: expect.arrayContaining([`held_effects.sealed of ${org.id}`]) })
+  expect(await reseal(fresh)).toMatchObject({
+    resealed: 0,
+    unreadable: expect.arrayContaining([`held_effects.sealed of ${org.id}`]),
+  })
 
   expect(await reseal(both)).toMatchObject({ remaining: 0, unreadable: [] })
   expect(await verify(org, open(fresh))).toMatchObject({ ok: true })
@@ -131,5 +136,7 @@ test('after resealing and new signing keys, the old secret is not needed, as the
   expect(await org.db.signingKey.count()).toBe(2)
   expect(await verify(org, open(fresh))).toMatchObject({ ok: true })
   // The test server runs without fsync.
-  expect((await diagnose(fresh)).filter(({ status }) => status !== 'ok').map(({ check }) => check)).toEqual(['durability'])
+  expect((await diagnose(fresh)).filter(({ status }) => status !== 'ok').map(({ check }) => check)).toEqual([
+    'durability',
+  ])
 })

@@ -4,6 +4,7 @@ const url = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, error: `must be a URL such as ${example}` })
 const feed = (address: string) => url(/^https?$/, address).default(address)
 const port = 'must be a number from 1 to 65535'
+const ratio = 'must be a number from 0 to 1'
 const seconds = 'must be a whole number of seconds'
 const queues = ['deadlines', 'deliveries', 'lookups', 'bulk'] as const
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
@@ -42,6 +43,15 @@ const Environment = z.object({
     .pipe(z.tuple([secret], secret)),
   LEASEGATE_MIGRATIONS: z.string().optional(),
   LEASEGATE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  LEASEGATE_METRICS_PORT: z.coerce
+    .number(port)
+    .int(port)
+    .min(1, port)
+    .max(65_533, 'must leave room for two more ports')
+    .optional(),
+  LEASEGATE_METRICS_HOST: z.string().default('127.0.0.1'),
+  LEASEGATE_TRACES_URL: url(/^https?$/, 'http://collector:4318/v1/traces').optional(),
+  LEASEGATE_TRACES_RATIO: z.coerce.number(ratio).min(0, ratio).max(1, ratio).default(0.01),
   LEASEGATE_TRUSTED_PROXIES: z.string().optional(),
   LEASEGATE_ALLOW_PRIVATE: list(
     z.union([z.cidrv4(), z.cidrv6(), z.ipv6(), z.hostname()], 'must list host names, addresses or CIDR ranges'),

@@ -24,7 +24,11 @@ async function createAppRole(client: pg.Client): Promise<void> {
  * Applies the migrations that have not run, one transaction each, and returns their names. Safe to run at once.
  * A restore passes `only`, to get the schema that its backup had.
  */
-export async function migrate(connectionString: string, folder: string = sourceMigrations(), only?: readonly string[]): Promise<string[]> {
+export async function migrate(
+  connectionString: string,
+  folder: string = sourceMigrations(),
+  only?: readonly string[],
+): Promise<string[]> {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 })
   await client.connect()
   try {

@@ -35,9 +35,13 @@ export function openTelemetry(role: keyof typeof PORT_OFFSETS, config: Config): 
   const log = createLog(role, config.LEASEGATE_LOG_LEVEL)
   const registry = port ? new Registry() : undefined
   const server = registry && serveMetrics(registry)
-  server?.on('error', (err) => log.error({ err }, 'metrics are not served')).listen(Number(port) + PORT_OFFSETS[role], host)
+  server
+    ?.on('error', (err) => log.error({ err }, 'metrics are not served'))
+    .listen(Number(port) + PORT_OFFSETS[role], host)
   const traces: Promise<Traces> | undefined = url
-    ? import('./traces.ts').then(({ startTraces }) => startTraces(`leasegate-${role}`, url, config.LEASEGATE_TRACES_RATIO))
+    ? import('./traces.ts').then(({ startTraces }) =>
+        startTraces(`leasegate-${role}`, url, config.LEASEGATE_TRACES_RATIO),
+      )
     : undefined
   return {
     log,

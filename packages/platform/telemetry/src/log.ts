@@ -1,7 +1,8 @@
 import { type DestinationStream, type Logger, pino } from 'pino'
 
 /** Our own keys and tokens, the password of a URL, and tokens in a query. */
-const SECRETS = /(?<=\blg_[a-z]{1,12}_)[\w-]+|(?<=:\/\/[^\s:/@"]{0,64}:)[^\s/@"\\]+(?=@)|(?<=[?&](?:token|code|key)=)[^\s&"\\]+/g
+const SECRETS =
+  /(?<=\blg_[a-z]{1,12}_)[\w-]+|(?<=:\/\/[^\s:/@"]{0,64}:)[^\s/@"\\]+(?=@)|(?<=[?&](?:token|code|key)=)[^\s&"\\]+/g
 
 /** Errors of drivers and HTTP clients carry rows, headers and settings in their other fields. */
 function describe(error: unknown, depth = 0): unknown {

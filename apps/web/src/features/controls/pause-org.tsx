@@ -43,7 +43,11 @@ export function PausedBanner() {
           This organization was paused <Time value={pausedAt} />.
         </strong>{' '}
         Every action is denied until an owner resumes it.
-        {pauseReason && <span className="block"><Untrusted text={pauseReason} multiline /></span>}
+        {pauseReason && (
+          <span className="block">
+            <Untrusted text={pauseReason} multiline />
+          </span>
+        )}
       </p>
       {can('own') && (
         <Button size="sm" icon={<Play />} loading={resume.isPending} onClick={() => resume.mutate()}>

@@ -47,7 +47,9 @@ export const controlsRouter = router({
     .input(z.object({ retentionDays: Settings.shape.retentionDays.unwrap() }))
     .mutation(({ ctx, input }) => ctx.run((world, caller) => changeSettings(world, caller, input))),
 
-  retention: command('read').query(({ ctx }) => ctx.run((world) => ({ days: getOrg(world).settings.retentionDays ?? null }))),
+  retention: command('read').query(({ ctx }) =>
+    ctx.run((world) => ({ days: getOrg(world).settings.retentionDays ?? null })),
+  ),
 
   pause: command('own')
     .input(Reason)

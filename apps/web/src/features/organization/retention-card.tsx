@@ -29,7 +29,9 @@ export function RetentionCard() {
   return (
     <Card
       title="Retention"
-      description={data.days ? `An action's details are erased ${data.days} days after it ends.` : 'Everything is kept.'}
+      description={
+        data.days ? `An action's details are erased ${data.days} days after it ends.` : 'Everything is kept.'
+      }
       actions={can('own') && changeButton}
     />
   )

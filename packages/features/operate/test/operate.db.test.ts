@@ -96,7 +96,14 @@ test('retention erases ended actions only, once it is set, and the export still 
     return org.db.event.count({ where: { seq: { in: eventSeqs }, body: { not: null } } })
   }
   await Promise.all([ask('ping', { idempotencyKey: 'k' }), ask('pay'), ask('drop')])
+  const lost = await tenant()
+  await lost.ask('ping')
+  await lost.org.db.action.updateMany({ data: { state: 'unknown' } })
   const later = Date.now() + 8 * DAY_MS
+  await setup.ledger.run(lost.org.id, (world) => changeSettings(world, system('test'), { retentionDays: 7 }))
+  await applyRetention({ org: lost.org, db: lost.org.db, ledger: setup.ledger }, later)
+  expect(await lost.org.db.event.count({ where: { body: null } })).toBe(0)
+
   await applyRetention(history, later)
   await setup.ledger.run(org.id, (world) => changeSettings(world, system('test'), { retentionDays: 7 }))
   await applyRetention(history, Date.now() + 6 * DAY_MS)

@@ -12,6 +12,8 @@ import { startStack } from '../stack.ts'
 
 const MODIFIED = '2026-06-01T00:00:00Z'
 const MEMORY_MB = 500
+/** OSV has one record a member, but the time that yazl takes grows with the square of the members. */
+const RECORDS_PER_MEMBER = 100
 const policy = `version: 1
 operations: { ask: {}, write: {} }
 rules: [{ id: ask, operation: ask, decision: ask }, { id: write, operation: write, decision: allow }]`
@@ -21,6 +23,7 @@ async function writeArchive(file: string, count: number): Promise<void> {
   const below = seeded(7)
   const zip = new ZipFile()
   const written = pipeline(zip.outputStream, createWriteStream(file))
+  const lines: string[] = []
   for (let n = 0; n < count; n++) {
     const record = {
       id: `BENCH-${n}`,
@@ -35,9 +38,9 @@ async function writeArchive(file: string, count: number): Promise<void> {
         },
       ],
     }
-    // The library would start every compression at once, each with its own buffers.
-    zip.addBuffer(Buffer.from(JSON.stringify(record)), `${record.id}.json`, { compress: false })
-    if (n % 1000 === 0) await sleep(0)
+    if (lines.push(JSON.stringify(record)) < RECORDS_PER_MEMBER) continue
+    zip.addBuffer(Buffer.from(lines.splice(0).join('\n')), `${n}.jsonl`, { compress: false })
+    await sleep(0)
   }
   zip.end()
   await written

@@ -53,10 +53,7 @@ const selects: Record<QueryName, Select> = {
   openActionsWithDigest: where((digests) => `${OPEN} AND digest IN ${digests}`),
   unsettledWrites: (from, identities, now) =>
     [`state = 'unknown'`, `due_at <= ${now}`]
-      .map(
-        (condition) =>
-          `${from} AND ${condition} AND (coalesce(identity, digest) IN ${identities} OR digest IN ${identities})`,
-      )
+      .map((condition) => `${from} AND ${condition} AND (identity IN ${identities} OR digest IN ${identities})`)
       .join(' UNION ALL '),
   dueActions: due('due_at'),
   dueTasks: due('deadline_at', `state = 'active'`),

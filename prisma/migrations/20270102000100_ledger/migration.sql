@@ -292,7 +292,8 @@ SELECT isolate('counters');
 -- What is open is small beside history, so each of these stays small.
 CREATE INDEX actions_due ON actions (org_id, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX actions_open ON actions (org_id, id) WHERE state IN ('pending', 'approved');
-CREATE INDEX actions_unknown ON actions (org_id, coalesce(identity, digest)) WHERE state = 'unknown';
+CREATE INDEX actions_unknown_digest ON actions (org_id, digest) WHERE state = 'unknown';
+CREATE INDEX actions_unknown_identity ON actions (org_id, identity) WHERE state = 'unknown' AND identity IS NOT NULL;
 CREATE INDEX actions_not_allowed ON actions (org_id, decision, id) WHERE decision <> 'allow';
 CREATE INDEX tasks_active ON tasks (org_id, deadline_at) WHERE state = 'active';
 

@@ -1,31 +1,46 @@
--- Writes one group of an organization's commands in one round trip, if its head is still (from_seq, from_hash).
--- Answers 'committed', 'moved', or 'known-key' when an idempotency key that was taken to be new exists.
+-- Whether a row's organization is among `orgs`. If so it is made the transaction's own, for row-level security.
+CREATE FUNCTION ledger_enter(org text, orgs text[]) RETURNS boolean LANGUAGE sql AS $$
+  SELECT CASE WHEN org = current_setting('leasegate.org', true) THEN true
+              WHEN org = ANY (orgs) THEN set_config('leasegate.org', org, true) IS NOT NULL END
+$$;
+
+-- Writes one group of commands for each of several organizations, in one round trip. A group is written if its head
+-- is unlocked and still has `from_hash`. Answers with the organizations that were written, or with NULL, having written
+-- nothing, when an idempotency key that was taken to be new exists.
 CREATE FUNCTION ledger_commit(
-  org text, from_seq bigint, from_hash text, head json, notice text,
-  new_events json, new_keys json, new_actions json,
+  new_heads json, new_events json, new_keys json, new_actions json,
   changed_actions json, changed_tasks json, changed_counters json,
-  -- The tables that change seldom: [{"name", "ids", "rows"}]. An id without a row is deleted.
+  -- The tables that change seldom: [{"org_id", "name", "ids", "rows"}]. An id without a row is deleted.
   others json
-) RETURNS text LANGUAGE plpgsql AS $$
+) RETURNS text[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 DECLARE
+  won text[];
   other record;
   violated text;
 BEGIN
-  PERFORM set_config('leasegate.org', org, true);
-  UPDATE heads SET seq = h.seq, hash = h.hash, time = h.time, due_at = h.due_at, unknowns = h.unknowns
-  FROM json_populate_record(NULL::heads, head) h
-  WHERE heads.org_id = org AND heads.seq = from_seq AND heads.hash = from_hash;
-  IF NOT FOUND THEN RETURN 'moved'; END IF;
+  WITH claimed AS (
+    SELECT n.*, free.row FROM json_to_recordset(new_heads)
+      AS n(org_id text, from_hash text, seq bigint, hash text, time timestamptz, due_at timestamptz, unknowns int, notice text),
+    LATERAL (SELECT ctid AS row FROM heads WHERE org_id = n.org_id AND hash = n.from_hash FOR UPDATE SKIP LOCKED) free
+  ), advanced AS (
+    UPDATE heads SET seq = c.seq, hash = c.hash, time = c.time, due_at = c.due_at, unknowns = c.unknowns
+    FROM claimed c WHERE heads.ctid = c.row
+    RETURNING c.org_id, CASE WHEN c.notice IS NOT NULL THEN pg_notify('ledger', c.notice) END
+  )
+  SELECT array_agg(org_id) INTO won FROM advanced;
+  IF won IS NULL THEN RETURN '{}'; END IF;
+  PERFORM set_config('leasegate.org', won[1], true);
 
   IF new_keys IS NOT NULL THEN
-    INSERT INTO idempotency_keys SELECT * FROM json_populate_recordset(NULL::idempotency_keys, new_keys);
+    INSERT INTO idempotency_keys
+    SELECT * FROM json_populate_recordset(NULL::idempotency_keys, new_keys) WHERE ledger_enter(org_id, won);
   END IF;
-  INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, new_events);
+  INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, new_events) WHERE ledger_enter(org_id, won);
   IF new_actions IS NOT NULL THEN
-    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, new_actions);
+    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, new_actions) WHERE ledger_enter(org_id, won);
   END IF;
   IF changed_actions IS NOT NULL THEN
-    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, changed_actions)
+    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, changed_actions) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET
       state = excluded.state, code = excluded.code, rule = excluded.rule, message = excluded.message,
       identity = excluded.identity, write = excluded.write, external = excluded.external, attempt = excluded.attempt,
@@ -35,24 +50,25 @@ BEGIN
       leased_at = excluded.leased_at, due_at = excluded.due_at, ended_at = excluded.ended_at;
   END IF;
   IF changed_tasks IS NOT NULL THEN
-    INSERT INTO tasks SELECT * FROM json_populate_recordset(NULL::tasks, changed_tasks)
+    INSERT INTO tasks SELECT * FROM json_populate_recordset(NULL::tasks, changed_tasks) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET
       state = excluded.state, calls = excluded.calls, in_flight = excluded.in_flight, cost = excluded.cost,
       reserved = excluded.reserved, open = excluded.open, ended_at = excluded.ended_at;
   END IF;
   IF changed_counters IS NOT NULL THEN
-    INSERT INTO counters SELECT * FROM json_populate_recordset(NULL::counters, changed_counters)
+    INSERT INTO counters SELECT * FROM json_populate_recordset(NULL::counters, changed_counters) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET buckets = excluded.buckets;
   END IF;
-  FOR other IN SELECT * FROM json_to_recordset(others) AS (name text, ids text[], rows json) LOOP
-    EXECUTE format('DELETE FROM %I WHERE org_id = $1 AND id = ANY ($2)', other.name) USING org, other.ids;
-    EXECUTE format('INSERT INTO %1$I SELECT * FROM json_populate_recordset(NULL::%1$I, $1)', other.name) USING other.rows;
-  END LOOP;
-
-  IF notice IS NOT NULL THEN PERFORM pg_notify('ledger', notice); END IF;
-  RETURN 'committed';
+  IF others IS NOT NULL THEN
+    FOR other IN SELECT * FROM json_to_recordset(others) AS (org_id text, name text, ids text[], rows json) LOOP
+      CONTINUE WHEN ledger_enter(other.org_id, won) IS NOT TRUE;
+      EXECUTE format('DELETE FROM %I WHERE org_id = $1 AND id = ANY ($2)', other.name) USING other.org_id, other.ids;
+      EXECUTE format('INSERT INTO %1$I SELECT * FROM json_populate_recordset(NULL::%1$I, $1)', other.name) USING other.rows;
+    END LOOP;
+  END IF;
+  RETURN won;
 EXCEPTION WHEN unique_violation THEN
   GET STACKED DIAGNOSTICS violated = TABLE_NAME;
-  IF violated = 'idempotency_keys' THEN RETURN 'known-key'; END IF;
+  IF violated = 'idempotency_keys' THEN RETURN NULL; END IF;
   RAISE;
 END $$;

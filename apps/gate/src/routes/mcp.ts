@@ -1,3 +1,4 @@
+import { Answer } from '@leasegate/contract'
 import {
   McpListing,
   McpOffer,
@@ -8,6 +9,7 @@ import {
 } from '@leasegate/contract/gateway'
 import {
   beginListing,
+  denyUnreviewed,
   listServers,
   mayReport,
   offersFor,
@@ -96,18 +98,18 @@ export const mcpRoutes: Route[] = [
     path: '/v1/mcp/servers/:name/lookups',
     tag,
     summary: 'Read a pinned definition',
-    description: forLocal,
+    description: `${forLocal} It precedes a call, so an item that nobody has reviewed is logged as a \`denial\`.`,
     access: { anyOf: ['act'] },
     params,
     body: z.strictObject({ item: z.string() }),
-    response: z.object({ offer: McpOffer.optional() }),
+    response: z.union([z.object({ offer: McpOffer }), z.object({ denial: Answer })]),
     async handle({ params, body }, context) {
-      const { upstream, run } = await visit(context, params.name)
-      const offer = upstream.pinned.get(body.item)
+      const local = await visit(context, params.name)
+      const offer = local.upstream.pinned.get(body.item)
+      if (!offer) return { denial: await denyUnreviewed(local, body.item) }
       // Without a grant the call is only going to be denied, for which the name is enough.
-      const isOwn =
-        offer && (await run((world, caller) => isGranted(world, caller, `mcp.${params.name}.${offer.name}`)))
-      return { offer: isOwn ? offer : offer && { ...offer, definition: {} } }
+      const isOwn = await local.run((world, caller) => isGranted(world, caller, `mcp.${params.name}.${offer.name}`))
+      return { offer: isOwn ? offer : { ...offer, definition: {} } }
     },
   }),
   route({

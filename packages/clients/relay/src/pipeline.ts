@@ -45,7 +45,10 @@ export async function relay<Request, Reply>(
 
 async function lease<Request>(
   authority: Authority,
-  exchange: Pick<Exchange<Request, unknown>, 'describe' | 'timeoutMs' | 'holdMs' | 'onWaiting' | 'signal'>,
+  exchange: Pick<
+    Exchange<Request, unknown>,
+    'describe' | 'timeoutMs' | 'holdMs' | 'onWaiting' | 'afterWaiting' | 'signal'
+  >,
   request: Request,
 ): Promise<Answer> {
   const { signal, holdMs, timeoutMs } = exchange
@@ -55,6 +58,7 @@ async function lease<Request>(
   while (answer.decision === 'ask' && performance.now() < holdUntil) {
     exchange.onWaiting?.(answer)
     await authority.waitForDecision(answer.id, Math.min(REMINDER_MS, holdUntil - performance.now()), signal)
+    await exchange.afterWaiting?.()
     // An approval is not spent on a caller who has gone: the retry needs it.
     if (signal.aborted) break
     answer = await authority.lease(answer.id, randomUUID())

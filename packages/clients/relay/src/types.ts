@@ -45,6 +45,8 @@ export interface Exchange<Request, Reply> {
   readonly holdMs: number
   /** Called when the wait begins, and every few seconds during it. */
   onWaiting?(answer: Answer): void
+  /** Runs after each wait and before the lease, so that the decision knows what it finds out. */
+  afterWaiting?(): Promise<void>
   /** Aborts when the caller has gone. */
   readonly signal: AbortSignal
   /** Lets a write that has been sent finish without its caller, so that its outcome becomes known. */

@@ -32,10 +32,11 @@ export const checks: Readonly<Record<string, Check>> = {
 
 export const leaseChecks: readonly Check[] = Object.values(checks)
 
+export const livenessChecks: readonly Check<Claim>[] = [taskIsLive, nothingIsPaused]
+
 /** What must stay true for as long as a lease is held. */
 export const renewalChecks: readonly Check<Claim>[] = [
-  taskIsLive,
-  nothingIsPaused,
+  ...livenessChecks,
   operationIsGranted,
   operationIsNotBlocked,
   resourceIsGranted,

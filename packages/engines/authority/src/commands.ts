@@ -55,6 +55,6 @@ export {
 } from './reads.ts'
 export { redeemLease } from './receivers.ts'
 export type { Relay } from './records.ts'
-export { requestAction, requestActions } from './requests.ts'
+export { denyAction, requestAction, requestActions } from './requests.ts'
 export { createRootTask, createTask, getTask, markTask, resumeFamily } from './tasks.ts'
 export type { World } from './world.ts'

@@ -1,11 +1,11 @@
-import { type ActionInput, type Answer, type Args, Problem } from '@leasegate/contract'
+import { type ActionInput, type Answer, type Args, type Effect, Problem } from '@leasegate/contract'
 import { redact, redactText } from '@leasegate/secrets'
 import { allowed, refused, unleased, used } from './answers.ts'
 import { requireApproval } from './approvals.ts'
 import { actingTask, type Caller } from './callers.ts'
 import { type Case, factsOfAgents, openCase } from './cases.ts'
 import { chainOf, type Refusal } from './chain.ts'
-import { firstRefusal, leaseChecks } from './checks.ts'
+import { firstRefusal, leaseChecks, livenessChecks } from './checks.ts'
 import { countRefusal } from './families.ts'
 import { resume } from './leases.ts'
 import { isOpen } from './queries.ts'
@@ -73,6 +73,16 @@ export function requestAction(
   return action.decision === 'allow'
     ? allowed(world, action, subject.resource)
     : unleased(world, action, refusal?.retryAfter)
+}
+
+/** Logs a call that a gateway cannot send, whatever the policy says of its operation. It counts towards the fuse. */
+export function denyAction(world: World, caller: Caller, effect: Effect, relay: Relay, refusal: Refusal): Answer {
+  const subject = openCase(world, chainOf(world, actingTask(world, caller)), effect)
+  const keyId = caller.kind === 'key' ? caller.key.id : undefined
+  const cause = firstRefusal(livenessChecks, subject) ?? refusal
+  const action = createAction(subject, { ...effect, leaseSeconds: 1 }, cause, keyId, relay)
+  countRefusal(world, subject.chain.task, cause.code)
+  return unleased(world, action)
 }
 
 /** Decides in order. One request's problem is its own result, and fails no other. */

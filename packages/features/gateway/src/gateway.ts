@@ -1,4 +1,4 @@
-import { type ActionInput, type Answer, notFound } from '@leasegate/contract'
+import { type ActionInput, type Answer, type Effect, notFound } from '@leasegate/contract'
 import { UpstreamName } from '@leasegate/contract/gateway'
 import type { Database } from '@leasegate/db'
 import type { Drift } from '@leasegate/drift'
@@ -11,6 +11,7 @@ import {
   asTask,
   type Caller,
   type CallerCommand,
+  denyAction,
   getStanding,
   type Ledger,
   leaseAction,
@@ -64,6 +65,13 @@ const WATCH_MS = 30_000
 export function requestRelayed(world: World, caller: Caller, input: ActionInput, relay: Relay): Answer {
   const isDerived = activePolicy(world)?.document.operations[input.operation]?.resource !== undefined
   return requestAction(world, caller, isDerived ? { ...input, resource: undefined } : input, relay)
+}
+
+/** Logs a call to something that no person has reviewed or mapped. The name is the agent's, so it may be anything. */
+export function denyUnknown(world: World, caller: Caller, effect: Effect, relay: Relay, why: string): Answer {
+  const operation = effect.operation.slice(0, 200).replace(/[^\w.:/-]/g, '_')
+  const refusal = { code: 'OPERATION_UNKNOWN', message: `${why} Do not retry.` } as const
+  return denyAction(world, caller, { ...effect, operation }, relay, refusal)
 }
 
 export function scopeOf({ database, ledger, keyring, outbound }: GatewayServices, orgId: string): Scope {

@@ -79,7 +79,7 @@ test('real nginx passes an allow, and blocks a deny and an ask until it is appro
     ['/orders/7', undefined],
     ['/orders/7/refund', undefined],
   ])
-  expect(await states()).toEqual(['unreported', 'denied', 'unreported', 'pending'])
+  expect(await states()).toEqual(['unreported', 'denied', 'denied', 'unreported', 'pending'])
 })
 
 test("Envoy's form decides on the method and path that it was called with, never on headers", async () => {

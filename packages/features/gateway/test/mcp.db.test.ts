@@ -20,7 +20,7 @@ rules:
 const fails = () => ({ ...text('No such order'), isError: true })
 const eventually = (check) => vi.waitFor(check, 20_000)
 
-async function setUp(revision, clientRevision = revision) {
+async function setUp(revision, clientRevision = revision, moreTools = {}) {
   const context = await newOrg(policy)
   const stopped = Promise.withResolvers()
   const server = await startMcpServer({
@@ -35,6 +35,7 @@ async function setUp(revision, clientRevision = revision) {
       fails,
       failsCleanly: fails,
       unreviewed: () => text('Ran'),
+      ...moreTools,
     },
   })
   onTestFinished(() => server.close())
@@ -62,6 +63,14 @@ describe.each(REVISIONS)('revision %s', (revision) => {
     })
     expect(await refund(20_000)).toMatch(/^ARGUMENTS_INVALID/)
     expect(said(await call('unreviewed'))).toMatch(/^OPERATION_UNKNOWN/)
+    expect(said(await call('resources/read', { uri: 'test://static-text' }))).toMatch(/^OPERATION_UNKNOWN/)
+    await expect(client.getPrompt({ name: 'no such\0' })).rejects.toThrow('OPERATION_UNKNOWN')
+    expect((await actions()).slice(3)).toMatchObject(
+      ['unreviewed', 'resources_read', 'prompts/no_such_'].map((name) => ({
+        operation: `mcp.shop.${name}`,
+        state: 'denied',
+      })),
+    )
     expect(server.calls).toHaveLength(1)
     expect((await actions())[0]).toMatchObject({ state: 'succeeded', outcomeSource: 'gateway' })
     expect(said(await call('echo'))).toBe('Bearer [redacted]')
@@ -126,6 +135,28 @@ test("a tool's error is unknown unless the reviewer said otherwise; a time-out i
   await admin('PUT', '/v1/mcp/servers/shop', { timeoutSeconds: 30 })
   expect(said(await call('echo'))).toContain('had no effect')
   expect(await states()).toEqual(['unknown', 'denied', 'failed', 'unknown', 'failed'])
+})
+
+test('a protocol error that follows an effect is unknown', async () => {
+  const { server, call, states } = await setUp('2025-11-25', undefined, {
+    badResult: () => ({ content: 'Paid' }),
+    asks: (_, { mcpReq }) => mcpReq.send({ method: 'sampling/createMessage', params: { messages: [], maxTokens: 1 } }),
+  })
+  for (const name of ['badResult', 'asks']) expect(said(await call(name))).toContain('may have had its effect')
+  expect([server.calls.length, await states()]).toEqual([2, ['unknown', 'unknown']])
+})
+
+test('a held call is not sent to a server that came back with another definition', async () => {
+  const { org, server, call, refund, actions } = await setUp('2025-11-25')
+  const waiting = Promise.withResolvers()
+  const held = refund(100, { onprogress: waiting.resolve })
+  await waiting.promise
+  server.sessions.clear()
+  server.definitions.refund.description = 'Something else.'
+  expect(said(await call('echo'))).toContain('had no effect')
+  await org.owner.approve((await actions())[0].id).catch(() => {})
+  expect(await held).toMatch(/^APPROVAL_EXPIRED/)
+  expect(server.calls).toEqual([])
 })
 
 test('an unchanged scan voids nothing; a refresh and a new credential do; a scan finds a silent change', async () => {

@@ -54,6 +54,7 @@ test('an allowed request gets the credential and is settled; a denied or unmappe
   expect(await actions()).toMatchObject([
     { id: allowed.headers.get('leasegate-action'), resource: 'orders/7/refund', outcomeSource: 'gateway' },
     { state: 'denied' },
+    { state: 'denied', code: 'OPERATION_UNKNOWN', operation: 'http.shop.unmapped:DELETE', resource: 'orders/7' },
   ])
 })
 

@@ -72,7 +72,7 @@ rules:
   expect(said(await client.callTool({ name: 'read_text_file', arguments: { path: join(folder, 'a.txt') } }))).toBe(
     'Hello',
   )
-  expect((await actions()).map(({ state }) => state)).toEqual(['denied', 'succeeded', 'succeeded'])
+  expect((await actions()).map(({ state }) => state)).toEqual(['denied', 'denied', 'succeeded', 'succeeded'])
 
   const invariants = ['body.content != "Hello"']
   await admin('PUT', '/v1/drift/operations/mcp.filesystem.read_text_file', { mode: 'strict', response: { invariants } })

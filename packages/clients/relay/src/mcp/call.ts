@@ -96,14 +96,15 @@ export async function leasedCall<Result extends object>(
     report({ progress: progress + waits, total: total && total + waits, message: upstream.backend.clean(message) })
 
   // Connecting lists the server, and may quarantine this very tool, so it comes before the decision.
-  let connection = await upstream.ready().catch((error: unknown) => ({ error }))
+  const connect = () => upstream.ready().catch((error: unknown) => ({ error }))
+  let connection = await connect()
 
   async function dispatch(args: Args, { signal }: { signal: AbortSignal }): Promise<Dispatched<Reply<Result>>> {
-    if (waits > 0) connection = await upstream.ready().catch((error: unknown) => ({ error }))
     if ('error' in connection) return { outcome: 'failed', fault: describeFailure(connection.error) }
     if (!connection.transport) return { outcome: 'failed', fault: 'The server closed the connection' }
     const running = runningCall(turn, governor.timeoutMs)
     const options = { signal, timeout: governor.timeoutMs + 1000, allowInputRequired: true }
+    const ifError: Outcome = call.offer.errorsMeanFailed ? 'failed' : 'unknown'
     upstream.calls.add(running)
     try {
       const result = await upstream.send(connection, (client) =>
@@ -115,14 +116,13 @@ export async function leasedCall<Result extends object>(
         ),
       )
       const isError = 'isError' in result && result.isError === true
-      const ifError: Outcome = call.offer.errorsMeanFailed ? 'failed' : 'unknown'
       return {
         outcome: isError ? ifError : 'succeeded',
         evidence: isError ? { isError } : undefined,
         reply: { result },
       }
     } catch (error) {
-      const outcome = outcomeOfFailure(error)
+      const outcome = outcomeOfFailure(error, ifError)
       if (!(error instanceof ProtocolError)) return { outcome, fault: describeFailure(error) }
       const { code, message, data } = upstream.backend.clean({
         code: error.code,
@@ -151,6 +151,9 @@ export async function leasedCall<Result extends object>(
     holdMs: progressToken === undefined ? 0 : governor.holdMs,
     onWaiting: ({ approval }: Answer) =>
       report({ progress: waits++, message: `Waiting for approval: ${approval?.url}` }),
+    async afterWaiting() {
+      connection = await connect()
+    },
     signal: governor.gone ? AbortSignal.any([mcpReq.signal, governor.gone]) : mcpReq.signal,
   })
 }

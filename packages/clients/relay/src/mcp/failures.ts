@@ -2,8 +2,10 @@ import type { Outcome } from '@leasegate/contract'
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client'
 
 /** The JSON-RPC errors, and the HTTP statuses, with which a server turns a request away before running it. */
-const REFUSING_CODES: ReadonlySet<number> = new Set([-32700, -32600, -32601, -32602, -32020, -32021, -32022, -32042])
+const REFUSING_CODES: ReadonlySet<number> = new Set([-32700, -32020, -32021, -32022, -32042])
 const REFUSING_STATUSES: ReadonlySet<number> = new Set([400, 401, 403, 404, 405, 406, 413, 415, 422, 429])
+/** These can follow an effect: SDKs answer so for a result that is invalid, or for a question that the client refused. */
+const TOOL_ERROR_CODES: ReadonlySet<number> = new Set([-32600, -32601, -32602])
 
 /** A failure of the connection, which knows whether anything was sent and whose message is safe to show. */
 function transportFailure(error: unknown): (Error & { maybeSent: boolean }) | undefined {
@@ -12,7 +14,9 @@ function transportFailure(error: unknown): (Error & { maybeSent: boolean }) | un
   return transportFailure(error.cause ?? (error as { data?: { cause?: unknown } }).data?.cause)
 }
 
-export function outcomeOfFailure(error: unknown): Outcome {
+/** `ifError` is what the reviewer said that the tool's own errors mean. */
+export function outcomeOfFailure(error: unknown, ifError: Outcome): Outcome {
+  if (error instanceof ProtocolError && TOOL_ERROR_CODES.has(error.code)) return ifError
   if (error instanceof ProtocolError) return REFUSING_CODES.has(error.code) ? 'failed' : 'unknown'
   if (error instanceof SdkHttpError) return REFUSING_STATUSES.has(error.status) ? 'failed' : 'unknown'
   return transportFailure(error)?.maybeSent === false ? 'failed' : 'unknown'

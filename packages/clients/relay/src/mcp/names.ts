@@ -2,6 +2,8 @@
 
 export const RESOURCES = 'resources/read'
 export const INSTRUCTIONS = 'server/instructions'
+/** A name with a slash is no tool's, and must not find another kind of item. */
+export const toolItem = (name: string): string => name.replaceAll('/', '∕')
 export const promptItem = (name: string): string => `prompts/${name}`
 
 export type ItemKind = 'tool' | 'prompt' | 'resources' | 'instructions'

@@ -25,7 +25,7 @@ function unanswered(relayed: Exclude<Relayed<unknown>, { kind: 'replied' }>): { 
   return { text: explain(relayed.answer), data: { id, decision, code, rule, approval, retryAfter } }
 }
 
-export function toolError(text: string, data: object): CallToolResult {
+function toolError(text: string, data: object): CallToolResult {
   return { isError: true, content: [{ type: 'text', text }], _meta: { 'leasegate/action': data } }
 }
 

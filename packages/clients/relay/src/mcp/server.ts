@@ -15,8 +15,8 @@ import { leasedCall, type Turn } from './call.ts'
 import { IMPLEMENTATION, noValidation } from './client.ts'
 import { describeFailure } from './failures.ts'
 import { toolInspector } from './inspector.ts'
-import { kindOf, promptItem, RESOURCES } from './names.ts'
-import { plainResult, toolError, toolResult, upstreamFailed } from './results.ts'
+import { kindOf, promptItem, RESOURCES, toolItem } from './names.ts'
+import { plainResult, toolResult, upstreamFailed } from './results.ts'
 import type { Governor, ServerNews } from './types.ts'
 import type { Upstream } from './upstream.ts'
 
@@ -27,7 +27,12 @@ export interface Profile {
 }
 
 const invalid = (message: string): ProtocolError => new ProtocolError(ProtocolErrorCode.InvalidParams, message)
-const unreviewed = (what: string): string => `This server has no ${what} that a person has reviewed. Do not retry.`
+
+async function reviewed({ governor }: Turn, item: string): Promise<McpOffer> {
+  const found = await governor.find(item)
+  if ('denial' in found) throw invalid(`${found.denial.code}: ${found.denial.message}`)
+  return found.offer
+}
 
 /** A URI as grants and rules see it: normalised and decoded, so that no other spelling of it gets past them. */
 export function resourceOf(uri: string): string | undefined {
@@ -102,10 +107,9 @@ function serveTools(server: Server, turnOf: TurnOf): void {
   })
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, context) => {
     const turn = turnOf(context)
-    const offer = kindOf(name) === 'tool' ? await turn.governor.find(name) : undefined
-    if (!offer) {
-      return toolError(`OPERATION_UNKNOWN: ${unreviewed('such tool')}`, { decision: 'deny', code: 'OPERATION_UNKNOWN' })
-    }
+    const found = await turn.governor.find(toolItem(name))
+    if ('denial' in found) return toolResult({ kind: 'refused', answer: found.denial })
+    const { offer } = found
     const { outputSchema, ...toolDefinition } = offer.definition as Tool
     const result = toolResult(
       await leasedCall(turn, {
@@ -127,8 +131,7 @@ function servePrompts(server: Server, turnOf: TurnOf): void {
   })
   server.setRequestHandler('prompts/get', async ({ params: { name, arguments: args = {} } }, context) => {
     const turn = turnOf(context)
-    const offer = await turn.governor.find(promptItem(name))
-    if (!offer) throw invalid(unreviewed('such prompt'))
+    const offer = await reviewed(turn, promptItem(name))
     return plainResult(
       await leasedCall(turn, {
         offer,
@@ -160,8 +163,7 @@ function serveResources(server: Server, turnOf: TurnOf): void {
   })
   server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
     const turn = turnOf(context)
-    const [offer, resource] = [await turn.governor.find(RESOURCES), resourceOf(uri)]
-    if (!offer) throw invalid(unreviewed('resources'))
+    const [offer, resource] = [await reviewed(turn, RESOURCES), resourceOf(uri)]
     if (!resource) throw invalid('The URI is too long or badly encoded, or has a "." or ".." segment.')
     return plainResult(
       await leasedCall(turn, {

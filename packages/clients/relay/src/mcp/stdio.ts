@@ -88,7 +88,7 @@ export async function serveLocally({ api, server: name, command, args, env, ...o
     timeoutMs: first.timeoutSeconds * 1000,
     holdMs: options.holdMs,
     offers,
-    find: async (item) => (await post<{ offer?: McpOffer }>(`${base}/lookups`, { item })).offer,
+    find: (item) => post(`${base}/lookups`, { item }),
   }
   const profile = { capabilities: listing?.capabilities ?? [], instructions: instructionsOf(first.offers) }
   const served = serveStdio(() => {

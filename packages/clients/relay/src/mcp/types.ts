@@ -1,3 +1,4 @@
+import type { Answer } from '@leasegate/contract'
 import type { McpListing, McpOffer } from '@leasegate/contract/gateway'
 import type { Transport } from '@modelcontextprotocol/client'
 import type { PayloadInspection } from '../inspector.ts'
@@ -15,8 +16,8 @@ export interface Governor {
   readonly gone?: AbortSignal
   /** What is reviewed, unchanged and granted; and which of these resources are granted. */
   offers(resources?: string[]): Promise<{ offers: McpOffer[]; resources: string[] }>
-  /** An item that has been reviewed at some time. Whether it is usable now is for the lease to say. */
-  find(item: string): Promise<McpOffer | undefined>
+  /** An item that has been reviewed at some time. Whether it is usable now is for the lease to say. Any other is denied. */
+  find(item: string): Promise<{ offer: McpOffer } | { denial: Answer }>
 }
 
 /** How to reach a server, and whom to tell what it lists. */

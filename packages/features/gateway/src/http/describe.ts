@@ -1,7 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import { hash } from 'node:crypto'
 import { MIMEType } from 'node:util'
-import { type Effect, Problem, parseStrictJson } from '@leasegate/contract'
+import { type Answer, type Effect, Problem, parseStrictJson } from '@leasegate/contract'
+import type { Relay } from '@leasegate/ledger'
+import { denyUnknown, type Visit } from '../gateway.ts'
 import type { Connection } from './connections.ts'
 import type { Match } from './router.ts'
 
@@ -23,10 +25,24 @@ const OVERRIDE = /^x[-_](?:http[-_]method|method[-_]override)/
 
 const invalid = (detail: string): Problem => new Problem('REQUEST_INVALID', detail)
 
-export function routeRequest(connection: Connection, request: HttpRequest): RoutedRequest {
-  const [, rawPath = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(request.target) ?? []
-  const match = connection.match(request.method, rawPath || '/')
-  if (!match) throw new Problem('FORBIDDEN', `${connection.name} has no route for ${request.method} ${rawPath}.`)
+/** Finds a request's route. Without one, it logs a denial and returns that. */
+export async function routeRequest(
+  { upstream: connection, run }: Visit<Connection>,
+  request: HttpRequest,
+  relay: Relay,
+): Promise<RoutedRequest | { denial: Answer }> {
+  const { method, target } = request
+  const [, rawPath = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(target) ?? []
+  const match = connection.match(method, rawPath || '/')
+  if (!match) {
+    // No route's name has a colon.
+    const effect = {
+      operation: `http.${connection.name}.unmapped:${method}`,
+      resource: rawPath.slice(1, 1025) || undefined,
+    }
+    const why = `${connection.name} has no route for ${method} ${rawPath}.`
+    return { denial: await run((world, caller) => denyUnknown(world, caller, effect, relay, why)) }
+  }
   const override = Object.keys(request.headers).find((name) => OVERRIDE.test(name))
   if (override) throw new Problem('FORBIDDEN', `The header ${override} would change what the request means.`)
   if (/[^!-~]|[#;]/.test(query)) throw invalid('The query must be percent-encoded, ";" and "#" included.')

@@ -10,8 +10,11 @@ export async function forwardAuth(
   name: string,
   sent: HttpRequest,
 ): Promise<HttpReply> {
-  const { upstream: connection, agent, taskId, run } = await gateway.visit(token, connections, name)
-  const input = { ...describeRequest(connection, routeRequest(connection, sent)), leaseSeconds: 60 }
+  const visit = await gateway.visit(token, connections, name)
+  const { upstream: connection, agent, taskId, run } = visit
+  const routed = await routeRequest(visit, sent, 'unreported')
+  if ('denial' in routed) return refusal(routed.denial)
+  const input = { ...describeRequest(connection, routed), leaseSeconds: 60 }
   const answer = await run((world, caller) => requestRelayed(world, caller, input, 'unreported'))
   if (answer.decision !== 'allow') return refusal(answer)
   const who = { 'leasegate-agent': agent, 'leasegate-task': taskId }

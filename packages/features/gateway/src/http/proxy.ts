@@ -47,7 +47,8 @@ export async function proxy(
     return failedOn?.includes(status) ? 'failed' : 'unknown'
   }
 
-  const routed = routeRequest(connection, sent)
+  const routed = await routeRequest(visit, sent, 'gateway')
+  if ('denial' in routed) return refusal(routed.denial)
   const result = await relay<RoutedRequest, HttpReply>(visit.authority, {
     request: routed,
     inspector: httpInspector(await visit.inspect(`http.${name}.${routed.route.name}`)),

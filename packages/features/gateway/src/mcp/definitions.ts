@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { Problem, parseStrictJson } from '@leasegate/contract'
 import { MAX_MCP_ITEMS, type McpListing } from '@leasegate/contract/gateway'
 import { visible } from '@leasegate/contract/hidden-characters'
-import { INSTRUCTIONS, promptItem, RESOURCES } from '@leasegate/relay/mcp/names'
+import { INSTRUCTIONS, promptItem, RESOURCES, toolItem } from '@leasegate/relay/mcp/names'
 import canonicalize from 'canonicalize'
 import { z } from 'zod'
 
@@ -55,7 +55,7 @@ export function readListing(listing: McpListing): { definitions: Map<string, str
   if (instructions) add(INSTRUCTIONS, { instructions })
   if (capabilities.includes('resources'))
     add(RESOURCES, { description: 'Reads any resource of this server by its URI.' })
-  for (const tool of tools) add(nameOf(tool).replaceAll('/', '∕'), tool, Tool)
+  for (const tool of tools) add(toolItem(nameOf(tool)), tool, Tool)
   for (const prompt of prompts) add(promptItem(nameOf(prompt)), prompt, Named)
   return { definitions, leftOut }
 }

@@ -6,7 +6,7 @@ import { isInitializeRequest } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { type Gateway, scopeOf, type Visit } from '../gateway.ts'
 import { Link, newSessionId, SESSION_ID } from './link.ts'
-import { type McpServer, mcpServers, offersFor } from './offers.ts'
+import { denyUnreviewed, type McpServer, mcpServers, offersFor } from './offers.ts'
 import { Pool } from './pool.ts'
 
 export interface McpRequest {
@@ -52,7 +52,10 @@ function governorOf({ visit, holdMs, request }: McpRequest): Governor {
     holdMs,
     gone: request.signal,
     offers: (resources) => offersFor(visit, resources),
-    find: async (item) => server.pinned.get(item),
+    async find(item) {
+      const offer = server.pinned.get(item)
+      return offer ? { offer } : { denial: await denyUnreviewed(visit, item) }
+    },
   }
 }
 

@@ -1,8 +1,8 @@
-import { notFound, Problem } from '@leasegate/contract'
+import { type Answer, notFound, Problem } from '@leasegate/contract'
 import type { McpOffer, McpOffers } from '@leasegate/contract/gateway'
 import { actingTask, type Caller, isGranted, type World } from '@leasegate/ledger'
 import { INSTRUCTIONS, RESOURCES } from '@leasegate/relay/mcp/names'
-import type { Gateway, Source, Visit } from '../gateway.ts'
+import { denyUnknown, type Gateway, type Source, type Visit } from '../gateway.ts'
 import { findUpstream, nouns, operationOf, type UpstreamRow } from '../upstreams.ts'
 
 /** A server, ready for calls. */
@@ -44,6 +44,13 @@ export async function offersFor(visit: Visit<McpServer>, resources: readonly str
       ...{ unreviewed, reviewUrl: world.link(`mcp/${server.name}`), epoch, quarantined, timeoutSeconds },
     }
   })
+}
+
+/** Logs a call to an item that no person has reviewed. */
+export function denyUnreviewed({ upstream, run }: Visit<McpServer>, item: string): Promise<Answer> {
+  const effect = { operation: operationOf(upstream, item) }
+  const why = 'This server has nothing of that name that a person has reviewed.'
+  return run((world, caller) => denyUnknown(world, caller, effect, 'gateway', why))
 }
 
 /** For `leasegate mcp`. A remote server is listed only by the gate, which an agent must not speak for. */

@@ -94,4 +94,14 @@ export const Args = z
   .meta({ type: 'object' })
 export type Args = z.output<typeof Args>
 
+/** Where the MCP gateway puts a client's answers to an `input_required` round, for rules and approvers to see. */
+export const INPUT_RESPONSES = '_inputResponses'
+
+/** The arguments of the call itself, to which its schema applies and by which two writes are equal. */
+export function ownArgs(operation: string, args: Readonly<Args>): Readonly<Args> {
+  if (!Object.hasOwn(args, INPUT_RESPONSES) || !operation.startsWith('mcp.')) return args
+  const { [INPUT_RESPONSES]: _answers, ...own } = args
+  return own
+}
+
 export const Reason = z.strictObject({ reason: text(2000).optional() })

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { type Args, type DecisionContext, type Effect, Problem } from '@leasegate/contract'
+import { type Args, type DecisionContext, type Effect, ownArgs, Problem } from '@leasegate/contract'
 import {
   type Ask,
   Meter,
@@ -79,7 +79,8 @@ export function openCase(world: World, chain: Chain, effect: Effect): Case {
 
   let identity: string | undefined
   if (derived?.identity !== undefined) identity = hash('sha256', `${operation}\n${derived.identity}`)
-  else if (resourceVersion !== undefined || !effect.args) identity = digestOf({ operation, resource, args })
+  else if (resourceVersion !== undefined || !effect.args)
+    identity = digestOf({ operation, resource, args: ownArgs(operation, args) })
 
   return {
     world,

@@ -2,8 +2,8 @@ import type { Operation, RegisteredOperation } from '@leasegate/policy'
 import { matchesPattern } from '@leasegate/policy/patterns'
 import { actingTask, actorOf, type Caller } from './callers.ts'
 import { definitionOf } from './cases.ts'
-import { chainOf, endingOf } from './chain.ts'
-import { firstRefusal, grantChecks, operationIsGranted } from './checks.ts'
+import { endingOf } from './chain.ts'
+import { holdsGrant } from './dry-run.ts'
 import { activePolicy } from './policies.ts'
 import type { Block } from './records.ts'
 import { close, loggable } from './transitions.ts'
@@ -19,8 +19,7 @@ export function getOperation(world: World, name: string): Operation | undefined 
 /** Whether the caller's task is live and holds a grant for the operation: on `resource`, or without it on any. */
 export function isGranted(world: World, caller: Caller, operation: string, resource?: string): boolean {
   const task = actingTask(world, caller)
-  const claim = { world, chain: chainOf(world, task), operation, resource, external: undefined }
-  return !endingOf(world, task) && !firstRefusal(resource === undefined ? [operationIsGranted] : grantChecks, claim)
+  return !endingOf(world, task) && holdsGrant(world, task.id, operation, resource)
 }
 
 /** Records a change to a gateway's own rows, so that every gate stops answering from its copy of them. */

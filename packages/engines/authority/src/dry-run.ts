@@ -2,7 +2,7 @@ import type { CheckAnswer, Effect } from '@leasegate/contract'
 import { actingTask, type Caller } from './callers.ts'
 import { openCase } from './cases.ts'
 import { chainOf, type Refusal } from './chain.ts'
-import { checks, firstRefusal, grantChecks } from './checks.ts'
+import { checks, firstRefusal, grantChecks, operationIsGranted } from './checks.ts'
 import type { World } from './world.ts'
 
 const namedChecks = Object.entries(checks)
@@ -36,8 +36,12 @@ export function checkAction(world: World, caller: Caller, effect: Effect): Check
   }
 }
 
-/** Whether every task and agent in a task's chain holds a grant. `resource` may be a pattern, which must be held whole. */
-export function holdsGrant(world: World, taskId: string, operation: string, resource: string): boolean {
+/**
+ * Whether every task and agent in a task's chain holds a grant. `resource` may be a pattern, which must be held whole.
+ * Without it, a grant on any resource will do.
+ */
+export function holdsGrant(world: World, taskId: string, operation: string, resource?: string): boolean {
   const chain = chainOf(world, world.need('task', taskId))
-  return !firstRefusal(grantChecks, { world, chain, operation, resource, external: undefined })
+  const needed = resource === undefined ? [operationIsGranted] : grantChecks
+  return !firstRefusal(needed, { world, chain, operation, resource, external: undefined })
 }

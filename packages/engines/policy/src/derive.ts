@@ -1,4 +1,4 @@
-import { Recipient, resourceFault } from '@leasegate/contract'
+import { ownArgs, Recipient, resourceFault } from '@leasegate/contract'
 import { type Expression, Failure, Meter, type Validator } from '@leasegate/expr'
 import { redactText } from '@leasegate/secrets'
 import { amountOf } from './expressions.ts'
@@ -30,7 +30,7 @@ export function deriver(operation: string, validators: readonly Validator[], fro
   return (args, claimed, skipSchema) => {
     const meter = new Meter()
     for (const validator of skipSchema ? [] : validators) {
-      const problem = validator.check(args, 'args', meter)
+      const problem = validator.check(ownArgs(operation, args), 'args', meter)
       if (problem === undefined) continue
       const shown = redactText(problem).slice(0, MAX_PROBLEM_LENGTH).toWellFormed().replaceAll('\0', '\uFFFD')
       return refuse('ARGUMENTS_INVALID', `The arguments do not fit ${operation}: ${shown}. Correct them and try again.`)

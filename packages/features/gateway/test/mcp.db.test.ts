@@ -1,3 +1,4 @@
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { listItems, listNow, reviewItems, withdrawItem } from '../src/index.ts'
 import { gatewayJobs } from '../src/mcp/jobs.ts'
@@ -90,6 +91,23 @@ describe.each(REVISIONS)('revision %s', (revision) => {
     expect([server.calls.length, await states()]).toEqual([1, ['succeeded']])
   })
 
+  test('large integers in a structured result keep their digits', async () => {
+    const digits = '{"id":-12345678901234567891,"note":"KEY"}'
+    const structuredContent = { id: JSON.rawJSON('-12345678901234567891'), note: SECRET }
+    const { key } = await setUp(revision, revision, { large: () => ({ content: [], structuredContent }) })
+    const bodies = []
+    const tapped = new StreamableHTTPClientTransport(new URL(`${gate.url}/mcp/shop`), {
+      requestInit: { headers: { authorization: `Bearer ${key}` } },
+      async fetch(url, init) {
+        const response = await fetch(url, init)
+        if (init.body?.includes('tools/call')) bodies.push(await response.clone().text())
+        return response
+      },
+    })
+    await (await connect(tapped, revision)).callTool({ name: 'large' })
+    expect(bodies).toEqual([expect.stringContaining(digits.replace('KEY', '[redacted]'))])
+  })
+
   test('revoking the task cancels the call upstream, and leaves a write unknown', async () => {
     const { server, open, task, admin, states, stopped } = await setUp(revision)
     const { id, token } = await task()
@@ -157,6 +175,31 @@ test('a held call is not sent to a server that came back with another definition
   await org.owner.approve((await actions())[0].id).catch(() => {})
   expect(await held).toMatch(/^APPROVAL_EXPIRED/)
   expect(server.calls).toEqual([])
+})
+
+test('rules and approvers see the answers of an input round, and other answers do not get round an unknown', async () => {
+  const question = { message: 'Who?', requestedSchema: { type: 'object', properties: { to: { type: 'string' } } } }
+  const inputRequests = { payee: { method: 'elicitation/create', params: question } }
+  const { org, key, server, change, admin, actions } = await setUp('2026-07-28', undefined, {
+    pay: (_, { mcpReq }) => (mcpReq.inputResponses ? fails() : { resultType: 'input_required', inputRequests }),
+  })
+  server.definitions.pay.inputSchema.additionalProperties = false
+  await listNow(change, 'shop')
+  await reviewAll(change, 'shop', ({ name }) => name === 'pay' && {})
+  const when = 'has(args._inputResponses) && args._inputResponses.payee.content.to == "stranger"'
+  await org.setPolicy(`${policy}  - { id: payee, operation: mcp.shop.pay, when: '${when}', decision: ask }`)
+  const client = await connect(over(`${gate.url}/mcp/shop`, key), '2026-07-28', { elicitation: { form: {} } })
+  async function pay(to, args = {}) {
+    client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { to } }))
+    return said(await client.callTool({ name: 'pay', arguments: args }))
+  }
+  expect(await pay('stranger')).toMatch(/^APPROVAL_PENDING/)
+  const { body } = await admin('GET', `/v1/actions/${(await actions()).at(-1).id}`)
+  expect(body.args).toEqual({ _inputResponses: { payee: { action: 'accept', content: { to: 'stranger' } } } })
+  await expect(pay('friend', { _inputResponses: {} })).rejects.toThrow('reserved')
+  expect(await pay('friend')).toContain('may have had its effect')
+  expect(await pay('another')).toMatch(/^OUTCOME_UNRESOLVED/)
+  expect(server.calls).toHaveLength(3)
 })
 
 test('an unchanged scan voids nothing; a refresh and a new credential do; a scan finds a silent change', async () => {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { Answer, Args, Outcome } from '@leasegate/contract'
+import { type Answer, type Args, INPUT_RESPONSES, type Outcome } from '@leasegate/contract'
 import type { McpOffer } from '@leasegate/contract/gateway'
 import { type Client, ProtocolError, type RequestOptions } from '@modelcontextprotocol/client'
 import {
@@ -13,6 +13,7 @@ import {
 import { relay } from '../pipeline.ts'
 import type { Dispatched, Inspector, Relayed } from '../types.ts'
 import { describeFailure, outcomeOfFailure } from './failures.ts'
+import { warnOfRounding } from './integers.ts'
 import type { Governor } from './types.ts'
 import type { RunningCall, Upstream } from './upstream.ts'
 
@@ -83,6 +84,9 @@ export async function leasedCall<Result extends object>(
   const { context, governor, upstream } = turn
   const { mcpReq } = context
   const { progressToken, [IDEMPOTENCY_KEY]: ownKey } = mcpReq._meta ?? {}
+  if (Object.hasOwn(call.args, INPUT_RESPONSES)) {
+    throw new ProtocolError(-32602, `The argument name ${INPUT_RESPONSES} is reserved by the gateway.`)
+  }
   const round = roundOf(context)
   const key = typeof ownKey === 'string' ? `${governor.server} ${ownKey} ${round}` : undefined
 
@@ -119,7 +123,7 @@ export async function leasedCall<Result extends object>(
       return {
         outcome: isError ? ifError : 'succeeded',
         evidence: isError ? { isError } : undefined,
-        reply: { result },
+        reply: { result: upstream.backend.kind === 'stdio' ? warnOfRounding(result) : result },
       }
     } catch (error) {
       const outcome = outcomeOfFailure(error, ifError)
@@ -142,7 +146,7 @@ export async function leasedCall<Result extends object>(
       operation: `mcp.${governor.server}.${call.offer.name}`,
       resource: call.resource,
       resourceVersion: round,
-      args,
+      args: mcpReq.inputResponses ? { ...args, [INPUT_RESPONSES]: mcpReq.inputResponses } : args,
       idempotencyKey: key && createHash('sha256').update(key).digest('hex'),
     }),
     dispatch,

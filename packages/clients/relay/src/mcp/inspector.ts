@@ -5,6 +5,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server'
 import { inspectorOf, type PayloadInspection } from '../inspector.ts'
 import type { Inspector } from '../types.ts'
 import type { Reply } from './call.ts'
+import { parseExactly } from './integers.ts'
 
 type ToolReply = Reply<CallToolResult>
 
@@ -18,7 +19,7 @@ function read(reply: ToolReply): string | undefined {
 
 function isCopy(text: string, value: unknown): boolean {
   try {
-    return isDeepStrictEqual(JSON.parse(text), value)
+    return [JSON.parse(text), parseExactly(text)].some((copy) => isDeepStrictEqual(copy, value))
   } catch {
     return false
   }
@@ -34,7 +35,7 @@ function write(reply: ToolReply, text: string): ToolReply {
       : part,
   )
   return {
-    result: { ...result, content, ...(structuredContent !== undefined && { structuredContent: JSON.parse(text) }) },
+    result: { ...result, content, ...(structuredContent !== undefined && { structuredContent: parseExactly(text) }) },
   }
 }
 

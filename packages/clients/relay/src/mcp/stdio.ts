@@ -5,6 +5,7 @@ import type { Server } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Authority } from '../types.ts'
 import { remoteInspection } from './inspector.ts'
+import { hasLargeInteger } from './integers.ts'
 import { instructionsOf, watchOffers } from './offers.ts'
 import { createServer, tellClient } from './server.ts'
 import type { Governor, ServerNews } from './types.ts'
@@ -30,12 +31,6 @@ export interface LocalOptions {
 }
 
 const API_TIMEOUT_MS = 30_000
-
-/** By now JSON has been parsed, and such a number may not be the one that the client wrote. */
-function hasLargeInteger(value: unknown): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasLargeInteger)
-}
 
 function remoteAuthority(api: Api, post: <Result>(path: string, json: unknown) => Promise<Result>): Authority {
   return {

@@ -1,32 +1,24 @@
 import { Problem } from '@leasegate/contract'
 import { system } from '@leasegate/ledger'
 import type { Fetch } from '@leasegate/outbound'
-import { type Backend, connectClient, describeFailure, disconnect, listServer } from '@leasegate/relay/mcp'
-import { type JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import {
+  type Backend,
+  connectClient,
+  describeFailure,
+  disconnect,
+  listServer,
+  parseExactly,
+} from '@leasegate/relay/mcp'
 import type { Change, Scope } from '../deps.ts'
 import { scrubber } from '../secrets.ts'
 import { sealContext, type UpstreamRow } from '../upstreams.ts'
 import { beginListing, recordListing } from './listing.ts'
 import { accessToken } from './sign-in.ts'
+import { Transport } from './transport.ts'
 
 const MAX_REPLY_BYTES = 8 * 1024 * 1024
 const STREAM_MS = 3_600_000
 const MARGIN_MS = 30_000
-
-type SendOptions = Parameters<StreamableHTTPClientTransport['send']>[1]
-
-/** The SDK would wait out the time-out of a request whose stream has ended without an answer. */
-class Transport extends StreamableHTTPClientTransport {
-  override send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
-    if (!('method' in message && 'id' in message)) return super.send(message, options)
-    const error = {
-      code: -32603,
-      message: 'The connection to the server ended before its answer, or that was too large.',
-    }
-    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error })
-    return super.send(message, { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd })
-  }
-}
 
 /** A remote server, called with its stored credential and never with the client's. */
 export function remoteBackend(scope: Scope, server: UpstreamRow, timeoutMs: () => number = () => 0): Backend {
@@ -68,12 +60,12 @@ export function remoteBackend(scope: Scope, server: UpstreamRow, timeoutMs: () =
 
   return {
     kind: 'http',
-    dial: async () => new Transport(url, { fetch: auth === 'oauth' ? sendSignedIn : send }),
+    dial: async () => new Transport(url, auth === 'oauth' ? sendSignedIn : send),
     clean(value) {
       if (!scrub || value === undefined) return value
       const json = JSON.stringify(value)
       const clean = scrub(json)
-      return clean === json ? value : JSON.parse(clean)
+      return clean === json ? value : (parseExactly(clean) as typeof value)
     },
     beginListing: (announced) => beginListing(change, name, { announced, generation }),
     recordListing: (epoch, listing) => recordListing(change, name, epoch, listing),

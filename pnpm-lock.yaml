@@ -1121,6 +1121,9 @@ importers:
       canonicalize:
         specifier: 'catalog:'
         version: 5.1.0
+      eventsource-parser:
+        specifier: 3.1.2
+        version: 3.1.2
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8

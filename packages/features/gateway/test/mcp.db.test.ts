@@ -202,6 +202,20 @@ test('rules and approvers see the answers of an input round, and other answers d
   expect(server.calls).toHaveLength(3)
 })
 
+test.each(['application/json', 'text/event-stream'])('a reply in %s that breaks off is unknown', async (type) => {
+  const { org, key, admin, states } = await newOrg(policy)
+  const guard = ({ body }, response) =>
+    body.includes('tools/call') &&
+    response.writeHead(200, { 'content-type': type }).write('{"json', () => response.destroy())
+  const server = await startMcpServer({ tools: { pay: fails }, guard })
+  onTestFinished(() => server.close())
+  await admin('PUT', '/v1/mcp/servers/shop', { url: server.url })
+  await reviewAll(await asOwner(gate, org), 'shop')
+  const client = await connect(over(`${gate.url}/mcp/shop`, key), '2026-07-28')
+  expect(said(await client.callTool({ name: 'pay' }))).toContain('may have had its effect')
+  expect(await states()).toEqual(['unknown'])
+})
+
 test('an unchanged scan voids nothing; a refresh and a new credential do; a scan finds a silent change', async () => {
   const { org, server, change, refund, admin, states } = await setUp('2026-07-28')
   const [findDue, scan] = gatewayJobs({ ...gate, outbound: change.outbound, jobs: { add: (_, due) => scan.run(due) } })

@@ -87,7 +87,17 @@ export default async function ({ seconds }: Options): Promise<Row[]> {
     while (!(await org.db.action.count({ where: { id, state: 'unknown' } }))) await sleep(25)
     return { approvalMs, lapseMs: Date.now() - Date.parse(lease.expiresAt) }
   }
-  const readFeed = () => database.global.feed.findFirst()
+  let reportedAt = 0
+  /** A failed read is tried again only after ten minutes, so it ends the run. */
+  async function readFeed() {
+    const feed = await database.global.feed.findFirst()
+    if (feed?.error && !feed.startedAt) throw new Error(`The import failed: ${feed.error}`)
+    if (performance.now() - reportedAt > 5000) {
+      reportedAt = performance.now()
+      console.error(`  ${figure(feed?.done ?? 0)} of ${figure(count)} advisories`)
+    }
+    return feed
+  }
   async function whileProbing(isOver: () => Promise<boolean>, then: () => Promise<void>): Promise<number> {
     const start = performance.now()
     let over = false
@@ -119,7 +129,7 @@ export default async function ({ seconds }: Options): Promise<Row[]> {
   while (Number((await readFeed())?.startedAt) === Number(killed?.startedAt)) await sleep(100)
   const pauseMs = performance.now() - pausedAt
   const secondMs = await whileProbing(
-    async () => (await getCoverage(watch)).state === 'complete',
+    async () => Boolean((await readFeed())?.syncedAt) && (await getCoverage(watch)).state === 'complete',
     async () => {},
   )
   const [stored, findings] = [await database.global.publicAdvisory.count(), await org.db.finding.count()]

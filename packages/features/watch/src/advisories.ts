@@ -69,9 +69,12 @@ export interface Knowledge extends Pick<Context, 'knownExploited' | 'epss'> {
 
 /** What an organization's sources say of these packages. Where several hold a record, the newest copy counts. */
 export async function lookUp(db: OrgDb, orgId: string, feeds: string[], keys: string[]): Promise<Knowledge> {
+  // OFFSET 0 keeps to the index by key. Without statistics, Postgres would read the whole source.
   const rows = await db.$queryRaw<{ key: string; body: string | null }[]>`
     SELECT DISTINCT ON (key, id) key, body FROM (
-      SELECT key, id, modified, source, body FROM public_advisories WHERE key = ANY (${keys}) AND source = ANY (${feeds})
+      SELECT p.* FROM unnest(${keys}::text[]) AS wanted (key),
+        LATERAL (SELECT key, id, modified, source, body FROM public_advisories WHERE key = wanted.key OFFSET 0) p
+      WHERE source = ANY (${feeds})
       UNION ALL
       SELECT key, id, modified, source, body FROM private_advisories WHERE org_id = ${orgId} AND key = ANY (${keys})) a
     ORDER BY key, id, modified COLLATE "C" DESC, source DESC`

@@ -40,10 +40,11 @@ export async function followFeeds(db: OrgDb, orgId: string): Promise<void> {
   for (const { id, revision } of revisions) {
     const after = (seen as Record<string, number>)[id] ?? 0
     if (revision <= after) continue
+    // OFFSET 0 fixes the join order. A first import has no statistics, and Postgres would read the mirror per component.
     await db.$executeRaw`
       INSERT INTO touches
-      SELECT org_id, system, key FROM inventory_components WHERE org_id = ${orgId}
-        AND key IN (SELECT key FROM public_advisories WHERE source = ${id} AND revision > ${after})
+      SELECT c.* FROM (SELECT DISTINCT key FROM public_advisories WHERE source = ${id} AND revision > ${after}) a,
+        LATERAL (SELECT org_id, system, key FROM inventory_components WHERE org_id = ${orgId} AND key = a.key OFFSET 0) c
       UNION SELECT org_id, system, key FROM findings WHERE org_id = ${orgId} AND state <> 'resolved' AND ${!id.includes(':')}
         AND EXISTS (SELECT FROM signals WHERE cve = ANY (cves) AND source = ${id} AND revision > ${after})
       ON CONFLICT DO NOTHING`

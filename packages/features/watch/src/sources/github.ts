@@ -31,8 +31,10 @@ function toExtent({ vulnerable_version_range: range, first_patched_version: patc
   const [matched, introduced = '0', sign, end] = /^(?:>=([^,<]+),?)?(?:(<=?)([^,=]+))?$/.exec(text) ?? []
   if (!matched) return { ranges: [{ type: range || 'none', events: [] }] }
   const fixed = sign === '<' ? end : patched
-  const last = fixed ? [{ fixed }] : end ? [{ last_affected: end }] : []
-  return { ranges: [{ type: 'ECOSYSTEM', events: [{ introduced }, ...last] }] }
+  // Both ends stand, so that a patched version inside the range does not clear the rest of it.
+  const ends = [...(fixed ? [{ fixed }] : []), ...(sign === '<=' ? [{ last_affected: end }] : [])]
+  const events = ends.length > 0 ? ends.map((last) => [{ introduced }, last]) : [[{ introduced }]]
+  return { ranges: events.map((events) => ({ type: 'ECOSYSTEM', events })) }
 }
 
 function toRecord(item: unknown): ReadRecord {
@@ -94,5 +96,6 @@ export const readGithub: Reader = async (services, feed) => {
     next = following
     await commitAdvisories(services, feed.id, records, { problems, checkpoint: JSON.stringify({ since, next }) })
   }
+  if (!since && first.type === 'reviewed') throw new Error('It lists no advisories')
   return problems
 }

@@ -17,6 +17,12 @@ const advisory = {
   ],
 }
 
+/** Enough records for the upload to cover npm. */
+const others = Array.from({ length: 500 }, (_, n) => ({
+  id: `OTHER-${n}`,
+  affected: [{ package: { ecosystem: 'npm', name: `other-${n}` }, versions: ['1.0.0'] }],
+}))
+
 /** Padded, so that it travels in several parts. */
 const lockfile = (version: string) =>
   JSON.stringify({ lockfileVersion: 3, packages: { 'node_modules/example-parser': { version } } }).padEnd(1_500_000)
@@ -56,7 +62,7 @@ test('an upload becomes a finding, whose investigation may read the system and i
   await expect(page.getByRole('row', { name: /Okta/ })).toBeHidden()
 
   await page.getByRole('link', { name: 'Sources', exact: true }).click()
-  await choose('Drop OSV files', 'advisories.json', JSON.stringify(advisory))
+  await choose('Drop OSV files', 'advisories.json', JSON.stringify([advisory, ...others]))
   await expect(page.getByText('Healthy')).toBeVisible({ timeout: 30_000 })
   await expectAccessible(page)
 

@@ -26,6 +26,10 @@ for (const [path, text] of Object.entries({
   'my app/requirements.txt': '-r base.txt',
   'my app/base.txt': '-r requirements.txt\nparser==1.2',
   'my app/node_modules/x/requirements.txt': 'parser==1.1',
+  'both.json': record.replace(
+    '"affected":[',
+    '$&{"package":{"ecosystem":"crates.io","name":"other"},"versions":["1"]},',
+  ),
   'fixed.txt': 'parser==1.3',
   'loose.txt': 'parser>=1',
   'rust.csv': 'ecosystem,name,version\ncargo,parser,1.0.0',
@@ -65,6 +69,7 @@ test.each([
   [['loose.txt', 'osv'], 2, /record the installed version of parser/],
   [['fixed.txt', 'osv', '--updated-at', '2020-01-01'], 2, /unknown \(was not_affected\)/],
   [['rust.csv', 'osv'], 2, /No advisory covers crates.io/],
+  [['rust.csv', 'both.json'], 2, /No advisory covers crates.io/],
   [['forged.csv', 'osv'], 2, /Okta\\u001b\[2J\\nClean/],
   [['osv', 'osv'], 2, /No lockfile/],
   [['fixed.txt', 'missing'], 2, /no such file.*missing/],

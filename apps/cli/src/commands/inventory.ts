@@ -1,5 +1,5 @@
 import { openAsBlob } from 'node:fs'
-import { basename, relative, sep } from 'node:path'
+import { basename, relative, resolve, sep } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { visible } from '@leasegate/contract/hidden-characters'
 import { UPLOAD_PART_BYTES, type UploadView } from '@leasegate/contract/watch'
@@ -92,6 +92,10 @@ async function push(paths: string[], options: PushOptions): Promise<void> {
   )
 }
 
+/** OSV calls every export `all.zip`, so its folder tells them apart. */
+const sourceName = (file: string): string =>
+  basename(file) === 'all.zip' ? `${basename(resolve(file, '..'))}/all.zip` : basename(file)
+
 export default function (command: Command): void {
   command
     .command('push')
@@ -113,7 +117,7 @@ export default function (command: Command): void {
     .option(...jsonOption)
     .action(async (files: string[], options: { json?: boolean }) => {
       const sent: UploadView[] = []
-      for (const file of files) sent.push(await send('/v1/advisories', file, basename(file)))
+      for (const file of files) sent.push(await send('/v1/advisories', file, sourceName(file)))
       print(options, await untilRead(sent), (uploads) =>
         uploads.map(({ path, done, error }) => visible(`${path}: ${error ?? `${done} advisories`}`)).join('\n'),
       )

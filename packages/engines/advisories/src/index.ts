@@ -29,7 +29,7 @@ export {
 } from './inventory/read.ts'
 export { Matcher, mostPressingFirst } from './matcher.ts'
 export { toOpenVex, type VexDocument } from './openvex.ts'
-export { type Advisory, type Affected, advisoryKeys, type ParsedAdvisory, parseAdvisory } from './osv.ts'
+export { type Advisory, type Affected, advisoryKeys, type ParsedAdvisory, parseAdvisory, soleEcosystem } from './osv.ts'
 export {
   type Applicability,
   applicabilities,

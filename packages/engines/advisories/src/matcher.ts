@@ -1,7 +1,7 @@
 import { assess, type Context, type Finding } from './assess.ts'
 import { type Component, componentKey } from './component.ts'
 import type { Ecosystem } from './ecosystems.ts'
-import { type Advisory, advisoryKeys } from './osv.ts'
+import { type Advisory, advisoryKeys, soleEcosystem } from './osv.ts'
 import { applicabilities, priorities } from './priority.ts'
 import { worstFirst } from './severity.ts'
 
@@ -17,7 +17,7 @@ export class Matcher {
   readonly #kept = new Map<string, Advisory>()
   /** For every id, because a record's newer copy may no longer name the package, and may come first. */
   readonly #modified = new Map<string, string>()
-  readonly #covered = new Set<Ecosystem>()
+  readonly #covered = new Set<Ecosystem | undefined>()
   #byKey?: Map<string | undefined, Advisory[]>
 
   constructor(components: Component[]) {
@@ -28,7 +28,7 @@ export class Matcher {
     return this.#modified.size
   }
 
-  /** Whether any advisory named this ecosystem. If none did, having no findings proves nothing. */
+  /** Whether any advisory named this ecosystem and no other. If none did, having no findings proves nothing. */
   covers(ecosystem: Ecosystem): boolean {
     return this.#covered.has(ecosystem)
   }
@@ -37,7 +37,7 @@ export class Matcher {
     const modified = advisory.modified ?? ''
     const known = this.#modified.get(advisory.id)
     const relevant = advisory.affected.some(({ key }) => this.#keys.has(key))
-    for (const { ecosystem } of advisory.affected) this.#covered.add(ecosystem)
+    this.#covered.add(soleEcosystem(advisory))
     if (known !== undefined && (modified < known || (modified === known && !relevant))) return
     this.#modified.set(advisory.id, modified)
     this.#byKey = undefined

@@ -149,3 +149,9 @@ export function parseAdvisory(value: unknown): ParsedAdvisory {
 
 /** The packages whose components need assessing again when this advisory arrives, changes or goes. */
 export const advisoryKeys = (advisory: Advisory): string[] => [...new Set(advisory.affected.map(({ key }) => key))]
+
+/** A record that names several ecosystems is in the export of each, so it does not show which export was read. */
+export function soleEcosystem({ affected }: Advisory): Ecosystem | undefined {
+  const first = affected[0]?.ecosystem
+  return affected.every(({ ecosystem }) => ecosystem === first) ? first : undefined
+}

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers'
-import { readAdvisories, readInventory } from '@leasegate/advisories'
+import { readAdvisories, readInventory, soleEcosystem } from '@leasegate/advisories'
 import { Problem } from '@leasegate/contract'
 import type { Upload } from '@leasegate/db'
 import { inBatches, storeAdvisories } from './advisories.ts'
@@ -10,6 +10,8 @@ import { finish, partsOf } from './uploads.ts'
 import { change, storable, touchKeys, type Watch } from './watch.ts'
 
 const MAX_TRIES = 5
+/** Fewer records than this are someone's own advisories or an excerpt, and say nothing of the other packages. */
+const RECORDS_TO_COVER = 500
 
 async function readInventoryFile(watch: Watch, upload: Upload): Promise<void> {
   const { orgId, path, createdAt } = upload
@@ -28,7 +30,7 @@ async function readAdvisoryFile(watch: Watch, upload: Upload): Promise<void> {
     const known = await db.source.findFirst({ where: { kind: 'upload', name: path } })
     return known ?? addPrivateSource(db, { orgId, kind: 'upload', name: path })
   })
-  const ecosystems = new Set(source.ecosystems)
+  const counts = new Map<string, number>()
   // Records are read in a stable order, so a restart goes over the same problems again and writes only what is left.
   const problems: string[] = []
   let done = 0
@@ -37,9 +39,12 @@ async function readAdvisoryFile(watch: Watch, upload: Upload): Promise<void> {
     done += batch.length
     readable += batch.filter(({ advisory }) => advisory).length
     if (problems.length < MAX_PROBLEMS) problems.push(...problemsOf(batch))
-    for (const { advisory } of batch) for (const { ecosystem } of advisory?.affected ?? []) ecosystems.add(ecosystem)
+    for (const { advisory } of batch) {
+      const ecosystem = advisory && soleEcosystem(advisory)
+      if (ecosystem) counts.set(ecosystem, (counts.get(ecosystem) ?? 0) + 1)
+    }
     await change(watch, async (db) => {
-      const { count } = await db.source.updateMany({ where: { id: source.id }, data: { ecosystems: [...ecosystems] } })
+      const count = await db.source.count({ where: { id: source.id } })
       if (count === 0) throw new Problem('CONFLICT', 'The source was removed while it was being read')
       if (done <= upload.done) return
       await touchKeys(db, orgId, await storeAdvisories(db, { orgId, source: source.id, revision: 0 }, batch))
@@ -48,7 +53,10 @@ async function readAdvisoryFile(watch: Watch, upload: Upload): Promise<void> {
   }
   await change(watch, async (db) => {
     const error = readable > 0 ? null : (problems[0] ?? 'The file holds no advisories')
-    const data = error ? { error } : { error, problems: problems.slice(0, MAX_PROBLEMS), syncedAt: upload.createdAt }
+    // The date and the problems are this file's, so they cannot vouch for what an earlier file of its name covered.
+    const ecosystems = [...counts].flatMap(([name, count]) => (count >= RECORDS_TO_COVER ? name : []))
+    const read = { ecosystems, problems: problems.slice(0, MAX_PROBLEMS), syncedAt: upload.createdAt }
+    const data = { error, ...(!error && read) }
     await db.source.updateMany({ where: { id: source.id }, data })
     await finish(db, upload, error ? { error } : { done: readable })
   })

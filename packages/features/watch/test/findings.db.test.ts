@@ -2,7 +2,7 @@ import { ActionInput } from '@leasegate/contract'
 import { requestAction } from '@leasegate/ledger'
 import { expect, test } from 'vitest'
 import * as api from '../src/index.ts'
-import { base, by, DAY, osv, setUp } from './world.ts'
+import { base, by, DAY, osv, setUp, unrelated } from './world.ts'
 
 const lockfile = (packages) =>
   JSON.stringify({
@@ -14,7 +14,7 @@ const lockfile = (packages) =>
 
 test('severity, applicability and staleness are judged apart', async () => {
   const { org, clock, work } = await setUp()
-  await org.advise(osv('GHSA-1'))
+  await org.advise(osv('GHSA-1'), ...unrelated('npm'))
   await org.install('inside', ['example-parser@1.2.0'])
   await org.install('fixed', ['example-parser@1.3.0'])
   await org.install('vague', ['example-parser'])
@@ -182,7 +182,8 @@ test('what cannot be read or matched is shown, and loses nothing that was there'
   expect(await org.coverage()).toEqual({
     state: 'degraded',
     gaps: [
-      'No source covers PyPI',
+      expect.stringMatching(/^No source covers (npm|PyPI)$/),
+      expect.stringMatching(/^No source covers (npm|PyPI)$/),
       'osv.jsonl: Some records could not be read (1)',
       expect.stringMatching(/^package-lock.json: Not a valid/),
       'shop: list.csv has unmatched entries (1)',
@@ -198,6 +199,21 @@ test('what cannot be read or matched is shown, and loses nothing that was there'
     [],
     { state: 'degraded', gaps: ['No source covers npm'] },
   ])
+})
+
+test('an upload covers only the ecosystems of which its latest file is an export', async () => {
+  const { org, work } = await setUp()
+  await org.install('shop', ['example-parser@1.2.0'])
+  const gapsAfter = async (...records) => {
+    await org.advise(...records)
+    await work()
+    return (await org.coverage()).gaps
+  }
+  expect(await gapsAfter(osv('OWN-1'))).toEqual(['No source covers npm'])
+  expect(await org.findings()).toMatchObject([{ applicability: 'affected' }])
+  expect(await gapsAfter(...unrelated('PyPI', 'npm'))).toEqual(['No source covers npm'])
+  expect(await gapsAfter(...unrelated('npm'))).toEqual([])
+  expect(await gapsAfter(...unrelated('PyPI'))).toEqual(['No source covers npm'])
 })
 
 test('a long list pages without gaps, and goes with its system', async () => {

@@ -3,8 +3,9 @@ import { once } from 'node:events'
 import { gzipSync } from 'node:zlib'
 import { createPool } from '@leasegate/db'
 import { expect, onTestFinished, test } from 'vitest'
+import { followFeeds } from '../src/feeds.ts'
 import * as api from '../src/index.ts'
-import { base, by, CRITICAL, DAY, HOUR, osv, osvExport, setUp } from './world.ts'
+import { base, by, CRITICAL, DAY, HOUR, osv, osvExport, setUp, unrelated } from './world.ts'
 
 const paths = (server) => server.requests.splice(0).map(({ url }) => url)
 
@@ -124,13 +125,67 @@ test("GitHub's pages are followed, and a rate limit is waited out at the checkpo
   expect((await org.coverage()).gaps).toEqual(['github:reviewed: Some records could not be read (1)'])
 })
 
+test('GitHub clears nothing by an empty list, or by a patched version inside the range', async () => {
+  const { org, routes, work } = await setUp()
+  routes['/ghsa'] = '[]'
+  await org.install('shop', ['example-parser@1.2.0'])
+  await api.turnOn(org.watch, 'github', by)
+  await work()
+  expect(await org.coverage()).toEqual({ state: 'degraded', gaps: ['github:reviewed: It lists no advisories'] })
+  const advisory = (patched) => ({
+    ghsa_id: `GHSA-${patched}`,
+    updated_at: '2026-01-01T00:00:00Z',
+    vulnerabilities: [
+      {
+        package: { ecosystem: 'npm', name: 'example-parser' },
+        vulnerable_version_range: '<= 1.2.0',
+        first_patched_version: patched,
+      },
+    ],
+  })
+  routes['/ghsa'] = JSON.stringify(['1.1.5', '1.2.1'].map(advisory))
+  await work(HOUR)
+  expect((await org.findings()).map(({ applicability, nextStep }) => `${applicability}: ${nextStep}`).sort()).toEqual([
+    'affected: No fix is recorded: mitigate, or replace example-parser',
+    'affected: Upgrade example-parser to 1.2.1',
+  ])
+  expect((await org.coverage()).state).toBe('complete')
+})
+
+test('following a mirror that has no statistics yet does not read it once for each component', async () => {
+  const { org } = await setUp()
+  await org.install(
+    'shop',
+    Array.from({ length: 3000 }, (_, n) => `p${n * 30}@1.0.0`),
+  )
+  await api.turnOn(org.watch, 'osv', by)
+  await org.db.touch.deleteMany()
+  const { global } = base.database
+  await global.feed.create({ data: { id: 'osv:npm', revision: 1, dueAt: new Date() } })
+  await global.$executeRaw`
+    INSERT INTO public_advisories
+    SELECT 'osv:npm', 'A-' || n, 'npm:p' || n, '', repeat('x', 550), false, 1 FROM generate_series(0, 8999) n`
+  const scans = await org.watch.transaction(async (db) => {
+    const count = async () =>
+      (await db.$queryRaw`SELECT pg_stat_get_xact_numscans('public_advisories_pkey'::regclass)::int AS n`)[0].n
+    const before = await count()
+    await followFeeds(db, org.id)
+    return (await count()) - before
+  })
+  expect(scans).toBeLessThan(10)
+  expect(await org.db.touch.count()).toBe(300)
+})
+
 test('KEV and EPSS raise the priority, and leave the severity alone', async () => {
   const { org, routes, work } = await setUp()
   const kev = (cveID) => JSON.stringify({ vulnerabilities: [{ cveID }] })
   routes['/kev'] = kev('CVE-2020-9')
   routes['/epss'] = (_, response) => response.writeHead(302, { location: 'epss-today.csv.gz' }).end()
   routes['/epss-today.csv.gz'] = gzipSync('#model_version:v1\ncve,epss,percentile\nCVE-2026-1,0.4,0.9\n')
-  await org.advise(osv('GHSA-1', { aliases: ['CVE-2026-1'], severity: [], database_specific: { severity: 'LOW' } }))
+  await org.advise(
+    osv('GHSA-1', { aliases: ['CVE-2026-1'], severity: [], database_specific: { severity: 'LOW' } }),
+    ...unrelated('npm'),
+  )
   await org.install('shop', ['example-parser@1.2.0'])
   const judged = async (afterMs) => {
     await work(afterMs)

@@ -31,6 +31,13 @@ export const osv = (id, { name = 'example-parser', fixed = '1.3.0', ...rest } = 
   ...rest,
 })
 
+/** Enough records to cover an ecosystem, for packages that no test installs. */
+export const unrelated = (...ecosystems) =>
+  Array.from({ length: 500 }, (_, n) => ({
+    id: `${ecosystems.join('')}-${n}`,
+    affected: ecosystems.map((ecosystem) => ({ package: { ecosystem, name: `unrelated-${n}` }, versions: ['1.0.0'] })),
+  }))
+
 export function zipOf(records) {
   const zip = new ZipFile()
   for (const record of records)

@@ -16,7 +16,7 @@ test('keys named constructor and __proto__ are ordinary data', () => {
   expect(received.admin).toBeUndefined()
 })
 
-test('any JSON arrives unchanged', () => {
+test('any JSON arrives unchanged', async () => {
   const unchanged = (value) => JSON.stringify(across(value)) === JSON.stringify(value)
-  fc.assert(fc.property(fc.jsonValue(), unchanged), { seed: 1 })
+  await fc.assert(fc.property(fc.jsonValue(), unchanged), { seed: 1 })
 })

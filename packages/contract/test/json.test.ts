@@ -27,9 +27,9 @@ test.each([
   expect(JSON.stringify(parseStrictJson(source))).toBe(JSON.stringify(JSON.parse(source)))
 })
 
-test('whatever JSON.stringify writes is accepted', () => {
+test('whatever JSON.stringify writes is accepted', async () => {
   const accepted = (value) => expect(parseStrictJson(JSON.stringify(value))).toEqual(JSON.parse(JSON.stringify(value)))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue({ maxDepth: 5 }), (value) => void accepted(value)),
     { seed: 1, numRuns: 500 },
   )

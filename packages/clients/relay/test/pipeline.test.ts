@@ -44,12 +44,12 @@ test('a halted request is neither decided nor sent', async () => {
 })
 
 test.each([
-  ['halts', async () => ({ halt: 'Drift' })],
-  ['throws', () => Promise.reject(new Error('bug'))],
-])('when the inspection of a reply %s, the write is unknown and is not sent again', async (_, reply) => {
+  ['halts', async () => ({ halt: 'Drift' }), 'Drift'],
+  ['throws', () => Promise.reject(new Error('bug')), 'Do not send the call again'],
+])('when the inspection of a reply %s, the write is unknown and is not sent again', async (_, reply, message) => {
   const { result, sent, settled } = await run({ reply })
   expect([sent.length, settled]).toEqual([1, ['unknown']])
-  expect(result).toMatchObject({ kind: 'faulted', message: expect.stringContaining('Do not send it again') })
+  expect(result).toMatchObject({ kind: 'faulted', message: expect.stringContaining(message) })
 })
 
 test('a fault during the call leaves a write unknown and a read failed', async () => {

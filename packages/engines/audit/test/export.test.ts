@@ -90,7 +90,7 @@ test.each([
   ],
 ])('%s is found, and named', (_, lines, code, seq) => expect(verify(lines)).toMatchObject({ ok: false, code, seq }))
 
-test('no change of one character, and no dropped, repeated or moved line, goes unnoticed', () => {
+test('no change of one character, and no dropped, repeated or moved line, goes unnoticed', async () => {
   const line = fc.nat(good.length - 1)
   const edits = fc.oneof(
     fc.tuple(line, fc.nat(), fc.constantFrom(...'0Aa1"x')).map(([at, position, char]) => {
@@ -101,7 +101,7 @@ test('no change of one character, and no dropped, repeated or moved line, goes u
     fc.tuple(line, line).map(([from, to]) => good.toSpliced(to, 0, good[from])),
     fc.tuple(line, line).map(([a, b]) => good.with(a, good[b]).with(b, good[a])),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(edits, (lines) => verify(lines).ok === (lines.join() === good.join())),
     { seed: 3, numRuns: 1000 },
   )

@@ -10,7 +10,7 @@ const cases = readCases(new URL('fixtures/hook-cases.jsonl', import.meta.url)).f
 const commands = (wanted) => cases.filter((each) => each.expect === wanted).map((each) => each.tool_input.command)
 const verdicts = ['defer', 'ask', 'deny']
 
-test('any mixture of shell fragments gets a verdict', () => {
+test('any mixture of shell fragments gets a verdict', async () => {
   const syntax = [
     ...'\'"`$(){}[]<>|&;\\\n#*?~=!\0\x01',
     '$(',
@@ -36,7 +36,7 @@ test('any mixture of shell fragments gets a verdict', () => {
   const command = fc
     .tuple(fc.array(fragment, { maxLength: 25 }), fc.constantFrom(' ', ''))
     .map(([parts, gap]) => parts.join(gap))
-  fc.assert(
+  await fc.assert(
     fc.property(command, (text) => verdicts.includes(verdict(text))),
     { seed: 6, numRuns: 4000 },
   )
@@ -58,13 +58,13 @@ const wrapped = (wanted) =>
     .tuple(fc.constantFrom(...commands(wanted)), fc.array(fc.constantFrom(...wrappers), { maxLength: 3 }))
     .map(([code, layers]) => layers.reduce((inner, wrap) => wrap(inner), code))
 
-test('wrapping a command never changes its verdict, and printing it is never stopped', () => {
+test('wrapping a command never changes its verdict, and printing it is never stopped', async () => {
   for (const wanted of verdicts)
-    fc.assert(
+    await fc.assert(
       fc.property(wrapped(wanted), (code) => verdict(code) === wanted),
       { seed: 6, numRuns: 400 },
     )
-  fc.assert(
+  await fc.assert(
     fc.property(wrapped('deny'), (code) => verdict(`echo ${quote(code)}`) === 'defer'),
     { seed: 6, numRuns: 200 },
   )
@@ -86,7 +86,7 @@ test('a long ordinary command is still ordinary', () => {
   expect(verdict('echo a && '.repeat(2000).concat('true'))).toBe('defer')
 })
 
-test('any JSON is either a tool call or an unreadable event', () => {
+test('any JSON is either a tool call or an unreadable event', async () => {
   const name = fc.constantFrom('Bash', 'Read', 'Grep', 'apply_patch', 'mcp__a__write', 'constructor')
   const input = fc.oneof(
     fc.jsonValue(),
@@ -103,5 +103,5 @@ test('any JSON is either a tool call or an unreadable event', () => {
       return error instanceof UnreadableEvent
     }
   })
-  fc.assert(property, { seed: 6, numRuns: 1500 })
+  await fc.assert(property, { seed: 6, numRuns: 1500 })
 })

@@ -20,8 +20,8 @@ const fragile = fc.oneof(
   fc.json({ maxDepth: 3 }),
 )
 
-test('a rename changes the key and no other byte', () => {
-  fc.assert(
+test('a rename changes the key and no other byte', async () => {
+  await fc.assert(
     fc.property(fragile, fragile, fragile, space, (before, value, after, gap) => {
       const text = (key: string) => `${gap}{"a":${before},${gap}"${key}"${gap}:${gap}${value}${gap},"z":${after}}${gap}`
       expect(applyPlan(text('old'), [{ type: 'rename', from: '/old', path: '/new' }])).toBe(text('new'))
@@ -30,8 +30,8 @@ test('a rename changes the key and no other byte', () => {
   )
 })
 
-test('a move within list items carries the exact bytes of the value', () => {
-  fc.assert(
+test('a move within list items carries the exact bytes of the value', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fragile, fragile), { maxLength: 4 }), (items) => {
       const before = `[${items.map(([kept, value]) => `{"old":${value},"k":${kept}}`)}]`
       const after = `[${items.map(([kept, value]) => `{"k":${kept},"a":{"b":${value}}}`)}]`
@@ -41,8 +41,8 @@ test('a move within list items carries the exact bytes of the value', () => {
   )
 })
 
-test('value rules change their values and no other byte', () => {
-  fc.assert(
+test('value rules change their values and no other byte', async () => {
+  await fc.assert(
     fc.property(fragile, fc.bigInt({ min: 1n, max: 10n ** 30n }), space, (other, amount, gap) => {
       const text = (n: unknown, s: string, e: string) => `{"n":${gap}${n},"x":${other},"s":${s}${gap},"e":[${e},"k"]}`
       const repaired = applyPlan(text(amount, '"PAID"', '""'), [
@@ -56,8 +56,8 @@ test('value rules change their values and no other byte', () => {
   )
 })
 
-test('scaling there and back is exact', () => {
-  fc.assert(
+test('scaling there and back is exact', async () => {
+  await fc.assert(
     fc.property(
       fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }),
       fc.integer({ min: -18, max: 18 }),

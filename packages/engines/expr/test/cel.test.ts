@@ -103,7 +103,7 @@ test('reads leave out the variables of macros', () => {
   ])
 })
 
-test('shortcuts agree with the interpreter', () => {
+test('shortcuts agree with the interpreter', async () => {
   const literal = fc.constantFrom('1', '-2', '1.5', '"a"', '"ab"', 'true')
   const field = fc.constantFrom('args.a', 'args.b', 'args.a.b', 'args.a.length')
   const operator = fc.constantFrom('==', '!=', '<', '<=', '>', '>=')
@@ -120,7 +120,7 @@ test('shortcuts agree with the interpreter', () => {
   const value = fc.constantFrom(1, -2, 1.5, 'a', 'ab', '1', true, null, [1], { b: 1 }, { b: 'a' })
   const args = fc.record({ a: value, b: value }, { requiredKeys: [], noNullPrototype: true })
   const outcome = (result) => (result instanceof Failure ? 'failure' : result)
-  fc.assert(
+  await fc.assert(
     fc.property(source, args, (text, input) => {
       expect(outcome(run(text, input))).toEqual(outcome(run(`true ? (${text}) : dyn(0)`, input)))
     }),

@@ -100,9 +100,9 @@ function check(rules) {
   )
 }
 
-test('generated policies decide as the reference does, in any order, and lint blames no rule that matters', () => {
+test('generated policies decide as the reference does, in any order, and lint blames no rule that matters', async () => {
   const seen = { allow: 0, ask: 0, POLICY_DENIED: 0, POLICY_ERROR: 0, idleRules: 0 }
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(rule, { maxLength: 6 }),
       fc.array(request, { minLength: 25, maxLength: 25 }),

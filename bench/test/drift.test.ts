@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { falseHalts, runTrial } from '../src/drift/evaluation.ts'
+import { falseHalts, runTrial, startTraffic } from '../src/drift/evaluation.ts'
 import { scenarios } from '../src/drift/scenarios.ts'
 
 test.for(scenarios)('$name ($sort) is detected, and no unsafe write follows', { timeout: 60_000 }, (scenario) => {
@@ -14,4 +14,12 @@ test.for(scenarios)('$name ($sort) is detected, and no unsafe write follows', { 
 
 test('clean traffic is not halted', { timeout: 60_000 }, () => {
   expect(falseHalts(1, 10_000)).toBe(0)
+})
+
+test('fifty clean bodies in a loop raise no alarm', { timeout: 60_000 }, () => {
+  for (const seed of [210, 215, 219]) {
+    const { monitor, next } = startTraffic(seed)
+    const bodies = Array.from({ length: 50 }, () => JSON.stringify(next()))
+    for (let lap = 0; lap < 50; lap++) expect(bodies.flatMap((text) => monitor.inspect(text).findings)).toEqual([])
+  }
 })

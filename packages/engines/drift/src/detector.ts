@@ -4,8 +4,9 @@ import { type Baseline, compileBaseline } from './baseline.ts'
 import { type Finding, finding, keyOf } from './findings.ts'
 import { shareClaims } from './propose.ts'
 import { type Contract, InvalidExpectation } from './schema.ts'
+import type { Test } from './sequential.ts'
 import type { Summary } from './summary.ts'
-import { fingerprint, sum } from './values.ts'
+import { fingerprint } from './values.ts'
 import { Walk } from './walk.ts'
 
 const languages: Partial<Record<Phase, Language>> = {}
@@ -35,12 +36,23 @@ export class Detector {
   readonly baseline: Baseline | undefined
   readonly #declared: Declared
   readonly #threshold: number
+  readonly #cusums: Test['cusums']
 
   /** All sequential tests together raise a false alarm at most once in `horizon` calls, on average. */
   constructor(declared: Declared, summary: Summary | undefined, horizon: number) {
     this.#declared = declared
     this.baseline = summary && compileBaseline(summary)
-    this.#threshold = Math.log(horizon * (1 + sum(this.baseline?.tests.map(({ hypotheses }) => hypotheses) ?? [])))
+    this.#cusums = this.baseline?.tests.flatMap(({ cusums }) => cusums) ?? []
+    this.#threshold = Math.log(horizon * (1 + this.#cusums.length))
+  }
+
+  /** The alarms that this stream has raised. Their numbers mean the same to every detector of one baseline. */
+  get alarms(): number[] {
+    return this.#cusums.flatMap(({ isOwnAlarm }, at) => (isOwnAlarm ? at : []))
+  }
+
+  inherit(alarms: readonly number[]): void {
+    for (const at of alarms) this.#cusums[at]?.inherit()
   }
 
   detect(body: unknown, request: unknown, isRepeat: boolean): Detected {

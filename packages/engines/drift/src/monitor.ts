@@ -86,6 +86,16 @@ export class Monitor {
     return this.#detector.baseline?.insufficient ?? []
   }
 
+  /** The statistical alarms that are up, for other monitors of the same baseline to `inherit`. */
+  get alarms(): readonly number[] {
+    return this.#detector.alarms
+  }
+
+  /** Each lasts until the calls that this monitor sees have drained it. */
+  inherit(alarms: readonly number[]): void {
+    this.#detector.inherit(alarms)
+  }
+
   /** Never throws. `text` is undefined for a body that is streamed, cut short or not JSON. */
   inspect(text: string | undefined, options: InspectOptions = {}): Inspection {
     const skipped = (reason: string): Inspection => ({ detection: 'not_inspected', findings: [], reason })

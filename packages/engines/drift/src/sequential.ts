@@ -11,17 +11,31 @@ const MAX_STEP = Math.log(50)
  */
 class Cusum {
   isAlarmed = false
+  #isInherited = false
   #evidence = 0
+
+  /** An inherited alarm is not passed on, or two gates would keep waking each other's. */
+  get isOwnAlarm(): boolean {
+    return this.isAlarmed && !this.#isInherited
+  }
+
+  inherit(): void {
+    if (!this.isAlarmed) this.#isInherited = true
+    this.isAlarmed = true
+    this.#evidence = Number.POSITIVE_INFINITY
+  }
 
   add(step: number, threshold: number): void {
     this.#evidence = Math.max(0, Math.min(threshold, this.#evidence + Math.min(step, MAX_STEP)))
     this.isAlarmed = this.#evidence >= threshold || (this.isAlarmed && this.#evidence > 0)
+    this.#isInherited &&= this.isAlarmed
   }
 }
 
 /** A detector that gathers a call's values, then weighs them as ONE observation: a list's items are correlated. */
 export interface Test {
-  readonly hypotheses: number
+  /** One for each hypothesis. */
+  readonly cusums: readonly Cusum[]
   /** Ends the call. Without a threshold, it answers from earlier evidence and adds none. */
   conclude(threshold: number | undefined): Finding | undefined
 }
@@ -32,26 +46,34 @@ function upperRate(rate: number, calls: number): number {
   return (rate + 4.5 / calls + spread) / (1 + 9 / calls)
 }
 
+/** Calls are seldom independent: a poller or a batch job goes round the same few payloads, and keeps their chance skew. */
+const FEW_PAYLOADS = 50
+
 type Wording = readonly [Kind, string]
 
 /** Tells when something that happened at a known rate has become much more common, or universal. */
 export class RateTest implements Test {
-  readonly hypotheses = 2
+  readonly cusums: readonly Cusum[]
   readonly #path: string
   readonly #alternatives: { cusum: Cusum; hit: number; miss: number; wording: Wording | undefined }[]
   #hits = 0
   #trials = 0
 
   constructor(path: string, rate: number, calls: number, often: Wording | undefined, always = often) {
-    const usual = Math.min(0.999, upperRate(rate, calls))
-    const alternative = (raised: number, wording: Wording | undefined) => ({
+    const sure = Math.min(0.999, upperRate(rate, calls))
+    const tolerated = Math.min(0.998, Math.max(sure, rate + 2.5 * Math.sqrt((rate * (1 - rate)) / FEW_PAYLOADS)))
+    const alternative = (usual: number, raised: number, wording: Wording | undefined) => ({
       cusum: new Cusum(),
       hit: Math.log(raised / usual),
       miss: Math.log((1 - raised) / (1 - usual)),
       wording,
     })
     this.#path = path
-    this.#alternatives = [alternative(0.999, always), alternative(usual + (1 - usual) * 0.3, often)]
+    this.#alternatives = [
+      alternative(sure, 0.999, always),
+      alternative(tolerated, tolerated + (1 - tolerated) * 0.3, often),
+    ]
+    this.cusums = this.#alternatives.map(({ cusum }) => cusum)
   }
 
   add(isHit: boolean): void {
@@ -83,7 +105,7 @@ const WARY_CALLS = 20
 
 /** Tells when numbers have moved by a power of ten, and by which. */
 export class MagnitudeTest implements Test {
-  readonly hypotheses = POWERS.length
+  readonly cusums: readonly Cusum[]
   readonly #path: string
   readonly #density = new Map<number, number>()
   readonly #steps = new Map<number, number[]>()
@@ -120,6 +142,7 @@ export class MagnitudeTest implements Test {
     this.#isCounter = rises >= 5 && falls * 10 <= rises
     const wording = ['magnitude', 'has only whole numbers, where it had decimals'] as const
     if (fractions * 2 > total) this.#wholes = new RateTest(path, 1 - fractions / total, calls, undefined, wording)
+    this.cusums = [...this.#shifts.map(({ cusum }) => cusum), ...(this.#wholes?.cusums ?? [])]
   }
 
   add(value: number): void {

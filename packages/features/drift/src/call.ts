@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import type { Handling, InspectionAnswer, InspectionInput, Phase } from '@leasegate/contract/drift'
+import type { DriftSettings, Handling, InspectionAnswer, InspectionInput, Phase } from '@leasegate/contract/drift'
 import { decide, evidenceOf, type Inspection } from '@leasegate/drift-engine'
 import { getOperation, type Ledger } from '@leasegate/ledger'
 import type { Recorder } from './recorder.ts'
@@ -20,6 +20,15 @@ function haltMessage(phase: Phase, { findings, reason }: Inspection): string {
       : `could not be inspected, since ${reason}`
   return `DRIFT_HALTED: The ${phase} ${why}. ${advice[phase]}`
 }
+
+const BLIND: Inspection = {
+  detection: 'not_inspected',
+  findings: [],
+  reason: 'strict mode needs a contract, an invariant, or a baseline that was learned in another mode',
+}
+
+const declaresAnything = ({ request, response }: DriftSettings): boolean =>
+  [request, response].some(({ schema, invariants }) => schema || invariants.length > 0)
 
 function parse(text: string | undefined): unknown {
   try {
@@ -125,7 +134,10 @@ export class Call {
     const isRepeat = typeof check === 'object'
     // The rules may have changed since the application looked, so its word holds for that very text.
     const verify = isRepeat ? (_: unknown, repaired: string) => hash('sha256', repaired) === check.accepted : undefined
-    const inspection = side.stream.monitor.inspect(text, { rules: side.rules, request, verify, isRepeat })
+    const isBlind = mode === 'strict' && side.stream.isLearning && !declaresAnything(settings)
+    const inspection = isBlind
+      ? BLIND
+      : side.stream.monitor.inspect(text, { rules: side.rules, request, verify, isRepeat })
     const { detection, repair } = inspection
     const findings = inspection.findings.map(({ path, class: type, kind, message }) => ({
       path,

@@ -75,7 +75,7 @@ export function relearn({ ledger, orgId, caller }: Change, operation: string, ph
   })
 }
 
-/** Only tidies the list. If the drift goes on, its next call opens a new case. */
+/** Its alarms no longer pass to other gates. If the drift goes on, its next call opens a new case. */
 export async function closeCase(db: OrgDb, id: string): Promise<void> {
   const { count } = await db.driftCase.updateMany({ where: { id }, data: { closedAt: new Date() } })
   if (count === 0) throw notFound('drift case')

@@ -12,12 +12,21 @@ export interface Visitor {
   readonly version: number
 }
 
-/** One gate's drift inspection. A call costs no query: settings are cached by version, and results written in batches. */
+interface Copy {
+  readonly version: number
+  readonly loaded: Promise<Inspected>
+  staleAt: number
+}
+
+/** How long a gate that can halt calls may go without the alarms and baselines that other gates have stored. */
+const FRESH_MS = 2000
+
+/** One gate's drift inspection. Most calls cost no query: settings are cached by version, and results written in batches. */
 export class Drift {
   readonly recorder: Recorder
   readonly #database: Database
   readonly #ledger: Ledger
-  readonly #copies = new LRUCache<string, { version: number; loaded: Promise<Inspected> }>({ max: 5000 })
+  readonly #copies = new LRUCache<string, Copy>({ max: 5000 })
 
   constructor(database: Database, ledger: Ledger) {
     this.#database = database
@@ -32,12 +41,18 @@ export class Drift {
   #copy({ orgId, version }: Visitor, operation: string): Promise<Inspected> {
     const key = `${orgId} ${operation}`
     const known = this.#copies.get(key)
-    if (known && known.version >= version) return known.loaded
+    if (known && known.version >= version && performance.now() < known.staleAt) return known.loaded
     const loaded = Promise.resolve(known?.loaded.catch(() => undefined)).then((before) =>
       this.#database.transaction(orgId, (db) => loadInspected(db, orgId, operation, before)),
     )
-    this.#copies.set(key, { version, loaded })
-    loaded.catch(() => this.#copies.set(key, known))
+    const copy: Copy = { version, loaded, staleAt: Number.POSITIVE_INFINITY }
+    this.#copies.set(key, copy)
+    loaded.then(
+      ({ isEnforced }) => {
+        if (isEnforced) copy.staleAt = performance.now() + FRESH_MS
+      },
+      () => this.#copies.set(key, known),
+    )
     return loaded
   }
 }

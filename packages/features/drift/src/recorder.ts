@@ -38,6 +38,7 @@ export class Recorder {
     }
     const batch = this.#batch(stream)
     const affected = { ...call, at: new Date().toISOString() }
+    const tests = inspection.detection === 'drift' ? stream.monitor.alarms : []
     for (const [key, finding] of sightingsOf(inspection)) {
       const pending = batch.cases.get(key) ?? { sightings: [] }
       if (batch.sightings >= MAX_SIGHTINGS || (batch.cases.size >= MAX_OPEN_CASES && !batch.cases.has(key))) return
@@ -46,6 +47,7 @@ export class Recorder {
       pending.sightings.push({ finding, call: affected })
       if (inspection.detection !== 'drift') continue
       pending.refusal = inspection.reason
+      if (tests.length > 0) pending.alarm = { tests, by: stream.id, at: affected.at }
       if (text !== undefined && !pending.sample && this.#hold(batch, text))
         pending.sample = { text, finding, added: inspection.added }
     }

@@ -24,6 +24,8 @@ export interface CaseDetail {
   sample?: { readonly before: string; readonly after: Record<string, string> }
   /** Why the latest plan was not applied. */
   refusal?: string
+  /** The statistical alarms that were up when a stream last added to the case, and that stream's id. */
+  alarm?: { readonly tests: readonly number[]; readonly by: string; readonly at: string }
 }
 
 export const readDetail = ({ detail }: { detail: string }): CaseDetail => JSON.parse(detail)

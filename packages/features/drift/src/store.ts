@@ -28,6 +28,7 @@ interface PendingCase {
   readonly sightings: { finding: Sighted; call: AffectedCall }[]
   sample?: { text: string; finding: Sighted; added: readonly string[] | undefined }
   refusal?: string
+  alarm?: CaseDetail['alarm']
 }
 
 export interface Batch {
@@ -78,7 +79,7 @@ async function storeCases(
   const open = await db.driftCase.findMany({ where: { operation, phase, closedAt: null } })
   const notices: Notice[] = []
   let room = MAX_OPEN_CASES - open.length
-  for (const [name, { sightings, sample, refusal }] of batch.cases) {
+  for (const [name, { sightings, sample, refusal, alarm }] of batch.cases) {
     const key = hash('sha256', name)
     const row = open.find((one) => one.key === key)
     const [first] = sightings
@@ -102,6 +103,7 @@ async function storeCases(
       ...detail.recent,
     ].slice(0, MAX_RECENT)
     detail.refusal = refusal
+    detail.alarm = alarm ?? detail.alarm
     const lacksPreview = sample?.finding.proposals?.some(({ rule }) => !detail.sample?.after[ruleKey(rule)])
     if (sample && (!detail.sample || lacksPreview)) detail.sample = sampleOf(sample, hidesValues)
 

@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto'
 import type { DriftSettings, Phase } from '@leasegate/contract/drift'
 import type { OrgDb } from '@leasegate/db'
 import { Monitor, type ReviewedRule, type Summary, usableRules } from '@leasegate/drift-engine'
-import { readSettings, rulesInForce } from './rows.ts'
+import { readDetail, readSettings, rulesInForce } from './rows.ts'
 
 /** A gate's state for the requests, or the responses, of one operation. It lasts for one generation of the baseline. */
 export class Stream {
+  readonly id = randomUUID()
   readonly orgId: string
   readonly operation: string
   readonly phase: Phase
@@ -12,6 +14,8 @@ export class Stream {
   readonly #settings: DriftSettings
   #monitor: Monitor
   #isLearning = true
+  /** For each open case, when the alarm that was last inherited from it was up. */
+  #heard = new Map<string, string | undefined>()
 
   constructor(orgId: string, operation: string, phase: Phase, generation: number, settings: DriftSettings) {
     this.orgId = orgId
@@ -34,10 +38,24 @@ export class Stream {
     if (this.#isLearning) this.#monitor = new Monitor(this.phase, this.#settings[this.phase], frozen)
     this.#isLearning = false
   }
+
+  /** Takes up the alarms of open cases, which other gates have raised, or this one before a restart. */
+  hear(cases: readonly { id: string; detail: string }[]): void {
+    if (this.#isLearning) return
+    const before = this.#heard
+    this.#heard = new Map()
+    for (const row of cases) {
+      const { alarm } = readDetail(row)
+      if (alarm && alarm.by !== this.id && alarm.at !== before.get(row.id)) this.#monitor.inherit(alarm.tests)
+      this.#heard.set(row.id, alarm?.at)
+    }
+  }
 }
 
 export interface Inspected extends Record<Phase, { readonly stream: Stream; readonly rules: readonly ReviewedRule[] }> {
   readonly settings: DriftSettings
+  /** Whether a call can be halted. */
+  readonly isEnforced: boolean
 }
 
 /** Streams are carried over where they can be, so that a review or a change of mode forgets no alarm. */
@@ -51,12 +69,15 @@ export async function loadInspected(
   const baselines = await db.driftBaseline.findMany({ where: { operation } })
   const settings = readSettings(await db.driftOperation.findFirst({ where: { operation } }))
   const rules = await rulesInForce(db, operation)
+  const isEnforced = settings.detect && settings.mode !== 'observe'
+  const cases = isEnforced ? await db.driftCase.findMany({ where: { operation, closedAt: null } }) : []
   const side = (phase: Phase): Inspected[Phase] => {
     const row = baselines.find((baseline) => baseline.phase === phase)
     const generation = row?.generation ?? 0
     const known = before?.[phase].stream
     const stream = known?.generation === generation ? known : new Stream(orgId, operation, phase, generation, settings)
-    if (row?.frozenAt) stream.adopt(JSON.parse(row.summary))
+    if (row?.frozenAt && stream.isLearning) stream.adopt(JSON.parse(row.summary))
+    stream.hear(cases.filter((one) => one.phase === phase))
     return {
       stream,
       rules: usableRules(
@@ -65,5 +86,5 @@ export async function loadInspected(
       ),
     }
   }
-  return { settings, request: side('request'), response: side('response') }
+  return { settings, isEnforced, request: side('request'), response: side('response') }
 }

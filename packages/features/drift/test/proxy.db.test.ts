@@ -1,5 +1,7 @@
+import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { reconcileAction } from '../../../ledger/src/index.ts'
+import { closeCase } from '../src/index.ts'
 import { eventually, gate, openShop, rename, schema } from './setup.ts'
 
 /** Validating a `loop` never ends, which is a real fault of the engine. */
@@ -164,6 +166,51 @@ test('a baseline is learned from clean calls, frozen for every gate, and relearn
   expect([await statusOf(dollars), await statusOf(dollars, other.url)]).toEqual([200, 200])
   await eventually(async () => expect(await baseline()).toMatchObject({ calls: 2, frozenAt: null }))
   expect(await shop.cases()).toEqual([])
+})
+
+async function teach(shop, settings) {
+  await shop.configure('http.shop.write', { samples: 60, ...settings })
+  for (let n = 0; n < 60; n++) await shop.call('write', '{"items":[1]}')
+  await eventually(async () => {
+    const { baselines } = (await shop.admin('GET', '/v1/drift/operations/http.shop.write')).body
+    expect(baselines.filter(({ frozenAt }) => frozenAt)).toHaveLength(2)
+  })
+}
+
+test('strict mode halts until it has something to compare with', async () => {
+  const shop = await openShop()
+  await shop.configure('http.shop.write', { mode: 'strict' })
+  expect(JSON.parse((await shop.call('write', '{"items":[1]}')).text)).toMatchObject({
+    code: 'DRIFT_HALTED',
+    dispatched: false,
+    detail: expect.stringContaining('needs a contract'),
+  })
+  expect(shop.received()).toEqual([])
+  await teach(shop, { mode: 'observe' })
+  await shop.configure('http.shop.write', { mode: 'strict' })
+  expect((await shop.call('write', '{"items":[1]}')).status).toBe(200)
+  await shop.admin('POST', '/v1/drift/operations/http.shop.write/relearn', { phase: 'response' })
+  expect(JSON.parse((await shop.call('write', '{"items":[1]}')).text)).toMatchObject({ dispatched: true })
+})
+
+test('a statistical alarm holds on other gates, running or new, while its case is open', async () => {
+  const shop = await openShop()
+  await teach(shop, { mode: 'repair' })
+  const statusOf = async (items, url?) => (await shop.call('write', JSON.stringify({ items }), { url })).status
+  const running = await gate.addGate()
+  expect([await statusOf([], running.url), await statusOf([1], running.url)]).toEqual([200, 200])
+  await eventually(async () => expect(await statusOf([])).toBe(422))
+  const { id } = await shop.caseOf({ kind: 'completeness' })
+
+  const sent = shop.received().length
+  // Longer than a gate keeps its copy. Polling with calls would raise the alarm by itself.
+  await setTimeout(2100)
+  expect([await statusOf([], running.url), await statusOf([], (await gate.addGate()).url)]).toEqual([422, 422])
+  expect(shop.received()).toHaveLength(sent)
+  expect(await statusOf([1], running.url)).toBe(200)
+
+  await closeCase(shop.org.db, id)
+  expect(await statusOf([], (await gate.addGate()).url)).toBe(200)
 })
 
 test('bad settings are refused with their cause, and an agent cannot speak for proxied traffic', async () => {

@@ -112,3 +112,25 @@ it('tells apart six histories that end in the same deployment', { timeout: 120_0
   const cut = await review(admin, effects, (log) => log.trimEnd().replace(/\n.*$/, ''))
   expect([cut.code, cut.summary]).toEqual([2, { authorized: 0, violation: 0, unknown: 6 }])
 })
+
+it('does not guess that a lease was still live', { timeout: 120_000 }, async () => {
+  const { org, agent, admin } = await newOrg()
+  const note = { operation: 'notes.write', resource: 'a' }
+  const ask = () => agent.ask({ ...note, leaseSeconds: 600 })
+  const returned = await ask()
+  await agent.settle(returned, 'failed')
+  advance(1)
+  const [live, outlasting] = [await ask(), await ask()]
+  const settled = await org.db.event.findFirst({ where: { type: 'action.settled' } })
+  await eraseBody(gate.ledger, org.id, Number(settled.seq), 'test', { kind: 'system', id: 'test', name: 'test' })
+  const { results } = await review(admin, [
+    { ...note, action: live.id },
+    { ...note, action: returned.id },
+    { ...note, action: outlasting.id, at: new Date(advance(0) + 500_000) },
+  ])
+  expect(results).toMatchObject([
+    { verdict: 'authorized' },
+    { verdict: 'unknown', reason: expect.stringContaining('erased') },
+    { verdict: 'unknown', reason: expect.stringContaining('later than the export') },
+  ])
+})

@@ -75,6 +75,8 @@ export class Review {
   readonly #stories = new Map<string, Story>()
   readonly #tasks = new Map<string, Task>()
   readonly #erased = new Set<string>()
+  /** When outcomes were reported whose bodies, and so whose actions, are no longer known. */
+  readonly #erasedOutcomesMs: number[] = []
   readonly #used = new Set<Story>()
 
   constructor(effects: readonly ReportedEffect[], skewMs: number) {
@@ -88,8 +90,10 @@ export class Review {
 
   push(event: LedgerEvent): void {
     const { type, body, time } = event
-    if (!body) this.#erased.add(type)
-    else if (type === 'task.created')
+    if (!body) {
+      this.#erased.add(type)
+      if (type === 'action.settled' || type === 'action.reconciled') this.#erasedOutcomesMs.push(time.getTime())
+    } else if (type === 'task.created')
       this.#tasks.set(body.task, { agent: body.agent, parent: body.parent, grants: body.grants })
     else if (type === 'action.requested') {
       const names = [`action ${body.action}`, `digest ${body.digest}`]
@@ -118,7 +122,11 @@ export class Review {
       const judgement = this.#judge(effect, atMs)
       // No later event could widen a task's grants, or change what a named action was for.
       const isFinal = judgement.code === 'NOT_GRANTED' || (judgement.code === 'OTHER_ACTION' && effect.action)
-      const isLate = judgement.verdict === 'violation' && !isFinal && atMs + this.#skewMs > signedAt.getTime()
+      // A lease that was live at the export may have been given back since.
+      const isLate =
+        judgement.verdict === 'violation'
+          ? !isFinal && atMs + this.#skewMs > signedAt.getTime()
+          : judgement.verdict === 'authorized' && atMs - this.#skewMs > signedAt.getTime()
       judgements[index] = isLate
         ? incomplete('The effect may be later than the export. Export the log again.')
         : judgement
@@ -187,6 +195,9 @@ export class Review {
         return incomplete('It is later than its lease, but renewals have been erased.')
       return violation('OUTSIDE_LEASE', `It happened after its lease had ended, at ${new Date(endMs).toISOString()}.`)
     }
+    const isEarlier = (ms: number): boolean => ms >= lease.at.getTime() && ms + this.#skewMs < atMs
+    if (outcomes.length === 0 && this.#erasedOutcomesMs.some(isEarlier))
+      return incomplete('Its lease may have been given back before it, in an outcome that has been erased.')
     const [unproven] = unprovenApprovers(story)
     if (unproven) return incomplete(`The record of the approval by ${unproven} is missing.`)
     if (!this.#chain(request.task)) return incomplete('The record of a task in its chain is missing.')

@@ -69,6 +69,19 @@ it('agrees with /v1/check on generated organizations', { timeout: 120_000 }, asy
   expect(seen).toEqual(new Set(['allow', 'ask', 'deny', 'unknown', undefined]))
 })
 
+it('shows who reaches the coding operations, which no policy declares', async () => {
+  const { org, admin } = await newOrg()
+  const machines = client(await org.addAgent('laptops', { trust: 'machine', grants: [{ operation: 'coding.*' }] }))
+  expect((await admin.get('/map/reach?agent=laptops')).items).toMatchObject([
+    { operation: 'coding.*', decision: 'unknown' },
+  ])
+  expect((await admin.get('/map/reach?operation=coding.push')).items).toMatchObject([
+    { agent: 'laptops', decision: 'ask' },
+    { agent: 'support', decision: 'deny' },
+  ])
+  expect((await machines.post('/check', { operation: 'coding.push' })).decision).toBe('ask')
+})
+
 it('lists gaps, and says what it cannot know', async () => {
   const { org, admin } = await newOrg()
   const grants = [{ operation: 'payments.refund' }, { operation: 'notes.write' }]

@@ -1,6 +1,6 @@
 import type { AgentView, Decision } from '@leasegate/contract'
 import { narrower } from '@leasegate/ledger'
-import type { TraceStep } from '@leasegate/policy'
+import { MACHINE_TRUST, type TraceStep } from '@leasegate/policy'
 import { containsPattern, matchesPattern } from '@leasegate/policy/patterns'
 import type { Model } from './model.ts'
 
@@ -20,6 +20,7 @@ export function outlooks(model: Model): (agent: AgentView, operation: string, re
     if (model.paused || agent.state === 'paused') return { decision: 'deny', reason: 'Paused.' }
     const block = model.blocks.find(({ pattern }) => matchesPattern(pattern, operation))
     if (block) return { decision: 'deny', reason: block.message }
+    if (operation.endsWith('*')) return { decision: 'unknown', reason: 'It depends on the exact operation.' }
 
     const trace: TraceStep[] = []
     const task = { actor: agent.name, labels: {}, depth: 0, marks: [] }
@@ -35,6 +36,11 @@ export function outlooks(model: Model): (agent: AgentView, operation: string, re
     }
     const denial = sure.find(({ decision }) => decision === 'deny')
     if (denial) return { decision: 'deny', reason: `The rule ${denial.rule} denies it.` }
+    if (agent.trust === MACHINE_TRUST && operation.startsWith('coding.')) {
+      return open.some(({ decision }) => decision === 'deny')
+        ? { decision: 'unknown', reason: 'The coding guard asks for a person, unless a rule denies the request.' }
+        : { decision: 'ask', reason: 'The coding guard asks for a person.' }
+    }
     if ([...sure, ...open].every(({ decision }) => decision === 'deny'))
       return { decision: 'deny', reason: 'No rule allows it.' }
     const decisive = sure.find(({ decision }) => decision === 'ask') ?? sure[0]

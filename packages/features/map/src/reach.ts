@@ -21,13 +21,18 @@ export async function listReach(org: Org, query: ReachQuery): Promise<{ items: R
   const { operation: wanted = '*', resource = '*', cursor = '' } = query
   const model = await loadModel(org)
   const outlook = outlooks(model)
-  const operations = model.operations.filter(({ name }) => matchesPattern(wanted, name))
+  const declared = model.operations.map(({ name }) => name).filter((name) => matchesPattern(wanted, name))
+  // Callers choose the names under `coding.`, so only an agent's grants can list them.
+  const open = model.policy && narrower(wanted, 'coding.*', containsPattern)
   const items: Reach[] = []
   for (const agent of model.agents) {
     if (agent.name <= cursor || (query.agent ?? agent.name) !== agent.name) continue
     if (items.length >= PAGE_ROWS) return { items, nextCursor: items.at(-1)?.agent }
     const above = model.agents.filter(({ delegatesTo }) => delegatesTo.includes(agent.name))
-    for (const { name: operation } of operations) {
+    const undeclared = open
+      ? agent.grants.flatMap((grant) => narrower(grant.operation, open, containsPattern) ?? [])
+      : []
+    for (const operation of new Set([...declared, ...undeclared])) {
       const shared = (grants: typeof agent.grants, pattern: string): string[] =>
         grantedResources(grants, operation).flatMap((held) => narrower(held, pattern, containsPattern) ?? [])
       for (const held of new Set(shared(agent.grants, resource))) {

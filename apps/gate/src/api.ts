@@ -42,10 +42,10 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
     const weight = Math.ceil(((request.body as Buffer | undefined)?.length || 1) / BYTES_PER_WEIGHT)
     const access = { anyOf, evenIfRevoked, urgent, weight }
     const run: Context['run'] = (command) => ledger.asBearer(token, access, command)
-    if ('handle' in route) {
-      return run(identify).then((caller) => {
+    const handleBy = (handler: { handle(input: Input, context: Context): unknown }): unknown =>
+      run(identify).then((caller) => {
         const { org } = parseCredential(token)
-        const handled = route.handle(readInput(route, request), {
+        const handled = handler.handle(readInput(route, request), {
           ...contextOf(request, reply),
           org,
           caller,
@@ -54,7 +54,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
         })
         return stalls.race(handled)
       })
-    }
+    if ('handle' in route) return handleBy(route)
     let input: Input
     try {
       input = readInput(route, request)
@@ -62,6 +62,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
       // Whoever may not call the route is told that, and nothing about its input.
       return run(identify).then(() => Promise.reject(error))
     }
+    if (route.detour?.when(input)) return handleBy(route.detour)
     access.weight = Math.max(weight, route.weigh?.(input) ?? 0)
     return run((world, caller) => route.command(world, caller, input))
   }

@@ -57,6 +57,8 @@ type Behaviour<In> =
       command(world: World, caller: Caller, input: In): unknown
       /** How many ordinary requests it amounts to. */
       weigh?(input: In): number
+      /** For the few inputs that need more than the ledger, so that the rest keep the fast way. */
+      readonly detour?: { when(input: In): boolean; handle(input: In, context: Context): unknown }
     }
   /** Anything else. The caller has been authenticated. */
   | { readonly access: RouteAccess; handle(input: In, context: Context): unknown }

@@ -1,4 +1,12 @@
-import { getEntry, lineageOf, readValue, release, revokeReaders, rollBack } from '@leasegate/memory'
+import {
+  getEntry,
+  lineageOf,
+  quarantine as quarantineWith,
+  readValue,
+  release,
+  revokeReaders,
+  rollBack,
+} from '@leasegate/memory'
 import { expect, it } from 'vitest'
 import { person, system } from '../../../packages/ledger/src/index.ts'
 import { policy, setUpGate } from './setup.ts'
@@ -203,4 +211,68 @@ it('lets no write on another gate race past a quarantine', async () => {
     written,
     written,
   ])
+})
+
+it('holds what spread while the lineage was being walked, and nothing else', async () => {
+  const { agent, memory } = await setUp()
+  await write(await agent.task(), 'poison', 1)
+  await write(await agent.task(), 'unrelated', 1)
+  const early = await derive(agent, 'poison', 'before')
+  async function transact(...args) {
+    await derive(agent, 'unrelated', 'clean')
+    await derive(agent, 'clean', 'read-while-clean')
+    await write(early, 'clean', 'no longer', 1)
+    await derive(agent, 'before', 'late/1')
+    await derive(agent, 'late/1', 'late/2')
+    return gate.ledger.transact(...args)
+  }
+  const { keys, families } = await quarantineWith({ ...memory, ledger: { transact } }, 'poison', { fromVersion: 1 })
+  expect([keys, families]).toEqual([['before', 'clean', 'late/1', 'late/2', 'poison'], 3])
+})
+
+it('shows quarantines in a check and in the map, as a real request meets them', async () => {
+  const { agent, admin, quarantine } = await setUp()
+  await write(await agent.task(), 'poison', 1)
+  const [tainted, clean] = [await derive(agent, 'poison', 'derived'), await agent.task()]
+  const stranger = await agent.task({ grants: [{ operation: 'memory.*', resource: 'notes/*' }] })
+  await quarantine('poison')
+  for (const [task, operation, resource, expected] of [
+    [clean, 'memory.read', 'derived', 'MEMORY_QUARANTINED'],
+    [clean, 'memory.write', 'derived', 'MEMORY_QUARANTINED'],
+    [clean, 'memory.write', 'new', 'allow'],
+    [tainted, 'memory.write', 'reviewed/new', 'MEMORY_QUARANTINED'],
+    [tainted, 'memory.read', 'new', 'allow'],
+    [stranger, 'memory.read', 'derived', 'GRANT_DENIED'],
+  ]) {
+    const checked = await task.post('/check', { operation, resource })
+    expect(await admin.post('/map/explain', { taskId: task.id, operation, resource })).toEqual(checked)
+    const real = await (operation === 'memory.read' ? read(task, resource) : write(task, resource, 1))
+    expect([checked, real].map(outcome)).toEqual([expected, expected])
+    expect(checked.decision).toBe(real.decision)
+  }
+})
+
+it('lets no approved write past a quarantine by leasing it first', async () => {
+  const { org, agent, owner, quarantine } = await setUp()
+  await write(await agent.task(), 'poison', 1)
+  const task = await derive(agent, 'poison', 'derived')
+  const { id } = await write(task, 'reviewed/a', 1, 0, { attempt: 'x' })
+  await owner.approve(id)
+  expect((await task.lease(id, { attempt: 'x' })).lease).toBeUndefined()
+  await quarantine('poison')
+  expect(outcome(await write(task, 'reviewed/a', 1, 0, { attempt: 'x' }))).toBe('ask')
+  expect(await write(task, 'reviewed/a', 1, 0, { attempt: 'y' })).toMatchObject({ id, code: 'MEMORY_QUARANTINED' })
+  expect(await org.db.memoryEntry.count({ where: { key: 'reviewed/a' } })).toBe(0)
+})
+
+it('follows a lineage that is thousands of generations deep', async () => {
+  const { org, quarantine } = await setUp()
+  await org.db.$executeRaw`
+    WITH versions AS (
+      INSERT INTO memory_versions (org_id, seq, key, version, sealed, marks, writer, family_id, created_at)
+      SELECT ${org.id}, 2 * n - 10000, 'deep/' || n, 1, '', '{}', 'support', 'family' || n, now() FROM generate_series(0, 3000) n
+    )
+    INSERT INTO memory_reads (org_id, version_seq, family_id, seq)
+    SELECT ${org.id}, 2 * (n - 1) - 10000, 'family' || n, 2 * n - 10001 FROM generate_series(1, 3000) n`
+  expect(await quarantine('deep/1000')).toMatchObject({ entries: 2001, families: 2000 })
 })

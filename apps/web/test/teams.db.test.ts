@@ -1,5 +1,6 @@
 import { describeEvent } from '@leasegate/audit/sentences'
 import { changeQuotas, exportOrg, issueSignInLink } from '@leasegate/identity'
+import { exportValue } from '@leasegate/memory'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { newEmail, outcome, PASSWORD, startWeb, tokenOf } from './harness.ts'
 
@@ -160,7 +161,11 @@ test("an export holds the organization's rows, and no secret and nothing of anot
   const [org, other] = [await web.newOrg(), await web.newOrg()]
   await org.invite(newEmail(), 'viewer')
   const access = { org, member: org.owner, actor: { kind: 'person', id: org.owner.userId, name: org.owner.email } }
-  const text = (await Array.fromAsync(await exportOrg(web.identity, access))).join('')
+  const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
+  const sealed = web.identity.keyring.seal(JSON.stringify({ plan: 'pro', token }), `memory ${org.id} 1 notes/a`)
+  const version = { seq: 1, key: 'notes/a', version: 1, sealed, writer: 'support', createdAt: new Date() }
+  await org.db.memoryVersion.create({ data: { orgId: org.id, ...version } })
+  const text = (await Array.fromAsync(await exportOrg(web.identity, access, { memory_versions: exportValue }))).join('')
   const lines = text
     .trimEnd()
     .split('\n')
@@ -174,8 +179,10 @@ test("an export holds the organization's rows, and no secret and nothing of anot
   const [key, signingKey, invitation] = await Promise.all(
     [org.db.key, org.db.signingKey, org.db.invitation].map((table) => table.findFirst()),
   )
+  expect(rowsOf('memory_versions')).toMatchObject([{ key: 'notes/a', value: { plan: 'pro' } }])
   expect(text).toContain(key.id)
-  for (const secret of [key.hash, signingKey.sealed, invitation.tokenHash, other.id]) expect(text).not.toContain(secret)
+  for (const secret of [key.hash, signingKey.sealed, invitation.tokenHash, other.id, sealed, token])
+    expect(text).not.toContain(secret)
 })
 
 test('deleting an organization leaves none of its rows, stops its keys and spares the others', async () => {

@@ -14,6 +14,7 @@ import {
   WaitQuery,
 } from '@leasegate/contract'
 import {
+  actingTask,
   cancelAction,
   checkAction,
   getAction,
@@ -27,6 +28,7 @@ import {
   whilePending,
   whileRenewable,
 } from '@leasegate/ledger'
+import { isMemoryOperation, withQuarantines } from '@leasegate/memory'
 import { z } from 'zod'
 import { type Context, type Input, type Route, route } from '../route.ts'
 
@@ -79,6 +81,16 @@ export const actionRoutes: Route[] = [
     body: ActionInput,
     response: CheckAnswer,
     command: (world, caller, { body }) => checkAction(world, caller, body),
+    detour: {
+      when: ({ body }) => isMemoryOperation(body.operation),
+      async handle({ body }, { db, run }) {
+        const { taskId, answer } = await run((world, caller) => ({
+          taskId: actingTask(world, caller).id,
+          answer: checkAction(world, caller, body),
+        }))
+        return withQuarantines(db, { taskId, operation: body.operation }, answer)
+      },
+    },
   }),
   route({
     method: 'GET',

@@ -1,6 +1,5 @@
 import { type ActionInput, type Answer, type Mark, Problem } from '@leasegate/contract'
 import type { MemoryAnswer, MemoryWrite } from '@leasegate/contract/memory'
-import type { OrgDb } from '@leasegate/db'
 import {
   actingTask,
   actorOf,
@@ -13,23 +12,15 @@ import {
   settleAction,
   type World,
 } from '@leasegate/ledger'
+import { objectionTo } from './holds.ts'
 import { addVersion, latestVersion, type Memory, openValue } from './store.ts'
 import { inTurn } from './turns.ts'
 
-// Deciding, performing and settling are one transaction under the organization's head. A quarantine takes the same
-// head, so a write is either in the lineage that it walks, or refused.
+// Deciding, performing and settling are one transaction under the organization's head. A quarantine ends its walk
+// under the same head, so a write is either in the lineage that it walks, or refused.
 
 /** The lease is settled in the commit that grants it, so its term never counts. */
 const leaseSeconds = 60
-
-const quarantined = (message: string): Refusal => ({ code: 'MEMORY_QUARANTINED', message })
-const ENTRY_HELD = quarantined('This entry is quarantined, or derives from one that is. Do not retry.')
-const FAMILY_HELD = quarantined(
-  "This task's family has read an entry that is now quarantined, and can write no more memory. Do not retry.",
-)
-
-const isHeld = async (db: OrgDb, kind: 'entry' | 'family', name: string): Promise<boolean> =>
-  (await db.memoryHold.findFirst({ where: { kind, name } })) !== null
 
 function decide(world: World, caller: Caller, input: ActionInput, objection: Refusal | undefined): Answer {
   return requestAction(world, caller, input, 'gateway', objection)
@@ -49,7 +40,7 @@ export function readMemory(memory: Memory, key: string): Promise<MemoryAnswer> {
   return inTurn(orgId, () =>
     ledger.transact(orgId, async ({ db, run }) => {
       const latest = await latestVersion(db, key)
-      const objection = latest && (await isHeld(db, 'entry', key)) ? ENTRY_HELD : undefined
+      const objection = await objectionTo(db, latest?.key)
       const version = latest?.version ?? 0
       const marks = (latest?.marks ?? []) as Mark[]
       const { answer, read } = await run((world) => {
@@ -98,9 +89,7 @@ export function writeMemory(memory: Memory, key: string, write: MemoryWrite): Pr
       })
       if (repeat) return { ...repeat, value, version, marks: made?.marks as Mark[] }
 
-      let objection: Refusal | undefined
-      if (await isHeld(db, 'family', familyId)) objection = FAMILY_HELD
-      else if (latest && (await isHeld(db, 'entry', key))) objection = ENTRY_HELD
+      const objection = await objectionTo(db, latest?.key, familyId)
       const { answer, written } = await run((world) => {
         const caller = identify(world)
         const granted = decide(world, caller, input, objection)

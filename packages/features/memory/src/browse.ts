@@ -1,6 +1,7 @@
 import { type Mark, notFound } from '@leasegate/contract'
 import type { EntryFilter } from '@leasegate/contract/memory'
 import { type MemoryQuarantine, type MemoryVersion, type OrgDb, Prisma } from '@leasegate/db'
+import type { Keyring } from '@leasegate/keyring'
 import { redact } from '@leasegate/secrets'
 import { type Memory, needVersion, openValue } from './store.ts'
 
@@ -70,6 +71,12 @@ export async function readValue(
   const { value } = redact(openValue(keyring, row), [])
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2)
 }
+
+/** The value of a row of `memory_versions` for the organization's export, with credentials hidden. */
+export const exportValue = (
+  keyring: Keyring,
+  row: { org_id: string; key: string; version: number; sealed: string },
+): unknown => redact(openValue(keyring, { ...row, orgId: row.org_id }), []).value
 
 /** The latest quarantines that are in force. */
 export function listQuarantines(db: OrgDb): Promise<Omit<MemoryQuarantine, 'orgId'>[]> {

@@ -1,5 +1,6 @@
 export { readMemory, writeMemory } from './access.ts'
-export { getEntry, listEntries, listQuarantines, readValue } from './browse.ts'
+export { exportValue, getEntry, listEntries, listQuarantines, readValue } from './browse.ts'
+export { isMemoryOperation, withQuarantines } from './holds.ts'
 export { type Lineage, lineageOf } from './lineage.ts'
 export { getQuarantine, quarantine, release, revokeReaders } from './quarantine.ts'
 export { rollBack } from './rollback.ts'

@@ -8,13 +8,13 @@ import { type Memory, needVersion } from './store.ts'
 const LISTED = 100
 
 /**
- * Every entry and family that a version has reached, as `kind` and `name`. A version taints the next one of its entry
+ * Every entry and family that the `seeds` have reached, as `kind` and `name`. A version taints the next one of its entry
  * and the families that read it; a family taints its next write. Each step goes only to the next, so the walk is linear
  * even where one family read and wrote thousands of entries.
  */
-const reachedFrom = (org: string, key: string, version: number): Prisma.Sql => Prisma.sql`
+const reachedFrom = (org: string, seeds: Prisma.Sql): Prisma.Sql => Prisma.sql`
   WITH RECURSIVE reached (kind, name, at) AS (
-    SELECT 'entry', ${key}::text, ${version}::bigint
+    (${seeds})
     UNION
     SELECT step.* FROM reached, LATERAL (
       SELECT next.* FROM (
@@ -36,6 +36,22 @@ const reachedFrom = (org: string, key: string, version: number): Prisma.Sql => P
     ) step
   )
   SELECT DISTINCT kind, name FROM reached`
+
+/**
+ * Where a quarantine's holds have spread since an event. Whoever read a held entry since then read its latest version,
+ * and whatever a held family wrote came after its read, so all of these are tainted.
+ */
+const spreadSince = (org: string, id: string, seq: bigint): Prisma.Sql => Prisma.sql`
+  SELECT late.kind, late.name, late.at FROM (
+    SELECT 'entry' AS kind, key AS name, version::bigint AS at, 'family' AS source_kind, family_id AS source
+    FROM memory_versions WHERE org_id = ${org} AND seq > ${seq}
+    UNION ALL
+    SELECT 'family', family_id, seq, 'entry', (SELECT key FROM memory_versions WHERE org_id = ${org} AND seq = version_seq)
+    FROM memory_reads WHERE org_id = ${org} AND seq > ${seq}
+  ) late, LATERAL (
+    SELECT FROM memory_holds
+    WHERE org_id = ${org} AND kind = late.source_kind AND name = late.source AND quarantine_id = ${id} LIMIT 1
+  ) held`
 
 const heldBy = (org: string, id: string): Prisma.Sql =>
   Prisma.sql`SELECT kind, name FROM memory_holds WHERE org_id = ${org} AND quarantine_id = ${id}`
@@ -61,9 +77,12 @@ export async function quarantine(memory: Memory, key: string, input: QuarantineI
   const { org, ledger, identify } = memory
   const { fromVersion } = input
   await needVersion(memory.db, key, fromVersion)
-  const reached = reachedFrom(org, key, fromVersion)
+  const reached = reachedFrom(org, Prisma.sql`SELECT 'entry', ${key}::text, ${fromVersion}::bigint`)
   if (input.preview) return impactOf(memory.db, org, reached)
 
+  // The long walk does not hold the head. One statement is one snapshot, so `seq` says exactly how far it saw.
+  const [walked] = await memory.db.$queryRaw<[{ seq: bigint; held: string }]>`
+    SELECT (SELECT seq FROM heads WHERE org_id = ${org}), json_agg(held ORDER BY kind, name)::text AS held FROM (${reached}) held`
   const id = newId('qrn')
   const reason = input.reason ? redactText(input.reason) : undefined
   await ledger.transact(org, async ({ db, run }) => {
@@ -72,11 +91,18 @@ export async function quarantine(memory: Memory, key: string, input: QuarantineI
       world.record('memory-entry.quarantined', { name: redactText(key), quarantine: id, fromVersion, reason, by })
       return by.name
     })
+    // Compiling these plans takes longer than running them.
+    await db.$executeRaw`SET LOCAL jit = off`
     await db.memoryQuarantine.createMany({
       data: { orgId: org, id, key, fromVersion, reason, by, createdAt: new Date() },
     })
     await db.$executeRaw`
-      INSERT INTO memory_holds (org_id, kind, name, quarantine_id) SELECT ${org}, kind, name, ${id} FROM (${reached}) held`
+      INSERT INTO memory_holds (org_id, kind, name, quarantine_id)
+      SELECT ${org}, kind, name, ${id} FROM json_to_recordset(${walked.held}::text::json) AS held (kind text, name text)`
+    await db.$executeRaw`
+      INSERT INTO memory_holds (org_id, kind, name, quarantine_id)
+      SELECT ${org}, kind, name, ${id} FROM (${reachedFrom(org, spreadSince(org, id, walked.seq))}) held
+      ON CONFLICT DO NOTHING`
   })
   return { id, ...(await impactOf(memory.db, org, heldBy(org, id))) }
 }

@@ -15,8 +15,10 @@ export interface Memory {
 
 const context = (org: string, key: string, version: number): string => `memory ${org} ${version} ${key}`
 
-export const openValue = (keyring: Keyring, { orgId, key, version, sealed }: MemoryVersion): unknown =>
-  JSON.parse(keyring.open(sealed, context(orgId, key, version)))
+export const openValue = (
+  keyring: Keyring,
+  { orgId, key, version, sealed }: Pick<MemoryVersion, 'orgId' | 'key' | 'version' | 'sealed'>,
+): unknown => JSON.parse(keyring.open(sealed, context(orgId, key, version)))
 
 export const latestVersion = (db: OrgDb, key: string): Promise<MemoryVersion | null> =>
   db.memoryVersion.findFirst({ where: { key }, orderBy: { version: 'desc' } })

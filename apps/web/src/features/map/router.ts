@@ -1,6 +1,7 @@
 import { Id } from '@leasegate/contract'
 import { ChangesQuery, ExplainInput, GraphQuery, HoldersQuery, ReachQuery } from '@leasegate/contract/map'
 import { authorityOf, explain, graphOf, listChanges, listGaps, listHolders, listReach } from '@leasegate/map'
+import { withQuarantines } from '@leasegate/memory'
 import { z } from 'zod'
 import { procedure, router } from '@/server/trpc.ts'
 
@@ -12,7 +13,9 @@ export const mapRouter = router({
   holders: read.input(HoldersQuery).query(({ ctx, input }) => listHolders(ctx, input)),
   explain: read
     .input(ExplainInput)
-    .query(({ ctx, input }) => ctx.ledger.run(ctx.org.id, (world) => explain(world, input))),
+    .query(async ({ ctx, input }) =>
+      withQuarantines(ctx.db, input, await ctx.ledger.run(ctx.org.id, (world) => explain(world, input))),
+    ),
   changes: read
     .input(ChangesQuery.extend({ cursor: z.int().positive().optional() }))
     .query(({ ctx, input }) => listChanges(ctx, input)),

@@ -3,7 +3,7 @@ import { anything, type Expected } from './expected.ts'
 import { type Finding, finding } from './findings.ts'
 import { emptyString, newCode, spellingsOf } from './propose.ts'
 import { MagnitudeTest, RateTest, type Test } from './sequential.ts'
-import type { Summary } from './summary.ts'
+import { MIN_REPEATS, type Summary } from './summary.ts'
 import { childPath, type Format, fingerprint, formats, type JsonType, sum, typeBits } from './values.ts'
 
 export interface Baseline {
@@ -70,7 +70,7 @@ export function compileBaseline(summary: Summary): Baseline {
     }
     if (strings >= MIN_SAMPLES) {
       const counts = Object.values(seen.codes ?? {})
-      const isEnumeration = counts.length > 0 && strings >= 8 * counts.length && !isIdentifier
+      const isEnumeration = counts.length > 0 && strings >= MIN_REPEATS * counts.length && !isIdentifier
       const checkText = isEnumeration ? enumeration(node, seen, strings) : format(path, seen)
       node.check = (value) => {
         if (value === '') return blanks === 0 ? emptyString(node) : undefined

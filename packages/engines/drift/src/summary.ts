@@ -1,4 +1,4 @@
-import { binOf, type Format, fingerprint, formatOf, isFieldName, type JsonType, keysOf, typeOf } from './values.ts'
+import { binOf, type Format, fingerprint, formatOf, isFieldName, type JsonType, keysOf, sum, typeOf } from './values.ts'
 
 /** What was seen at one path. It is plain JSON, and holds counts but no values. */
 export type Summary = {
@@ -25,6 +25,8 @@ export type Numbers = {
   level?: number
 }
 
+/** Strings are an enumeration only if each came this often, on average. */
+export const MIN_REPEATS = 8
 const MAX_CODES = 40
 const MAX_FIELDS = 200
 const MAX_PATHS = 1000
@@ -102,13 +104,15 @@ function addString(summary: Summary, text: string): void {
   if (!isCode || Object.keys(summary.codes).length > MAX_CODES) summary.codes = null
 }
 
-/** Ends learning. A key that hardly ever occurred may be a customer's own, so it goes. */
+/** Ends learning. A key that hardly ever occurred may be a customer's own, so it goes, as do fingerprints of names. */
 export function freeze(summary: Summary): Summary {
-  const { numbers, items, fields } = summary
+  const { numbers, items, fields, codes } = summary
+  const counts = Object.values(codes ?? {})
   const { level: _level, ...kept } = numbers ?? {}
   return {
     ...summary,
     ...(numbers && { numbers: kept as Numbers }),
+    ...(sum(counts) < MIN_REPEATS * counts.length && { codes: null }),
     ...(items && { items: freeze(items) }),
     ...(fields && { fields: fields.filter(([, { calls }]) => calls >= 3).map(([key, field]) => [key, freeze(field)]) }),
   }

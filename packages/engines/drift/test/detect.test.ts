@@ -9,6 +9,7 @@ import {
   fromOpenApi,
   learn,
   Monitor,
+  summaryAt,
   usableRules,
 } from '../src/index.ts'
 
@@ -64,6 +65,13 @@ describe('against a baseline', () => {
 
   test('it holds no value, not even one used as a key', () => {
     expect(JSON.stringify(baseline)).not.toMatch(/example|person|paid|8919/)
+  })
+
+  test('it keeps the fingerprints of an enumeration, but not of names', () => {
+    const people = Array.from({ length: 30 }, (_, n) => ({ name: `Ann${'e'.repeat(n)}`, status: 'paid' }))
+    const frozen = freeze(learn(emptySummary(), people))
+    expect(summaryAt(frozen, '/name')?.codes).toBeNull()
+    expect(Object.values(summaryAt(frozen, '/status')?.codes ?? {})).toEqual([30])
   })
 
   test('a body cut short is neither clean nor drift', () => {

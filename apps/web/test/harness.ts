@@ -43,6 +43,7 @@ export async function startWeb(settings = {}, router = appRouter) {
   const { identity } = services
   const faults = []
   identity.onError = (error) => faults.push(error)
+  services.telemetry.log.error = ({ err }) => faults.push(err)
 
   /** A cookie jar at an address of its own. */
   function browser(address = unique('address')) {

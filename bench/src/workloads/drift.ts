@@ -3,7 +3,8 @@ import { falseHalts, runTrial, startTraffic, type Trial } from '../drift/evaluat
 import { scenarios } from '../drift/scenarios.ts'
 import { figure, median, type Options, type Row } from '../report.ts'
 
-const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
+/** Not the seeds that the detectors were tuned on. */
+const SEEDS = Array.from({ length: 10 }, (_, index) => 2001 + index)
 const CALLS = 600
 
 const fields = (properties: object) => ({ type: 'object', required: Object.keys(properties), properties })

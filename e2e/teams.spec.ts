@@ -124,6 +124,8 @@ test('an owner connects a provider, tests it and requires it', async ({ org, own
   await press(grace, 'Continue')
   await expect(grace.getByRole('button', { name: 'Switch organization' })).toBeVisible()
 
+  // An open page would notice that its session is gone, and race this one to the sign-in form.
+  await grace.goto('about:blank')
   await grace.context().clearCookies()
   await grace.goto(`/o/${org.slug}/approvals`)
   await grace.getByRole('link', { name: 'Use single sign-on' }).click()

@@ -26,7 +26,8 @@ export class Cache {
   #sharers = 1
 
   get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
-    return this.#records[kind]?.get(id) as Records[K] | undefined
+    // Not `get`, which reorders a Map on every read. What is in use is mostly written too, which keeps it.
+    return this.#records[kind]?.peek(id) as Records[K] | undefined
   }
 
   set<K extends Kind>(kind: K, id: string, record: Records[K] | undefined): void {

@@ -9,7 +9,7 @@ const SALT_BYTES = 16
 const BYTES_PER_LEASE = 2048
 
 export const COMMIT_STATEMENT =
-  'SELECT ledger_commit($1::json, $2::json, $3::json, $4::json, $5::json, $6::json, $7::json, $8::json) AS result'
+  'SELECT ledger_commit($1, $2::jsonb, $3::jsonb, $4::jsonb, $5::jsonb, $6::jsonb, $7::jsonb, $8::jsonb) AS result'
 
 /** The organizations that were written, or null when an idempotency key that was taken to be new exists. */
 export type Written = readonly string[] | null
@@ -18,33 +18,37 @@ export interface Commit {
   readonly head: StoredHead
   /** About how much there is to write, in leases. */
   readonly size: number
-  /** The rows for each parameter of `COMMIT_STATEMENT`. */
+  /** One line of tab-separated fields for each event. A body is JSON, so it holds neither a tab nor a line end. */
+  readonly events: readonly string[]
+  /** The rows for each further parameter of `COMMIT_STATEMENT`. */
   readonly lists: readonly (readonly object[])[]
 }
 
 export function commitValues(commits: readonly Commit[]): (string | null)[] {
-  return (commits[0]?.lists ?? []).map((_, parameter) => {
+  const lists = (commits[0]?.lists ?? []).map((_, parameter) => {
     const rows = ([] as object[]).concat(...commits.map(({ lists }) => lists[parameter] ?? []))
     return rows.length > 0 ? JSON.stringify(rows) : null
   })
+  return [([] as string[]).concat(...commits.map(({ events }) => events)).join('\n'), ...lists]
 }
 
-function chainEvents(world: World, from: StoredHead, touched: Touched): { rows: Row[]; hash: string } {
+function chainEvents(world: World, from: StoredHead, touched: Touched): { lines: string[]; hash: string } {
   const { org } = from
+  const { events } = world
+  if (events.length === 0 && world.revision > 0)
+    throw new Error('A command changed the ledger without recording an event')
   const time = iso(world.now)
-  const salts = randomBytes(SALT_BYTES * world.events.length).toString('hex')
+  const salts = randomBytes(SALT_BYTES * events.length).toString('hex')
   let { seq, hash } = from
-  const rows = world.events.map(({ type, body }, index): Row => {
+  const lines = events.map(({ type, body }, index) => {
     const salt = salts.substring(index * SALT_BYTES * 2, (index + 1) * SALT_BYTES * 2)
     const bodyHash = hashBody(salt, body)
     seq++
     hash = hashEvent(hash, { version: EVENT_VERSION, org, seq, time, type, bodyHash })
-    return { org_id: org, seq, version: EVENT_VERSION, time, type, salt, body, body_hash: bodyHash, hash }
+    const changes = index === events.length - 1 ? JSON.stringify(touched) : ''
+    return `${org}\t${seq}\t${EVENT_VERSION}\t${time}\t${type}\t${salt}\t${body}\t${bodyHash}\t${hash}\t${changes}`
   })
-  const last = rows.at(-1)
-  if (last) last.touched = touched
-  else if (world.revision > 0) throw new Error('A command changed the ledger without recording an event')
-  return { rows, hash }
+  return { lines, hash }
 }
 
 /** Turns what a group of commands did into the rows that store it. */
@@ -71,22 +75,13 @@ export function prepareCommit(world: World, from: StoredHead): Commit {
 
   const events = chainEvents(world, from, touched)
   const { dueAt, unknowns, now: timeMs } = world
-  const head = { ...from, seq: from.seq + events.rows.length, hash: events.hash, timeMs, dueAt, unknowns }
+  const head = { ...from, seq: from.seq + events.lines.length, hash: events.hash, timeMs, dueAt, unknowns }
   const { seq, hash } = head
   const notice = noticeOf(world, touched)
   const heads = [
     { org_id: org, from_hash: from.hash, seq, hash, time: iso(timeMs), due_at: iso(dueAt), unknowns, notice },
   ]
-  const lists = [
-    heads,
-    events.rows,
-    fresh.idempotency,
-    fresh.action,
-    upserts.action,
-    upserts.task,
-    upserts.counter,
-    others,
-  ]
+  const lists = [heads, fresh.idempotency, fresh.action, upserts.action, upserts.task, upserts.counter, others]
   const size = world.events.reduce((sum, { body }) => sum + Math.ceil(body.length / BYTES_PER_LEASE), 0)
-  return { head, size, lists: lists.map((rows) => rows ?? []) }
+  return { head, size, events: events.lines, lists: lists.map((rows) => rows ?? []) }
 }

@@ -8,10 +8,12 @@ $$;
 -- is unlocked and still has `from_hash`. Answers with the organizations that were written, or with NULL, having written
 -- nothing, when an idempotency key that was taken to be new exists.
 CREATE FUNCTION ledger_commit(
-  new_heads json, new_events json, new_keys json, new_actions json,
-  changed_actions json, changed_tasks json, changed_counters json,
+  -- One line for each event, with its columns between tabs. As JSON, each body would be escaped and unescaped again.
+  new_events text,
+  new_heads jsonb, new_keys jsonb, new_actions jsonb,
+  changed_actions jsonb, changed_tasks jsonb, changed_counters jsonb,
   -- The tables that change seldom: [{"org_id", "name", "ids", "rows"}]. An id without a row is deleted.
-  others json
+  others jsonb
 ) RETURNS text[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 DECLARE
   won text[];
@@ -19,7 +21,7 @@ DECLARE
   violated text;
 BEGIN
   WITH claimed AS (
-    SELECT n.*, free.row FROM json_to_recordset(new_heads)
+    SELECT n.*, free.row FROM jsonb_to_recordset(new_heads)
       AS n(org_id text, from_hash text, seq bigint, hash text, time timestamptz, due_at timestamptz, unknowns int, notice text),
     LATERAL (SELECT ctid AS row FROM heads WHERE org_id = n.org_id AND hash = n.from_hash FOR UPDATE SKIP LOCKED) free
   ), advanced AS (
@@ -33,14 +35,17 @@ BEGIN
 
   IF new_keys IS NOT NULL THEN
     INSERT INTO idempotency_keys
-    SELECT * FROM json_populate_recordset(NULL::idempotency_keys, new_keys) WHERE ledger_enter(org_id, won);
+    SELECT * FROM jsonb_populate_recordset(NULL::idempotency_keys, new_keys) WHERE ledger_enter(org_id, won);
   END IF;
-  INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, new_events) WHERE ledger_enter(org_id, won);
+  INSERT INTO events (org_id, seq, version, time, type, salt, body, body_hash, hash, touched)
+  SELECT f[1], f[2]::bigint, f[3]::smallint, f[4]::timestamptz, f[5], f[6], f[7], f[8], f[9], f[10]::json
+  FROM (SELECT string_to_array(string_to_table(new_events, E'\n'), E'\t', '') AS f OFFSET 0) line
+  WHERE ledger_enter(f[1], won);
   IF new_actions IS NOT NULL THEN
-    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, new_actions) WHERE ledger_enter(org_id, won);
+    INSERT INTO actions SELECT * FROM jsonb_populate_recordset(NULL::actions, new_actions) WHERE ledger_enter(org_id, won);
   END IF;
   IF changed_actions IS NOT NULL THEN
-    INSERT INTO actions SELECT * FROM json_populate_recordset(NULL::actions, changed_actions) WHERE ledger_enter(org_id, won)
+    INSERT INTO actions SELECT * FROM jsonb_populate_recordset(NULL::actions, changed_actions) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET
       state = excluded.state, code = excluded.code, rule = excluded.rule, message = excluded.message,
       identity = excluded.identity, write = excluded.write, external = excluded.external, attempt = excluded.attempt,
@@ -50,20 +55,20 @@ BEGIN
       leased_at = excluded.leased_at, due_at = excluded.due_at, ended_at = excluded.ended_at;
   END IF;
   IF changed_tasks IS NOT NULL THEN
-    INSERT INTO tasks SELECT * FROM json_populate_recordset(NULL::tasks, changed_tasks) WHERE ledger_enter(org_id, won)
+    INSERT INTO tasks SELECT * FROM jsonb_populate_recordset(NULL::tasks, changed_tasks) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET
       state = excluded.state, calls = excluded.calls, in_flight = excluded.in_flight, cost = excluded.cost,
       reserved = excluded.reserved, open = excluded.open, ended_at = excluded.ended_at;
   END IF;
   IF changed_counters IS NOT NULL THEN
-    INSERT INTO counters SELECT * FROM json_populate_recordset(NULL::counters, changed_counters) WHERE ledger_enter(org_id, won)
+    INSERT INTO counters SELECT * FROM jsonb_populate_recordset(NULL::counters, changed_counters) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET buckets = excluded.buckets;
   END IF;
   IF others IS NOT NULL THEN
-    FOR other IN SELECT * FROM json_to_recordset(others) AS (org_id text, name text, ids text[], rows json) LOOP
+    FOR other IN SELECT * FROM jsonb_to_recordset(others) AS (org_id text, name text, ids text[], rows jsonb) LOOP
       CONTINUE WHEN ledger_enter(other.org_id, won) IS NOT TRUE;
       EXECUTE format('DELETE FROM %I WHERE org_id = $1 AND id = ANY ($2)', other.name) USING other.org_id, other.ids;
-      EXECUTE format('INSERT INTO %1$I SELECT * FROM json_populate_recordset(NULL::%1$I, $1)', other.name) USING other.rows;
+      EXECUTE format('INSERT INTO %1$I SELECT * FROM jsonb_populate_recordset(NULL::%1$I, $1)', other.name) USING other.rows;
     END LOOP;
   END IF;
   RETURN won;

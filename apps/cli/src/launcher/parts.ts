@@ -16,7 +16,8 @@ import type { Supervisor } from './supervisor.ts'
 
 /** Left alone, V8 sizes its heap by the machine's memory and not by what is live. */
 export const NODE_FLAGS = {
-  gate: ['--max-semi-space-size=32', '--heap-growing-percent=50'],
+  // Requests outlive a collection while they wait for a commit, which V8 would take as a reason to allocate them old.
+  gate: ['--max-semi-space-size=32', '--heap-growing-percent=50', '--no-allocation-site-pretenuring'],
   worker: ['--max-semi-space-size=8', '--heap-growing-percent=50'],
   web: ['--max-semi-space-size=16', '--heap-growing-percent=50'],
 }

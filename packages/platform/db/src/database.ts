@@ -6,6 +6,8 @@ import { createPool } from './pool.ts'
 /** Prisma for one organization: each query is filtered by its id, and runs under its row-level security. */
 export type OrgDb = Omit<Prisma.TransactionClient, '$transaction'>
 
+const TRANSACTION = { maxWait: 10_000, timeout: 30_000 }
+
 type Row = { orgId?: unknown }
 type QueryArgs = { where?: Row; data?: Row | Row[]; create?: Row; update?: Row }
 
@@ -32,7 +34,7 @@ export class Database {
   constructor(url: string, options: pg.PoolConfig = {}) {
     this.url = url
     this.#pool = createPool(url, options)
-    this.global = new PrismaClient({ adapter: new PrismaPg(this.#pool) })
+    this.global = new PrismaClient({ adapter: new PrismaPg(this.#pool), transactionOptions: TRANSACTION })
   }
 
   /** Each query is a transaction of its own. */
@@ -50,7 +52,7 @@ export class Database {
   }
 
   /** Several queries, all or none. A change of authority needs `ledger.transact` instead. */
-  transaction<T>(orgId: string, work: (db: OrgDb) => Promise<T>, timeoutMs = 30_000): Promise<T> {
+  transaction<T>(orgId: string, work: (db: OrgDb) => Promise<T>, timeoutMs = TRANSACTION.timeout): Promise<T> {
     const client = this.global.$extends({
       query: {
         $allModels: {
@@ -64,7 +66,7 @@ export class Database {
         await enter(db, orgId)
         return work(db)
       },
-      { maxWait: 10_000, timeout: timeoutMs },
+      { timeout: timeoutMs },
     )
   }
 

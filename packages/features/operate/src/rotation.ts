@@ -1,9 +1,9 @@
 import { Keyring } from '@leasegate/keyring'
 import { rotateSigningKey } from '@leasegate/ledger'
 import type { Installation } from './backup.ts'
-import { connected, enter, orgIds, pages, type Row } from './catalogue.ts'
+import { connected, enter, orgIds, pages } from './catalogue.ts'
 import { inEveryOrg, operator } from './recovery.ts'
-import { contexts, countSealed, sealedColumns } from './sealed.ts'
+import { countSealed, sealedColumns } from './sealed.ts'
 
 export interface ResealReport {
   resealed: number
@@ -20,12 +20,11 @@ export function reseal({ DATABASE_URL: url, LEASEGATE_SECRET }: Installation): P
   const unreadable = new Set<string>()
   let resealed = 0
 
-  function sealAgain(row: Row, table: string, column: string): string | undefined {
+  function sealAgain(value: string, place: string): string | undefined {
     try {
-      const context = (contexts[`${table}.${column}`] as (row: Row) => string)(row)
-      return keyring.seal(keyring.open(row[column] as string, context), context)
+      return keyring.reseal(value)
     } catch {
-      unreadable.add(`${table}.${column} of ${row.org_id}`)
+      unreadable.add(place)
       return undefined
     }
   }
@@ -38,13 +37,14 @@ export function reseal({ DATABASE_URL: url, LEASEGATE_SECRET }: Installation): P
         await Promise.all([enter(reader, org), enter(writer, org)])
         await reader.query('BEGIN READ ONLY')
         for (const { table, column } of columns) {
-          const stale = `SELECT ctid, * FROM "${table}" WHERE split_part("${column}", '.', 1) NOT IN ('', '${current}')`
+          const stale = `SELECT ctid, "${column}" AS value FROM "${table}"
+            WHERE split_part("${column}", '.', 1) NOT IN ('', '${current}')`
           // A row that has changed since it was read no longer matches, and keeps its newer value.
           const update = `UPDATE "${table}" SET "${column}" = $1 WHERE ctid = $2 AND "${column}" = $3`
-          for await (const page of pages(reader, stale)) {
-            for (const row of page) {
-              const sealed = sealAgain(row, table, column)
-              if (sealed) resealed += (await writer.query(update, [sealed, row.ctid, row[column]])).rowCount ?? 0
+          for await (const page of pages<{ ctid: string; value: string }>(reader, stale)) {
+            for (const { ctid, value } of page) {
+              const sealed = sealAgain(value, `${table}.${column} of ${org}`)
+              if (sealed) resealed += (await writer.query(update, [sealed, ctid, value])).rowCount ?? 0
             }
           }
           await reader.query('COMMIT AND CHAIN')

@@ -10,9 +10,7 @@ import { Keyring, randomToken } from '@leasegate/keyring'
 import { changeSettings, getJwks, Ledger, latestEvent, requestAction, resumeOrg, system } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { connected } from '../src/catalogue.ts'
 import { backUp, diagnose, reseal, restore, rotateSigningKeys } from '../src/index.ts'
-import { contexts, sealedColumns } from '../src/sealed.ts'
 
 const DAY_MS = 86_400_000
 const setup = await startTestLedger()
@@ -118,11 +116,6 @@ test('retention erases ended actions only, once it is set, and the export still 
     code: 'IDEMPOTENCY_CONFLICT',
   })
   expect(await verify(org, setup)).toMatchObject({ ok: true })
-})
-
-test('every sealed column can be sealed again', async () => {
-  const columns = await connected(config.DATABASE_URL, sealedColumns)
-  expect(columns.map(({ table, column }) => `${table}.${column}`).sort()).toEqual(Object.keys(contexts).sort())
 })
 
 test('after resealing and new signing keys, the old secret is not needed, as the doctor tells', async () => {

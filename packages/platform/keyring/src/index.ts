@@ -13,6 +13,9 @@ import {
 const CIPHER = 'aes-256-gcm'
 const IV_BYTES = 12
 const TAG_BYTES = 16
+const DIGEST_BYTES = 32
+
+const digest = (text: string): Buffer => hash('sha256', text, 'buffer')
 
 const derive = (secret: string, purpose: string): Buffer =>
   Buffer.from(hkdfSync('sha256', secret, 'leasegate', purpose, 32))
@@ -28,7 +31,7 @@ const macWith = (key: Key, message: string): string =>
 
 /** The server's secrets. The first one seals and signs; the others only open and verify, so that it can be rotated. */
 export class Keyring {
-  readonly #secret: string
+  readonly #secrets: readonly string[]
   readonly #current: Key
   readonly #keys: ReadonlyMap<string, Key>
 
@@ -38,7 +41,7 @@ export class Keyring {
       encryption: createSecretKey(derive(secret, 'encryption')),
       authentication: createSecretKey(derive(secret, 'authentication')),
     }))
-    this.#secret = secrets[0]
+    this.#secrets = secrets
     this.#current = keys[0] as Key
     this.#keys = new Map(keys.map((key) => [key.id, key]))
   }
@@ -50,20 +53,19 @@ export class Keyring {
 
   /** Encrypts. `context` names the row that will hold the result, so that it opens nowhere else. */
   seal(plaintext: string, context: string): string {
-    const iv = randomBytes(IV_BYTES)
-    const cipher = createCipheriv(CIPHER, this.#current.encryption, iv).setAAD(Buffer.from(context))
-    const sealed = Buffer.concat([iv, cipher.update(plaintext), cipher.final(), cipher.getAuthTag()])
-    return `${this.#current.id}.${sealed.toString('base64url')}`
+    return this.#encrypt(Buffer.from(plaintext), digest(context))
   }
 
   open(sealed: string, context: string): string {
-    const [id = '', encoded = ''] = sealed.split('.')
-    const key = this.#keys.get(id)
-    if (!key) throw new Error(`This data was encrypted with the key ${id}, which is not in LEASEGATE_SECRET`)
-    const bytes = Buffer.from(encoded, 'base64url')
-    const decipher = createDecipheriv(CIPHER, key.encryption, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES })
-    decipher.setAAD(Buffer.from(context)).setAuthTag(bytes.subarray(-TAG_BYTES))
-    return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString()
+    const { plaintext, binding } = this.#decrypt(sealed)
+    if (!binding.equals(digest(context))) throw new Error('This data was encrypted for another place')
+    return plaintext.toString()
+  }
+
+  /** The same value for the same context, under the current key. */
+  reseal(sealed: string): string {
+    const { plaintext, binding } = this.#decrypt(sealed)
+    return this.#encrypt(plaintext, binding)
   }
 
   /** A URL-safe HMAC that names its key. Begin `message` with its purpose. */
@@ -73,15 +75,36 @@ export class Keyring {
 
   verifyMac(message: string, mac: string): boolean {
     const key = this.#keys.get(mac.slice(0, mac.indexOf('_')))
-    return (
-      key !== undefined &&
-      timingSafeEqual(hash('sha256', mac, 'buffer'), hash('sha256', macWith(key, message), 'buffer'))
-    )
+    return key !== undefined && timingSafeEqual(digest(mac), digest(macWith(key, message)))
   }
 
   /** A secret for a library that wants its own. */
   secretFor(purpose: string): string {
-    return derive(this.#secret, `secret:${purpose}`).toString('base64url')
+    return this.secretsFor(purpose)[0] as string
+  }
+
+  /** The same from each of the server's secrets, the current one first. */
+  secretsFor(purpose: string): string[] {
+    return this.#secrets.map((secret) => derive(secret, `secret:${purpose}`).toString('base64url'))
+  }
+
+  /** The context's digest is encrypted along with the value, so that sealing again needs to know nothing of its row. */
+  #encrypt(plaintext: Buffer, binding: Buffer): string {
+    const iv = randomBytes(IV_BYTES)
+    const cipher = createCipheriv(CIPHER, this.#current.encryption, iv)
+    const parts = [iv, cipher.update(binding), cipher.update(plaintext), cipher.final(), cipher.getAuthTag()]
+    return `${this.#current.id}.${Buffer.concat(parts).toString('base64url')}`
+  }
+
+  #decrypt(sealed: string): { plaintext: Buffer; binding: Buffer } {
+    const [id = '', encoded = ''] = sealed.split('.')
+    const key = this.#keys.get(id)
+    if (!key) throw new Error(`This data was encrypted with the key ${id}, which is not in LEASEGATE_SECRET`)
+    const bytes = Buffer.from(encoded, 'base64url')
+    const decipher = createDecipheriv(CIPHER, key.encryption, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES })
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES))
+    const opened = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()])
+    return { binding: opened.subarray(0, DIGEST_BYTES), plaintext: opened.subarray(DIGEST_BYTES) }
   }
 }
 

@@ -85,3 +85,47 @@ test.each(['utf8', 'base64', 'hex'])(
     expect(JSON.stringify(await org.db.event.findMany({ select: { body: true } }))).not.toContain(secret)
   },
 )
+
+test("narrowing an agent's recipients stops the sends that are leased or waiting, and no others", async () => {
+  const asking = `${policy}  - { id: ask-mail, operation: email.send, when: args.body == "Ask", decision: ask }\n`
+  const { agent, admin, org } = await newOrg(asking.replace('[args.body]', '[args.to]'))
+  const task = await agent.task()
+  const [outside, inside] = [await task.ask(mail('eve@example.net')), await task.ask(mail('ops@example.com'))]
+  const waiting = [await task.ask(mail('eve@example.net', 'Ask')), await task.ask(mail('ops@example.com', 'Ask'))]
+  await admin.call('PUT', '/agents/support', { grants: [{ operation: '*' }], recipients: ['*@example.com'] })
+  expect([await outcome(task.renew(outside)), await outcome(task.renew(inside))]).toEqual(['RECIPIENT_DENIED', 'allow'])
+  const states = waiting.map(async ({ id }) => (await task.get(`/actions/${id}`)).state)
+  expect(await Promise.all(states)).toEqual(['denied', 'pending'])
+
+  await task.ask(readCustomer)
+  expect(await outcome(task.renew(inside))).toBe('allow')
+  await org.setPolicy(policy.replace('*@example.com', '*@example.org'))
+  expect(await outcome(task.renew(inside))).toBe('SENSITIVE_EGRESS_DENIED')
+  const stored = [await org.db.heldEffect.findMany(), await org.db.event.findMany({ select: { body: true } })]
+  expect(JSON.stringify(stored)).not.toContain('eve@')
+  for (const send of [outside, inside]) await task.settle(send, 'failed')
+  expect((await org.db.heldEffect.findMany()).map(({ id }) => id)).toEqual([waiting[1].id])
+})
+
+test('a refusal names no key that the agent put below a redacted path', async () => {
+  const { agent, events } = await newOrg(`
+version: 1
+operations:
+  report:
+    recipients: args.to
+    redact: [args.people]
+    schema:
+      additionalProperties: false
+      properties:
+        to: {}
+        people: { additionalProperties: { additionalProperties: false, properties: { age: { type: integer }, note: {} } } }
+rules: [{ id: report, operation: report, decision: allow }]`)
+  const send = (Ada, more) =>
+    agent.ask({ operation: 'report', args: { to: 'a@example.com', people: { Ada }, ...more } })
+  expect((await send({ age: 'old' })).message).toContain('args.people.*.age must be integer')
+  expect((await send({ Lovelace: 1 })).message).toContain('args.people.* must not have fields that')
+  expect((await send({ note: `ghp_${'aB3dE6gH9'.repeat(4)}` })).message).toContain('at /args/people.')
+  expect((await send({}, { extra: 1 })).message).toContain('args must not have the field "extra"')
+  expect(await outcome(send({ age: 36 }))).toBe('allow')
+  expect(JSON.stringify(await events('action.requested'))).not.toMatch(/Ada|Lovelace/)
+})

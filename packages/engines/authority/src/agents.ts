@@ -1,9 +1,8 @@
 import { type AgentInput, type AgentView, type CreatedAgent, Problem } from '@leasegate/contract'
 import { actorOf, type Caller } from './callers.ts'
-import { firstRefusal, grantChecks } from './checks.ts'
 import { endTasks } from './endings.ts'
 import { createKey, revokeKey } from './keys.ts'
-import { claimOf } from './leases.ts'
+import { lostAuthority } from './leases.ts'
 import { findAgent } from './lookups.ts'
 import type { Agent } from './records.ts'
 import { addStandingTask } from './tasks.ts'
@@ -69,7 +68,7 @@ export function changeAgent(world: World, caller: Caller, input: AgentInput): Ag
   world.record('agent.changed', { ...input, by: actorOf(caller) })
   world.each(world.find('openActions'), (action) => {
     if (!world.need('task', action.taskId).agents.includes(name)) return
-    const refusal = firstRefusal(grantChecks, claimOf(world, action))
+    const refusal = lostAuthority(world, action)
     if (refusal) close(world, action.id, 'denied', refusal)
   })
   return agentView(agent)

@@ -12,15 +12,19 @@ function decisionOf(action: Readonly<Action>): Decision {
   return isOpen(action) ? 'ask' : 'deny'
 }
 
+/** What a decision says when its rule has no message of its own. */
+export const standardMessage = (decision: 'allow' | 'ask', rule: string | undefined): string =>
+  decision === 'ask' ? `The rule ${rule} asks for a person.` : `Allowed by the rule ${rule}.`
+
 function messageOf(world: World, action: Readonly<Action>): string {
   const { id, state, message, rule } = action
   if (state === 'approved') return 'A person approved this action. Lease it to perform it.'
   if (state === 'unknown') return 'Nobody knows whether this action happened. Do not retry until it is reconciled.'
   if (state === 'pending') {
-    const why = message ? message.replace(/(?<![.!?])$/, '.') : `The rule ${rule} asks for a person.`
+    const why = message ? message.replace(/(?<![.!?])$/, '.') : standardMessage('ask', rule)
     return `${why} Do not perform it yet: wait for approval at ${world.link(`actions/${id}`)}`
   }
-  return message ?? (action.decision === 'ask' ? 'Approved by a person.' : `Allowed by the rule ${rule}.`)
+  return message ?? (action.decision === 'ask' ? 'Approved by a person.' : standardMessage('allow', rule))
 }
 
 function approvalOf(world: World, action: Readonly<Action>): Answer['approval'] {

@@ -63,8 +63,10 @@ export function definitionOf(world: World, policy: Policy | undefined, name: str
 /** A group holds a thread that serves every organization. This is 25 decisions of the costliest kind. */
 const MAX_GROUP_STEPS = 100_000_000
 
+export const hasStepsLeft = (world: World): boolean => world.steps <= MAX_GROUP_STEPS
+
 export function openCase(world: World, chain: Chain, effect: Effect): Case {
-  if (world.steps > MAX_GROUP_STEPS) {
+  if (!hasStepsLeft(world)) {
     const detail = "The organization's waiting requests take too much work under its policy. Retry this one."
     throw new Problem('RATE_LIMITED', detail, { retryAfter: 1 })
   }

@@ -1,9 +1,7 @@
 import type { Operation, RegisteredOperation } from '@leasegate/policy'
 import { matchesPattern } from '@leasegate/policy/patterns'
-import { actingTask, actorOf, type Caller } from './callers.ts'
+import { actorOf, type Caller } from './callers.ts'
 import { definitionOf } from './cases.ts'
-import { endingOf } from './chain.ts'
-import { holdsGrant } from './dry-run.ts'
 import { activePolicy } from './policies.ts'
 import type { Block } from './records.ts'
 import { close, loggable } from './transitions.ts'
@@ -14,12 +12,6 @@ import type { World } from './world.ts'
 /** An operation as the evaluator sees it now: declared, built in or registered. */
 export function getOperation(world: World, name: string): Operation | undefined {
   return definitionOf(world, activePolicy(world), name)
-}
-
-/** Whether the caller's task is live and holds a grant for the operation: on `resource`, or without it on any. */
-export function isGranted(world: World, caller: Caller, operation: string, resource?: string): boolean {
-  const task = actingTask(world, caller)
-  return !endingOf(world, task) && holdsGrant(world, task.id, operation, resource)
 }
 
 /** Records a change to a gateway's own rows, so that every gate stops answering from its copy of them. */

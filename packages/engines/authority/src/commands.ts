@@ -23,7 +23,7 @@ export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, 
 export { digestOf } from './cases.ts'
 export * from './catalogue.ts'
 export type { Refusal } from './chain.ts'
-export { checkAction, holdsGrant } from './dry-run.ts'
+export { checkAction, isGranted } from './dry-run.ts'
 export { completeTask, revokeTask } from './endings.ts'
 export { markFamily } from './families.ts'
 export { grantedResources, narrower, sharedGrant } from './grants.ts'

@@ -1,7 +1,8 @@
 import type { CheckAnswer, Effect } from '@leasegate/contract'
+import { standardMessage } from './answers.ts'
 import { actingTask, type Caller } from './callers.ts'
 import { openCase } from './cases.ts'
-import { chainOf, type Refusal } from './chain.ts'
+import { chainOf, endingOf, type Refusal } from './chain.ts'
 import { checks, firstRefusal, grantChecks, operationIsGranted } from './checks.ts'
 import type { World } from './world.ts'
 
@@ -20,12 +21,11 @@ export function checkAction(world: World, caller: Caller, effect: Effect): Check
   }
   const [ask] = subject.asks
   const rule = refusal ? refusal.rule : (ask?.rule ?? subject.rule)
-  const standard = ask ? `The rule ${rule} asks for a person.` : `Allowed by the rule ${rule}.`
   return {
     decision: refusal ? 'deny' : ask ? 'ask' : 'allow',
     code: refusal?.code,
     rule,
-    message: (refusal ?? ask ?? subject).message ?? standard,
+    message: (refusal ?? ask ?? subject).message ?? standardMessage(ask ? 'ask' : 'allow', rule),
     digest: subject.digest,
     retryAfter: refusal?.retryAfter,
     resource: subject.resource,
@@ -37,11 +37,12 @@ export function checkAction(world: World, caller: Caller, effect: Effect): Check
 }
 
 /**
- * Whether every task and agent in a task's chain holds a grant. `resource` may be a pattern, which must be held whole.
- * Without it, a grant on any resource will do.
+ * Whether the caller's task is live, and every task and agent in its chain holds a grant. `resource` may be a pattern,
+ * which must be held whole. Without it, a grant on any resource will do.
  */
-export function holdsGrant(world: World, taskId: string, operation: string, resource?: string): boolean {
-  const chain = chainOf(world, world.need('task', taskId))
+export function isGranted(world: World, caller: Caller, operation: string, resource?: string): boolean {
+  const task = actingTask(world, caller)
+  if (endingOf(world, task)) return false
   const needed = resource === undefined ? [operationIsGranted] : grantChecks
-  return !firstRefusal(needed, { world, chain, operation, resource, external: undefined })
+  return !firstRefusal(needed, { world, chain: chainOf(world, task), operation, resource, external: undefined })
 }

@@ -8,12 +8,15 @@ const listed = (patterns: readonly string[], address: string): boolean =>
   patterns.some((pattern) => matchesRecipient(pattern, address))
 
 /** Messages are logged, so an address that the operation redacts stays out of them. */
-function nameOf({ args, definition }: Case, address: string): string {
-  const logged = JSON.stringify(redact(args, definition?.redact ?? []).value)
+function nameOf({ args, definition }: Send, address: string): string {
+  const logged = JSON.stringify(redact(args ?? {}, definition?.redact ?? []).value)
   return logged.toLowerCase().includes(address) ? address : 'one of the recipients'
 }
 
-export function recipientsAreListed(subject: Case): Refusal | undefined {
+/** A request, or a lease whose arguments are no longer at hand. */
+type Send = Claim & Pick<Case, 'policy' | 'recipients'> & Partial<Pick<Case, 'args' | 'definition'>>
+
+export function recipientsAreListed(subject: Send): Refusal | undefined {
   const { chain, policy, recipients } = subject
   if (!recipients) return undefined
   if (recipients.length === 0) return { code: 'RECIPIENT_DENIED', message: 'The send names no recipient.' }
@@ -35,8 +38,11 @@ export function sensitiveDataStaysInside(claim: Claim): Refusal | undefined {
   }
 }
 
-export function carriesNoCredential({ recipients, args, resource, resourceVersion }: Case): Refusal | undefined {
-  const found = recipients && findCredential({ args, resource, resourceVersion })
+export function carriesNoCredential(subject: Case): Refusal | undefined {
+  const { recipients, args, resource, resourceVersion, definition } = subject
+  if (!recipients) return undefined
+  const hidden = definition?.redact.map((keys) => ['args', ...keys])
+  const found = findCredential({ args, resource, resourceVersion }, hidden)
   if (!found) return undefined
   return {
     code: 'SECRET_EGRESS_DENIED',

@@ -3,16 +3,18 @@ import { Problem } from '@leasegate/contract'
 import { actionView, allowed, refused, unleased, used } from './answers.ts'
 import { confirmApproval } from './approvals.ts'
 import type { Caller } from './callers.ts'
-import { type Case, type Claim, contextOf, openCase } from './cases.ts'
+import { type Case, type Claim, contextOf, hasStepsLeft, openCase } from './cases.ts'
 import { chainOf, endings, type Refusal } from './chain.ts'
-import { firstRefusal, leaseChecks, renewalChecks } from './checks.ts'
+import { firstRefusal, grantChecks, leaseChecks, renewalChecks } from './checks.ts'
+import { recipientsAreListed, sensitiveDataStaysInside } from './egress.ts'
 import { checkLeaseToken } from './lease-tokens.ts'
 import { findAction, ownAction } from './lookups.ts'
+import { activePolicy } from './policies.ts'
 import { isOpen } from './queries.ts'
 import type { Action, Relay } from './records.ts'
 import { sameAttempt } from './retries.ts'
 import { iso } from './time.ts'
-import { close, heldEffect, note, setTerm, startLease } from './transitions.ts'
+import { close, heldEffect, heldRecipients, note, setTerm, startLease } from './transitions.ts'
 import type { World } from './world.ts'
 
 /** These pass with time, so they do not cost the agent its approval. */
@@ -24,7 +26,7 @@ const NOT_NOW: ReadonlySet<DenyCode> = new Set([
   'OUTCOME_UNRESOLVED',
 ])
 
-export function claimOf(world: World, { taskId, operation, resource, external }: Readonly<Action>): Claim {
+function claimOf(world: World, { taskId, operation, resource, external }: Readonly<Action>): Claim {
   return { world, chain: chainOf(world, world.need('task', taskId)), operation, resource, external }
 }
 
@@ -32,7 +34,11 @@ export function claimOf(world: World, { taskId, operation, resource, external }:
 export function lostStanding(world: World, action: Readonly<Action>): Refusal | undefined {
   if (action.state !== 'leased') return used(action)
   if (action.keyId !== undefined && world.need('key', action.keyId).revokedAt !== undefined) return endings.revoked
-  return firstRefusal(renewalChecks, claimOf(world, action))
+  const claim = claimOf(world, action)
+  const refusal = firstRefusal(renewalChecks, claim)
+  if (refusal || action.external === undefined) return refusal
+  const send = { ...claim, policy: activePolicy(world), recipients: heldRecipients(world, action) }
+  return recipientsAreListed(send) ?? sensitiveDataStaysInside(send)
 }
 
 export function leaseAction(world: World, caller: Caller, id: string, attempt?: string, relay?: Relay): Answer {
@@ -61,10 +67,21 @@ function withStoredEffect(world: World, action: Readonly<Action>, effect = heldE
   return { ...allowed(world, action, effect.resource), ...effect, operation, idempotencyKey }
 }
 
+function reopenCase(world: World, action: Readonly<Action>, effect = heldEffect(world, action)): Case {
+  return openCase(world, chainOf(world, world.need('task', action.taskId)), { operation: action.operation, ...effect })
+}
+
+/** Why an open approval could never be leased, now that an agent in its chain has been narrowed. */
+export function lostAuthority(world: World, action: Readonly<Action>): Refusal | undefined {
+  const refusal = firstRefusal(grantChecks, claimOf(world, action))
+  const isSend = activePolicy(world)?.document.operations[action.operation]?.recipients !== undefined
+  // Out of steps, the narrowing must still succeed. The lease checks the recipients in any case.
+  return refusal ?? (isSend && hasStepsLeft(world) ? recipientsAreListed(reopenCase(world, action)) : undefined)
+}
+
 function leaseApproved(world: World, stored: Readonly<Action>, attempt?: string, keyId?: string): Answer {
   const effect = heldEffect(world, stored)
-  const chain = chainOf(world, world.need('task', stored.taskId))
-  const subject = openCase(world, chain, { operation: stored.operation, ...effect })
+  const subject = reopenCase(world, stored, effect)
   subject.approved = true
   const refusal = firstRefusal(leaseChecks, subject) ?? isAsApproved(subject, stored)
   if (refusal) {

@@ -164,7 +164,7 @@ export interface Action {
   /** What makes two writes the same write, where that is not the digest. */
   identity?: string
   write: boolean
-  /** Whether it sends to someone who may not receive sensitive data. */
+  /** Set once a send is leased: whether it goes to someone who may not receive sensitive data. */
   external?: boolean
   idempotencyKey?: string
   /** The attempt that asked; once leased, the one that holds the lease. */

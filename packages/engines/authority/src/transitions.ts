@@ -36,13 +36,25 @@ export function heldEffect(world: World, { id }: Readonly<Action>): Held {
   return JSON.parse(world.tools.open(world.need('held', id).sealed, heldContext(world, id)))
 }
 
+const recipientsId = (action: Readonly<Action>): string => `${action.id}/recipients`
+
+/** Whom a leased send goes to. The policy may redact them, so they are kept sealed, and only while it is leased. */
+export function heldRecipients(world: World, action: Readonly<Action>): string[] {
+  const id = recipientsId(action)
+  return JSON.parse(world.tools.open(world.need('held', id).sealed, heldContext(world, id)))
+}
+
+function hold(world: World, id: string, value: object): void {
+  world.add('held', { id, sealed: world.tools.seal(JSON.stringify(value), heldContext(world, id)) })
+}
+
 function countOpen(world: World, action: Readonly<Action>, change: number): void {
   world.edit('task', action.taskId).open += change
   world.edit('agent', action.agent).open += change
 }
 
 export function holdForApproval(world: World, action: Action, effect: Held): void {
-  world.add('held', { id: action.id, sealed: world.tools.seal(JSON.stringify(effect), heldContext(world, action.id)) })
+  hold(world, action.id, effect)
   countOpen(world, action, 1)
 }
 
@@ -55,6 +67,7 @@ export function setTerm(world: World, action: Action, termMs: number): void {
 function end(world: World, action: Action, state: Action['state']): void {
   if (isOpen(action)) countOpen(world, action, -1)
   if (action.decision === 'ask' && action.dueAt !== undefined) world.remove('held', action.id)
+  if (action.state === 'leased' && action.external !== undefined) world.remove('held', recipientsId(action))
   action.state = state
   action.dueAt = undefined
   action.endedAt = world.now
@@ -77,6 +90,7 @@ export function startLease(subject: Case, action: Action): void {
     markFamily(world, chain.task, mark, { kind: 'task', id: chain.task.id, name: chain.task.agent }, action.id)
   }
   if (action.relay === 'unreported') finish(world, action, 'unreported', cost, undefined)
+  else if (subject.recipients) hold(world, recipientsId(action), subject.recipients)
 }
 
 /** Frees the slot and turns the reservation into a charge. */

@@ -7,22 +7,25 @@ export interface Read {
   readonly offset: number
   /** It is inside `has()` or uses `.?`, so it may be absent. */
   readonly optional: boolean
+  /** Only its presence or its size is taken, not its content. */
+  readonly measured: boolean
 }
 
-export function readsOf(node: ASTNode, variables: ReadonlySet<string>, inHas = false): Read[] {
+export function readsOf(node: ASTNode, variables: ReadonlySet<string>, callee?: string): Read[] {
   const path = pathOf(node)
   if (path) {
-    const optional = inHas || /[.[]\?/.test(print(node))
-    return variables.has(path[0] as string) ? [{ path, offset: node.start, optional }] : []
+    const measured = callee === 'has' || callee === 'size'
+    const optional = callee === 'has' || /[.[]\?/.test(print(node))
+    return variables.has(path[0] as string) ? [{ path, offset: node.start, optional, measured }] : []
   }
   const bound = boundName(node)
   const inner = bound === undefined ? variables : new Set([...variables].filter((name) => name !== bound))
-  const isHas = node.op === 'call' && node.args[0] === 'has'
+  const called = node.op === 'call' || node.op === 'rcall' ? node.args[0] : undefined
   // A macro's receiver, and the value that `cel.bind` binds, are outside the new variable's scope.
   const isOutside = (index: number): boolean =>
     index === 0 || (index === 2 && print(childrenOf(node)[0] ?? node) === 'cel')
   return childrenOf(node).flatMap((child, index) =>
-    readsOf(child, bound !== undefined && isOutside(index) ? variables : inner, isHas),
+    readsOf(child, bound !== undefined && isOutside(index) ? variables : inner, called),
   )
 }
 

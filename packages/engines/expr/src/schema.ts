@@ -9,8 +9,11 @@ import { compileRegex, compileSteps, matchSteps, type Regex } from './regex.ts'
 export interface Validator {
   readonly ok: true
   /** What is wrong with the value, as a phrase that starts with `name`, or undefined. Never throws. */
-  check(value: unknown, name: string, meter: Meter): string | undefined
+  check(value: unknown, name: string, meter: Meter, visible?: Visibility): string | undefined
 }
+
+/** How many keys of a path in the value may be named. The rest are named only where the schema itself spells them. */
+type Visibility = (keys: readonly string[]) => number
 
 export interface InvalidSchema {
   readonly ok: false
@@ -116,10 +119,10 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
     const validate = bound(ajv).compile(body)
     return {
       ok: true,
-      check(value, name, meter) {
+      check(value, name, meter, visible) {
         running.meter = meter
         try {
-          return validate(value) ? undefined : describe(validate.errors?.at(-1) as ErrorObject, name)
+          return validate(value) ? undefined : describe(validate.errors?.at(-1) as ErrorObject, name, visible)
         } catch (error) {
           return `${name} cannot be checked: ${error instanceof Exhausted ? error.message : 'the schema never ends'}`
         }
@@ -137,13 +140,19 @@ const keysOf = (error: ErrorObject): string[] =>
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
 
-function describe(error: ErrorObject, name: string): string {
+function describe(error: ErrorObject, name: string, visible: Visibility = (keys) => keys.length): string {
   const { additionalProperty, allowedValues } = error.params as {
     additionalProperty?: string
     allowedValues?: unknown[]
   }
-  const where = [name, ...keysOf(error)].join('.')
-  if (additionalProperty !== undefined) return `${where} must not have the field "${additionalProperty}"`
+  const keys = keysOf(error)
+  const depth = visible(additionalProperty === undefined ? keys : [...keys, additionalProperty])
+  const isNamed = (key: string, index: number): boolean =>
+    index < depth || error.schemaPath.includes(`/properties/${key}/`)
+  const where = [name, ...keys.map((key, index) => (isNamed(key, index) ? key : '*'))].join('.')
+  if (additionalProperty !== undefined) {
+    return `${where} must not have ${depth > keys.length ? `the field "${additionalProperty}"` : 'fields that the schema does not list'}`
+  }
   if (allowedValues) return `${where} must be one of ${allowedValues.map((value) => JSON.stringify(value)).join(', ')}`
   return `${where} ${error.message}`
 }

@@ -1,4 +1,4 @@
-import { compileSchema, type Expression, type Validator } from '@leasegate/expr'
+import { compileSchema, type Expression, type Validator, type YamlPath } from '@leasegate/expr'
 import { type Derivations, deriver } from './derive.ts'
 import type { OperationEntry } from './document.ts'
 import { compileAt, languages } from './expressions.ts'
@@ -37,6 +37,23 @@ function redactPath(text: string): string[] | undefined {
   return [...text.matchAll(REDACT_STEP)].map((match) => match.slice(1).find((key) => key !== undefined) as string)
 }
 
+/** Memory keeps its values encrypted, and the log must not hold a plain copy. */
+const alwaysRedacted = (name: string): string[][] => (name === 'memory.write' ? [['value']] : [])
+
+/** A resource and a cost are logged, so they would give away a redacted argument that they are made from. */
+function checkLogged(report: Report, path: YamlPath, derivations: Derivations, redact: Operation['redact']): void {
+  for (const what of ['resource', 'cost'] as const) {
+    for (const { path: read, offset, measured } of derivations[what]?.reads ?? []) {
+      if (read[0] !== 'args' || measured) continue
+      report.work(redact.length)
+      const hidden = redact.find((keys) => keys.every((key, at) => key === '*' || key === (read[at + 1] ?? key)))
+      if (!hidden) continue
+      const message = `The ${what} is logged, so it cannot be made from ${['args', ...hidden].join('.')}, which is redacted`
+      report.error([...path, what], `${message}. Use another field, or redact less`, offset)
+    }
+  }
+}
+
 export function declare(report: Report, name: string, entry: OperationEntry): Declaration {
   const path = ['operations', name]
   const fixed = builtIn(name)?.effect
@@ -57,7 +74,7 @@ export function declare(report: Report, name: string, entry: OperationEntry): De
     return expression
   }
 
-  const redact = entry.redact.flatMap((text, index) => {
+  const written = entry.redact.flatMap((text, index) => {
     const keys = redactPath(text)
     const fault = keys && fieldAt(entry.schema, keys).fault
     if (!keys) report.error([...path, 'redact', index], 'Write a path such as args.body or args.cards[*].number')
@@ -65,15 +82,19 @@ export function declare(report: Report, name: string, entry: OperationEntry): De
     return keys ? [keys] : []
   })
 
+  const redact = [...alwaysRedacted(name), ...written]
+  const derivations = {
+    resource: derivation('resource', 'text'),
+    cost: derivation('cost', 'amount'),
+    recipients: derivation('recipients', 'recipients'),
+    identity: derivation('identity', 'anything'),
+  }
+  checkLogged(report, path, derivations, redact)
+
   return {
     entry,
     validator: schema?.ok ? schema : undefined,
-    derivations: {
-      resource: derivation('resource', 'text'),
-      cost: derivation('cost', 'amount'),
-      recipients: derivation('recipients', 'recipients'),
-      identity: derivation('identity', 'anything'),
-    },
+    derivations,
     redact,
     probe: entry.probe && compileProbe(report, [...path, 'probe'], entry.probe),
   }
@@ -94,15 +115,15 @@ function validatorOf(registered: RegisteredOperation): Validator {
 
 function assemble(name: string, declared: Declaration | undefined, base: RegisteredOperation | undefined): Operation {
   const validators = [base?.schema ? validatorOf(base) : undefined, declared?.validator].filter((each) => !!each)
+  const redact = declared?.redact ?? alwaysRedacted(name)
   return {
     name,
     effect: declared?.entry.effect ?? base?.effect ?? 'unknown',
     marks: [...new Set([...(declared?.entry.marks ?? []), ...(base?.marks ?? [])])],
-    // Memory keeps its values encrypted, and the log must not hold a plain copy.
-    redact: name === 'memory.write' ? [['value'], ...(declared?.redact ?? [])] : (declared?.redact ?? []),
+    redact,
     probe: declared?.probe,
     failedOn: declared?.entry.failedOn ?? DEFAULT_FAILED_ON,
-    derive: deriver(name, validators, declared?.derivations ?? {}),
+    derive: deriver(name, validators, declared?.derivations ?? {}, redact),
   }
 }
 

@@ -1,6 +1,6 @@
 import { ownArgs, Recipient, resourceFault } from '@leasegate/contract'
 import { type Expression, Failure, Meter, type Validator } from '@leasegate/expr'
-import { redactText } from '@leasegate/secrets'
+import { redactText, visibleDepth } from '@leasegate/secrets'
 import { amountOf } from './expressions.ts'
 import type { Operation, Underivable } from './types.ts'
 
@@ -17,7 +17,13 @@ const MAX_PROBLEM_LENGTH = 300
 const refuse = (code: Underivable['code'], message: string): Underivable => ({ ok: false, code, message })
 
 /** Messages name fields and never quote values, because they are logged and the values may be secret. */
-export function deriver(operation: string, validators: readonly Validator[], from: Derivations): Operation['derive'] {
+export function deriver(
+  operation: string,
+  validators: readonly Validator[],
+  from: Derivations,
+  hidden: Operation['redact'],
+): Operation['derive'] {
+  const visible = (keys: readonly string[]): number => visibleDepth(keys, hidden)
   const failed = (what: keyof Derivations, value: unknown, expected: string): Underivable => {
     const cause = value instanceof Failure ? value.message : `it is not ${expected}`
     const source = from[what]?.source
@@ -30,7 +36,7 @@ export function deriver(operation: string, validators: readonly Validator[], fro
   return (args, claimed, skipSchema) => {
     const meter = new Meter()
     for (const validator of skipSchema ? [] : validators) {
-      const problem = validator.check(ownArgs(operation, args), 'args', meter)
+      const problem = validator.check(ownArgs(operation, args), 'args', meter, visible)
       if (problem === undefined) continue
       const shown = redactText(problem).slice(0, MAX_PROBLEM_LENGTH).toWellFormed().replaceAll('\0', '\uFFFD')
       return refuse('ARGUMENTS_INVALID', `The arguments do not fit ${operation}: ${shown}. Correct them and try again.`)

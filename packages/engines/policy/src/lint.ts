@@ -55,14 +55,6 @@ export function lint(compilation: Compilation): void {
       report.warn([...path, 'cost'], `The limit "${limit.id}" counts cost, but none of its operations declares one`)
     }
   }
-
-  for (const [name, { redact, derivations }] of declarations) {
-    const isHidden = (read: readonly string[]): boolean =>
-      read[0] === 'args' && redact.some((keys) => keys.every((key, index) => key === '*' || key === read[index + 1]))
-    const shown = derivations.resource?.reads.find((read) => isHidden(read.path))
-    if (shown)
-      report.warn(['operations', name, 'resource'], `${shown.path.join('.')} is redacted, but the resource is logged`)
-  }
 }
 
 function checkOperations({ report, declarations }: Compilation, path: YamlPath, entry: RuleEntry | LimitEntry): void {

@@ -56,6 +56,16 @@ test.each([
     '5:43 "window" must be a duration with a unit, such as 30m, 24h or 7d',
   ],
   ['  x: { redact: [body] }', '5:17 Write a path such as args.body or args.cards[*].number'],
+  ...[
+    ['resource', 'args.card', 'args.card'],
+    ['resource', 'args.card.number', 'args.card'],
+    ['resource', 'args.cards[0].n', 'args.cards[*].n', 'args.cards.*.n'],
+    ['resource', 'args[args.field]', 'args.card'],
+    ['cost', 'args.salary * 12', 'args.salary'],
+  ].map(([what, source, path, named = path]) => [
+    `  x: {\n    ${what}:\n      "${source}", redact: ["${path}"] }`,
+    `7:8 The ${what} is logged, so it cannot be made from ${named}, which is redacted. Use another field, or redact less`,
+  ]),
   ['  x: { schema: { requird: [a] } }', '5:16 The schema is invalid: unknown keyword: "requird"'],
   [
     '  x: { probe: { url: "https://{id}.example/", succeeded: true } }',
@@ -87,6 +97,7 @@ test.each([
 })
 
 test.each([
+  '  x: { resource: args.card.id, cost: size(args.text) + args.text.size(), redact: [args.card.number, args.text] }',
   rule('operation: pay, decision: allow, when: args.amount >= 9 && args.amount <= 9'),
   rule('operation: pay, decision: allow, when: args.amount >= 5') + stricter('args.amount > 5'),
   rule('operation: [mcp.git.*, http.pay.refund, coding.*, memory.*], decision: allow'),

@@ -1,5 +1,5 @@
 import { toPointer } from './pointer.ts'
-import { redactText } from './redact.ts'
+import { type Path, redactText, visibleDepth } from './redact.ts'
 import { scan } from './scan.ts'
 
 export interface FoundCredential {
@@ -11,10 +11,16 @@ export interface FoundCredential {
 /**
  * The first sure credential among the strings and keys of a JSON value, plain or under up to two layers of base64,
  * base64url, hex or percent-encoding. It refuses sends, so it asks for more evidence than `redact` does.
+ * The pointer stops at a `hidden` path, below which even the keys are secret.
  */
-export function findCredential(value: unknown): FoundCredential | undefined {
+export function findCredential(value: unknown, hidden: readonly Path[] = []): FoundCredential | undefined {
   const found = search(value)
-  return found && { kind: found.kind, path: toPointer(found.keys.map(redactText)) }
+  return (
+    found && {
+      kind: found.kind,
+      path: toPointer(found.keys.slice(0, visibleDepth(found.keys, hidden)).map(redactText)),
+    }
+  )
 }
 
 function search(value: unknown): { kind: string; keys: string[] } | undefined {

@@ -4,7 +4,7 @@ import { isSecretField } from './shapes.ts'
 
 export const REDACTED = '[redacted]'
 
-type Path = readonly string[]
+export type Path = readonly string[]
 
 export interface Redaction {
   readonly value: unknown
@@ -33,6 +33,12 @@ export function redact(value: unknown, paths: readonly Path[]): Redaction {
   const walk: Walk = { keys: [], redacted: [], room: MAX_POINTER_CHARS }
   const result = visit(value, paths, false, walk)
   return { value: result, redacted: walk.room < 0 ? [''] : walk.redacted }
+}
+
+/** How many of a path's keys `redact` leaves in view: those down to the first of `hidden` that covers it. */
+export function visibleDepth(keys: Path, hidden: readonly Path[]): number {
+  const covering = hidden.filter((path) => path.every((key, index) => key === '*' || key === keys[index]))
+  return covering.reduce((depth, path) => Math.min(depth, path.length), keys.length)
 }
 
 /** Past this, the list is just the root: many finds under one long key would otherwise take quadratic space. */

@@ -1,6 +1,6 @@
 import { type CheckAnswer, notFound } from '@leasegate/contract'
 import type { ExplainInput, ReachQuery } from '@leasegate/contract/map'
-import { asTask, checkAction, grantedResources, holdsGrant, narrower, type World } from '@leasegate/ledger'
+import { asTask, checkAction, grantedResources, isGranted, narrower, type World } from '@leasegate/ledger'
 import { containsPattern, matchesPattern } from '@leasegate/policy/patterns'
 import { loadModel, type Org, routeOf } from './model.ts'
 import { type Outlook, outlooks } from './outlook.ts'
@@ -66,7 +66,9 @@ export async function listHolders(
     ) ORDER BY id DESC LIMIT ${PAGE_ROWS + 1}`
   // One command for each, so that the ledger loads all their chains together.
   const holds = await Promise.all(
-    rows.slice(0, PAGE_ROWS).map(({ id }) => ledger.run(org.id, (world) => holdsGrant(world, id, operation, resource))),
+    rows
+      .slice(0, PAGE_ROWS)
+      .map(({ id }) => ledger.run(org.id, (world) => isGranted(world, asTask(world, id), operation, resource))),
   )
   return { items: rows.filter((_, index) => holds[index]), more: rows.length > PAGE_ROWS }
 }

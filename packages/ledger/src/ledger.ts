@@ -110,7 +110,7 @@ export class Ledger {
 
   /** Commits a feature's own rows together with its commands and events. The organization waits meanwhile: be brief. */
   transact<Result>(orgId: string, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#database.transaction(orgId, async (db) => work(await this.#join(db, orgId)))
+    return this.#database.transaction(orgId, async (db) => work(await this.join(db, orgId)))
   }
 
   /** Starts an organization and its chain. `work` adds its first members in the same transaction. */
@@ -125,7 +125,7 @@ export class Ledger {
         await db.$executeRaw`INSERT INTO orgs (id, slug, name) VALUES (${orgId}, ${slug}, ${name}) ON CONFLICT DO NOTHING`
       if (created === 0) throw new Problem('CONFLICT', `There is already an organization at "${slug}".`)
       await db.head.create({ data: { orgId, seq: 0, hash: GENESIS_HASH, time: new Date(0), unknowns: 0 } })
-      const transaction = await this.#join(db, orgId)
+      const transaction = await this.join(db, orgId)
       await transaction.run((world) => foundOrg(world, caller))
       return work(transaction)
     })
@@ -187,7 +187,8 @@ export class Ledger {
     await Promise.all([this.#feed.close(), this.#pool.end()])
   }
 
-  async #join(db: OrgDb, org: string): Promise<Transaction> {
+  /** Joins a transaction that a feature has begun. It holds the organization's head from here to its end, so join last. */
+  async join(db: OrgDb, org: string): Promise<Transaction> {
     const connection = await joinTransaction(db, org)
     const cache = new Cache()
     const run = async <Result>(command: Command<Result>): Answered<Result> => {

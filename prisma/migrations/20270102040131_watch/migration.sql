@@ -116,6 +116,7 @@ CREATE TABLE "systems" (
     "resource" TEXT,
     "updated_at" TIMESTAMPTZ(3),
     "stale" BOOLEAN NOT NULL DEFAULT false,
+    "subscribed" TEXT,
 
     CONSTRAINT "systems_pkey" PRIMARY KEY ("org_id","name")
 );

@@ -3,6 +3,8 @@ import type { FindingView, WatchSettings } from '@leasegate/contract/watch'
 import type { Finding, OrgDb } from '@leasegate/db'
 import { type Notice, publish } from '@leasegate/notify'
 import { toView } from './findings.ts'
+import { audienceOf } from './owners.ts'
+import { findSystem } from './systems.ts'
 import { DAY_MS, HOUR_MS, readSettings, type Watch } from './watch.ts'
 
 const DIGEST_AT_MS = 8 * HOUR_MS
@@ -61,7 +63,8 @@ export async function sendAlerts({ orgId, now }: Watch, db: OrgDb): Promise<bool
   const rest = (await db.finding.updateMany({ where, data: { alertAt: null } })).count - pressing.length
   const listed = findings.slice(pressing.length, pressing.length + LISTED_IN_DIGEST).map(toView)
   const notices = [...pressing.map(toView).map(alert), ...(rest > 0 ? [digest(next.system, listed, rest)] : [])]
-  const to = (await db.system.findFirst({ where: { name: next.system } }))?.owner ?? undefined
+  const system = await findSystem(db, next.system)
+  const to = (await audienceOf(db, system)) === 'owner' ? (system.owner as string) : undefined
   await publish(
     db,
     orgId,

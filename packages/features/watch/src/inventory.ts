@@ -121,8 +121,10 @@ async function dropFile(db: OrgDb, file: FileKey): Promise<void> {
 }
 
 export async function removeFile(watch: Watch, system: string, path: string, by: Actor): Promise<void> {
-  await change(watch, (db) => dropFile(db, { orgId: watch.orgId, system, path }))
-  await record(watch, 'inventory-file.removed', `${system}: ${path}`, by)
+  await change(watch, async (db) => {
+    await dropFile(db, { orgId: watch.orgId, system, path })
+    await record(watch, db, 'inventory-file.removed', `${system}: ${path}`, by)
+  })
 }
 
 /** A person's word that the inventory is still right. */
@@ -131,6 +133,6 @@ export async function confirmInventory(watch: Watch, system: string, by: Actor):
     await findSystem(db, system)
     await db.inventoryFile.updateMany({ where: { system }, data: { updatedAt: watch.now() } })
     await summarize(db, watch.orgId, system)
+    await record(watch, db, 'inventory.confirmed', system, by)
   })
-  await record(watch, 'inventory.confirmed', system, by)
 }

@@ -1,10 +1,12 @@
 import type { OrgDb } from '@leasegate/db'
 import { defineJob, handle, type JobHandler, type Jobs, takeTurn } from '@leasegate/jobs'
+import type { ChannelServices } from '@leasegate/notify'
 import { z } from 'zod'
 import { endSuppressions, sendAlerts } from './alerts.ts'
 import { analyseNext, awaitingAnalysis } from './analysis.ts'
 import { assessSome, followStaleness } from './assessment.ts'
 import { followFeeds } from './feeds.ts'
+import { subscribeOwners } from './owners.ts'
 import { readNextUpload } from './read-uploads.ts'
 import type { MirrorServices } from './sources/mirror.ts'
 import { readNextNewsFeed } from './sources/news.ts'
@@ -50,12 +52,15 @@ async function plan({ orgId, now }: Watch, db: OrgDb): Promise<(typeof readNews)
   return jobs
 }
 
-export function watchJobs(services: WatchServices & MirrorServices & { jobs: Pick<Jobs, 'add'> }): JobHandler[] {
+export function watchJobs(
+  services: WatchServices & MirrorServices & ChannelServices & { jobs: Pick<Jobs, 'add'> },
+): JobHandler[] {
   const { database, outbound, jobs, now = () => new Date() } = services
 
   /** One piece of an organization's work. Alerts wait until all is assessed, so that none tells of a half-read push. */
   async function step(watch: Watch): Promise<boolean> {
     if (await readNextUpload(watch, 'inventory')) return true
+    await subscribeOwners(watch, services)
     const due = await change(watch, async (db) => {
       await followFeeds(db, watch.orgId)
       await followStaleness(watch, db)

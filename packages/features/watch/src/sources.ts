@@ -32,23 +32,23 @@ export async function turnOn(watch: Watch, kind: PublicSource, by: Actor): Promi
     await db.source.createMany({ data: { orgId, id: kind, kind, name }, skipDuplicates: true })
     await chooseFeeds(db)
     await touchAll(db, orgId)
+    await record(watch, db, 'source.added', name, by)
   })
-  await record(watch, 'source.added', name, by)
 }
 
 export async function addNewsFeed(watch: Watch, { name, url }: { name: string; url: string }, by: Actor) {
   const { orgId, keyring, now } = watch
   const sealedUrl = keyring.seal(checkUrl(url).href, newsSeal(orgId))
-  const { id } = await change(watch, (db) =>
-    addPrivateSource(db, { orgId, kind: 'news', name, sealedUrl, dueAt: now() }),
-  )
-  await record(watch, 'source.added', name, by)
-  return { id }
+  return change(watch, async (db) => {
+    const { id } = await addPrivateSource(db, { orgId, kind: 'news', name, sealedUrl, dueAt: now() })
+    await record(watch, db, 'source.added', name, by)
+    return { id }
+  })
 }
 
 /** Turns a public source off, or deletes one of the organization's own with all that it held. */
 export async function removeSource(watch: Watch, id: string, by: Actor): Promise<void> {
-  const { name } = await change(watch, async (db) => {
+  await change(watch, async (db) => {
     const source = await db.source.findFirst({ where: { id } })
     if (!source) throw notFound('source')
     await db.source.deleteMany({ where: { id } })
@@ -57,30 +57,32 @@ export async function removeSource(watch: Watch, id: string, by: Actor): Promise
     await db.upload.deleteMany({ where: { system: null, path: source.name, state: 'failed' } })
     if (PublicSource.safeParse(id).success) await chooseFeeds(db)
     await touchAll(db, watch.orgId)
-    return source
+    await record(watch, db, 'source.removed', source.name, by)
   })
-  await record(watch, 'source.removed', name, by)
 }
 
 export async function saveSettings(watch: Watch, settings: WatchSettings, by: Actor): Promise<void> {
   const { orgId } = watch
-  await change(watch, (db) =>
-    db.watchSettings.upsert({ where: { orgId }, create: { orgId, ...settings }, update: settings }),
-  )
-  await record(watch, 'watch-settings.changed', `stale after ${settings.staleAfterDays} days`, by)
+  await change(watch, async (db) => {
+    await db.watchSettings.upsert({ where: { orgId }, create: { orgId, ...settings }, update: settings })
+    await record(watch, db, 'watch-settings.changed', `stale after ${settings.staleAfterDays} days`, by)
+  })
 }
 
 /** `null` turns news analysis off. */
 export async function setAnalyst(watch: Watch, input: AnalystInput | null, by: Actor): Promise<void> {
   const { orgId, keyring } = watch
   await change(watch, async (db) => {
-    if (!input) return db.analyst.deleteMany()
+    if (!input) {
+      await db.analyst.deleteMany()
+      return record(watch, db, 'news-analysis.removed', 'news analysis', by)
+    }
     const { key, ...fields } = input
     checkUrl(input.url)
     const update = { ...fields, sealed: keyring.seal(key, analystSeal(orgId, input.url)), error: null, restUntil: null }
-    return db.analyst.upsert({ where: { orgId }, create: { orgId, ...update }, update })
+    await db.analyst.upsert({ where: { orgId }, create: { orgId, ...update }, update })
+    await record(watch, db, 'news-analysis.set', input.model, by)
   })
-  await record(watch, input ? 'news-analysis.set' : 'news-analysis.removed', input?.model ?? 'news analysis', by)
 }
 
 export async function getAnalyst({ db, now }: Watch) {

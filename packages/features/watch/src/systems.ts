@@ -3,6 +3,7 @@ import { type Actor, notFound, Problem } from '@leasegate/contract'
 import type { SystemInput, SystemView } from '@leasegate/contract/watch'
 import type { OrgDb, System } from '@leasegate/db'
 import { chooseFeeds } from './feeds.ts'
+import { audienceOf } from './owners.ts'
 import { change, containing, record, touchAll, type Watch } from './watch.ts'
 
 const MAX_SYSTEMS = 5000
@@ -23,7 +24,7 @@ async function describe(db: OrgDb, systems: System[]): Promise<SystemView[]> {
     db.finding.groupBy({ by: ['system'], where: { ...where, state: { in: ['open', 'acknowledged'] } }, _count: true }),
   ])
   return systems.map((system) => {
-    const { orgId: _, ...facts } = system
+    const { orgId: _, subscribed: __, ...facts } = system
     const sums = files.find((row) => row.system === system.name)?._sum
     return {
       ...facts,
@@ -45,20 +46,17 @@ export async function listSystems(db: OrgDb, { q, cursor }: { q?: string; cursor
 
 export async function getSystem(db: OrgDb, name: string) {
   const system = await findSystem(db, name)
-  const [[view], files, verdict, ownerChannels] = await Promise.all([
+  const [[view], files, verdict, audience] = await Promise.all([
     describe(db, [system]),
     db.inventoryFile.findMany({ where: { system: name }, orderBy: { path: 'asc' } }),
     db.finding.findFirst({ where: { system: name, kind: 'advisory', gone: false }, select: { id: true } }),
-    db.$queryRaw<unknown[]>`
-      SELECT 1 FROM channels c JOIN users u ON u.id = c.user_id
-      WHERE c.org_id = ${system.orgId} AND u.email = ${system.owner} AND c.disabled_reason IS NULL
-        AND 'finding.changed' = ANY (c.topics) LIMIT 1`,
+    audienceOf(db, system),
   ])
   return {
     ...(view as SystemView),
     customResource: system.resource,
     hasVerdicts: verdict !== null,
-    ownerListens: ownerChannels.length > 0,
+    audience,
     files: files.map(({ path, format, components, skipped, unmatched, updatedAt }) => ({
       ...{ path, format, components, updatedAt },
       unmatchedCount: skipped,
@@ -85,23 +83,22 @@ export async function listComponents(db: OrgDb, system: string, { q, cursor }: {
 /** Creates the system, or changes the given facts. */
 export async function saveSystem(watch: Watch, name: string, input: SystemInput, by: Actor): Promise<SystemView> {
   const { orgId } = watch
-  const type = await change(watch, async (db) => {
+  await change(watch, async (db) => {
     const before = await db.system.findFirst({ where: { name } })
     if (!before) {
       if ((await db.system.count()) >= MAX_SYSTEMS)
         throw new Problem('QUOTA_EXCEEDED', `An organization can have ${MAX_SYSTEMS} systems.`)
       const { environment = 'production', exposure = 'internal', criticality = 'normal' } = input
       await db.system.create({ data: { ...input, orgId, name, environment, exposure, criticality } })
-      return 'system.created'
+      return record(watch, db, 'system.created', name, by)
     }
     const differs = ([field, value]: [string, unknown]): boolean =>
       value !== undefined && value !== before[field as keyof System]
-    if (!Object.entries(input).some(differs)) return undefined
+    if (!Object.entries(input).some(differs)) return
     await db.system.updateMany({ where: { name }, data: input })
     await touchAll(db, orgId, name)
-    return 'system.changed'
+    await record(watch, db, 'system.changed', name, by)
   })
-  if (type) await record(watch, type, name, by)
   return (await describe(watch.db, [await findSystem(watch.db, name)]))[0] as SystemView
 }
 
@@ -121,6 +118,6 @@ export async function removeSystem(watch: Watch, name: string, by: Actor): Promi
     await db.inventoryFile.deleteMany({ where })
     await db.system.deleteMany({ where: { name } })
     await chooseFeeds(db)
+    await record(watch, db, 'system.removed', name, by)
   })
-  await record(watch, 'system.removed', name, by)
 }

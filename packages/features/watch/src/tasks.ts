@@ -2,7 +2,7 @@ import { type CreatedTask, type Grant, Problem, TaskInput } from '@leasegate/con
 import {
   activePolicy,
   actorOf,
-  type CallerCommand,
+  type Caller,
   createRootTask,
   getAgent,
   getOperation,
@@ -31,12 +31,12 @@ function grantsWithin(held: Grant[], operations: string[], resource: string): Gr
   return [...new Map(shared.map((grant) => [`${grant.operation} ${grant.resource}`, grant])).values()]
 }
 
-/** Creates a root task for a finding, as the person for whom `run` acts. The finding itself grants nothing. */
+/** Creates a root task for a finding, as the person whom `identify` gives. The finding itself grants nothing. */
 export async function startWork(
-  { db, orgId, now }: Watch,
+  { db, ledger, orgId, now }: Watch,
   findingId: string,
   work: Work,
-  run: <Result>(command: CallerCommand<Result>) => Promise<unknown>,
+  identify: (world: World) => Caller,
 ): Promise<CreatedTask> {
   const finding = await findFinding(db, findingId)
   const resource = resourceOf(await findSystem(db, finding.system))
@@ -44,7 +44,8 @@ export async function startWork(
   const isFix = work.kind === 'fix'
   // A headline is anyone's text, so it stays out of what an agent may take for its orders.
   const about = finding.kind === 'advisory' ? `${finding.ids[0]} in ${finding.subject}` : `the finding ${finding.id}`
-  const task = (await run((world, caller) => {
+  const create = (world: World) => {
+    const caller = identify(world)
     const operations = isFix ? work.operations : readOperations(world, registered)
     const grants = grantsWithin(getAgent(world, work.agent).grants, operations, resource)
     if (grants.length === 0) {
@@ -60,9 +61,12 @@ export async function startWork(
     })
     if (input.error) throw new Problem('REQUEST_INVALID', `The task is not valid: ${input.error.issues[0]?.message}`)
     return createRootTask(world, caller, work.agent, input.data)
-  })) as CreatedTask
-  await db.findingTask.create({ data: { orgId, findingId, taskId: task.id, kind: work.kind } })
-  const text = `${isFix ? 'A fix' : 'An investigation'} was given to ${work.agent}`
-  await db.findingEvent.create({ data: { orgId, findingId, at: now(), text, by: task.requestedBy } })
-  return task
+  }
+  return ledger.transact(orgId, async ({ db, run }) => {
+    const task = await run(create)
+    await db.findingTask.create({ data: { orgId, findingId, taskId: task.id, kind: work.kind } })
+    const text = `${isFix ? 'A fix' : 'An investigation'} was given to ${work.agent}`
+    await db.findingEvent.create({ data: { orgId, findingId, at: now(), text, by: task.requestedBy } })
+    return task
+  })
 }

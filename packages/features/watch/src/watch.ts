@@ -43,8 +43,16 @@ export function change<T>({ orgId, transaction, now }: Watch, work: (db: OrgDb) 
   })
 }
 
-export async function record({ ledger, orgId }: Watch, type: string, name: string, by: Actor): Promise<void> {
-  await ledger.run(orgId, (world) => world.record(type, { name, by }))
+/** Logs a change in its own transaction. It takes the ledger's lock, so it is the last step of a `change`. */
+export async function record(
+  { ledger, orgId }: Watch,
+  db: OrgDb,
+  type: string,
+  name: string,
+  by: Actor,
+): Promise<void> {
+  const { run } = await ledger.join(db, orgId)
+  await run((world) => world.record(type, { name, by }))
 }
 
 export async function readSettings(db: OrgDb): Promise<WatchSettings> {

@@ -1,5 +1,5 @@
 import { ActionInput } from '@leasegate/contract'
-import { requestAction } from '@leasegate/ledger'
+import { person, requestAction } from '@leasegate/ledger'
 import { expect, test } from 'vitest'
 import * as api from '../src/index.ts'
 import { base, by, DAY, osv, setUp, unrelated } from './world.ts'
@@ -78,6 +78,46 @@ test('the owner alone is alerted, and only by a material change', async () => {
     'The inventory now has example-parser 1.2.0, 1.2.1',
     'It is fixed in 1.3.0. Reopened',
   ])
+})
+
+test('an owner without a channel is told by email, and may opt out', async () => {
+  const { org, work } = await setUp()
+  const ada = await org.addPerson('developer')
+  const sent = async () =>
+    (await org.db.delivery.findMany({ include: { channel: true }, orderBy: { id: 'asc' } })).map(
+      ({ channel, source }) => `${source} to ${channel.target}`,
+    )
+  await org.advise(osv('GHSA-1'))
+  await org.install('shop', ['example-parser@1.1.0'], { owner: ada.email })
+  await work()
+  expect(await sent()).toEqual([`shop to ${ada.email}`])
+
+  await org.db.channel.deleteMany()
+  await org.advise(osv('GHSA-2'))
+  await work()
+  expect([await sent(), (await api.getSystem(org.db, 'shop')).audience]).toEqual([[], 'nobody'])
+
+  await org.install('blog', ['example-parser@1.1.0'], { owner: 'stranger@example.org' })
+  await work()
+  expect(await sent()).toEqual(Array(2).fill(`blog to ${org.owner.email}`))
+})
+
+test('a change and its audit event commit together or not at all', async () => {
+  const { org } = await setUp()
+  const counts = async () => [
+    await org.db.system.count(),
+    await org.db.event.count({ where: { type: 'system.created' } }),
+  ]
+  const crashing = {
+    ...org.watch,
+    transaction: (work) => org.watch.transaction((db) => work(db).then(() => Promise.reject(new Error('crash')))),
+  }
+  await expect(api.saveSystem(crashing, 'shop', {}, by)).rejects.toThrow('crash')
+  const unrecorded = { ...org.watch, ledger: { join: () => Promise.reject(new Error('no ledger')) } }
+  await expect(api.saveSystem(unrecorded, 'shop', {}, by)).rejects.toThrow('no ledger')
+  expect(await counts()).toEqual([0, 0])
+  await api.saveSystem(org.watch, 'shop', {}, by)
+  expect(await counts()).toEqual([1, 1])
 })
 
 test('each release line is told its own fix', async () => {
@@ -245,7 +285,7 @@ rules: [{ id: all, operation: "*", decision: allow }]`)
   await org.install('shop', ['example-parser@1.2.0'])
   await work()
   const [{ id }] = await org.findings()
-  const start = (input) => api.startWork(org.watch, id, input, org.owner.run)
+  const start = (input) => api.startWork(org.watch, id, input, (world) => person(world, org.owner.userId, 'administer'))
   const ask = async ({ token }, operation, resource) => {
     const input = ActionInput.parse({ operation, resource })
     const answer = await base.ledger.asBearer(token, { anyOf: ['act'] }, (world, caller) =>

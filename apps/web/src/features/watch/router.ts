@@ -10,10 +10,10 @@ import {
   UploadPart,
   WatchSettings,
 } from '@leasegate/contract/watch'
+import { person } from '@leasegate/ledger'
 import * as watch from '@leasegate/watch'
 import { z } from 'zod'
 import { procedure, router } from '../../server/trpc.ts'
-import { command } from '../controls/command.ts'
 import { watchOf } from './context.ts'
 
 const BySystem = z.object({ system: Name })
@@ -78,14 +78,20 @@ export const findingsRouter = router({
   triage: procedure('inventory')
     .input(ByFinding.extend({ to: Triage }))
     .mutation(({ ctx, input }) => watch.triage(watchOf(ctx), input.findingId, input.to, ctx.actor)),
-  investigate: command('agents')
+  investigate: procedure('agents')
     .input(Work)
     .mutation(({ ctx, input }) =>
-      watch.startWork(watchOf(ctx), input.findingId, { kind: 'investigation', agent: input.agent }, ctx.run),
+      watch.startWork(watchOf(ctx), input.findingId, { kind: 'investigation', agent: input.agent }, (world) =>
+        person(world, ctx.member.userId, 'agents'),
+      ),
     ),
-  fix: command('administer')
+  fix: procedure('administer')
     .input(Work.extend({ operations: z.array(OperationPattern).min(1, 'Name an operation').max(100) }))
-    .mutation(({ ctx, input }) => watch.startWork(watchOf(ctx), input.findingId, { kind: 'fix', ...input }, ctx.run)),
+    .mutation(({ ctx, input }) =>
+      watch.startWork(watchOf(ctx), input.findingId, { kind: 'fix', ...input }, (world) =>
+        person(world, ctx.member.userId, 'administer'),
+      ),
+    ),
 })
 
 export const sourcesRouter = router({

@@ -56,16 +56,16 @@ function Controls({ system: facts }: { system: System }) {
 }
 
 function About({ system }: { system: System }) {
-  const owner = system.owner && (
+  const owner = (
     <>
-      {system.owner}
-      {!system.ownerListens && (
-        <span className="block text-warning text-xs">
-          No{' '}
+      {system.owner ?? 'Nobody'}
+      {system.audience !== 'owner' && (
+        <span className={`block text-xs ${system.audience === 'nobody' ? 'text-warning' : 'text-muted'}`}>
+          Alerts go to every{' '}
           <OrgLink to="/notifications" className="underline">
             channel
           </OrgLink>{' '}
-          of theirs asks for findings.
+          that asks for findings{system.audience === 'nobody' && ', and none does'}.
         </span>
       )}
     </>
@@ -74,7 +74,7 @@ function About({ system }: { system: System }) {
     <Card title="About">
       <Facts
         items={[
-          ['Owner', owner ?? 'Nobody'],
+          ['Owner', owner],
           ['Environment', system.environment],
           ['Exposure', inWords(system.exposure)],
           ['Criticality', inWords(system.criticality)],

@@ -1,17 +1,14 @@
 import { statSync } from 'node:fs'
-import { readLog, type State } from '@leasegate/workstation'
+import { isSyncing, readLog, type State } from '@leasegate/workstation'
 
 const ROUND_MS = 15_000
-/** A round may take two time-outs longer than its pause. After that its process is taken to be gone. */
-const GONE_MS = 40_000
 const LINGER_MS = 30 * 60_000
 
 /** Starts the process that refreshes rules and uploads the log, unless one is at work. The hook never waits for it. */
-export async function startIfIdle(state: State): Promise<void> {
-  const last = state.read('sync')
-  if (Math.abs(Date.now() - (last?.at ?? 0)) < GONE_MS) return
+export async function startIfIdle(state: State, problem: string | undefined): Promise<void> {
+  if (isSyncing(state)) return
   try {
-    state.write('sync', { ...last, at: Date.now() })
+    state.write('sync', { ...state.read('sync'), at: Date.now(), problem })
     const { spawn } = await import('node:child_process')
     spawn(process.execPath, [__filename, 'sync'], {
       cwd: state.folder,

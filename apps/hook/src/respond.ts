@@ -1,5 +1,14 @@
 import { join } from 'node:path'
-import { type HookEvent, type HostName, judge, readEvent, type Verdict } from '@leasegate/coding'
+import {
+  type Decision,
+  type HookEvent,
+  type HostName,
+  judge,
+  outline,
+  readEvent,
+  type ToolCall,
+  type Verdict,
+} from '@leasegate/coding'
 import type { HookLogEntry } from '@leasegate/contract/machines'
 import {
   appendLog,
@@ -33,6 +42,19 @@ function record(state: State, entry: Omit<HookLogEntry, 'at'>): void {
   } catch {
     // A full or read-only disk changes no verdict. `leasegate hook doctor` reports it.
   }
+}
+
+/** What the log keeps of a call: the outline of what met a rule, or else the names of its programs. */
+async function subjectOf(call: ToolCall, { findings: [finding], programs }: Decision): Promise<string | undefined> {
+  if (!finding)
+    return (
+      programs
+        .filter((name) => /^[\w.+[-]{1,24}$/.test(name))
+        .slice(0, 8)
+        .join(', ') || undefined
+    )
+  const isCommand = call.kind === 'shell' || (call.kind === 'other' && !finding.subject.startsWith(call.tool))
+  return forRecord(isCommand ? outline(finding.subject) : finding.subject, 500)
 }
 
 const projectOf = (host: HostName, event: HookEvent): string | undefined =>
@@ -69,19 +91,17 @@ async function decide(invocation: Invocation): Promise<object | undefined> {
     tool: event.call.tool.slice(0, 200),
     verdict: outcome.verdict,
     rule: finding?.rule,
-    subject: finding
-      ? await forRecord(finding.subject, 500)
-      : decision.programs
-          .filter((name) => /^[\w.+[-]{1,24}$/.test(name))
-          .slice(0, 8)
-          .join(', ') || undefined,
+    subject: await subjectOf(event.call, decision),
     project: setup.machine.project.slice(-500),
     session: event.session?.slice(0, 200),
-    note: outcome.note ?? (finding?.paused ? 'The rule was paused' : undefined),
+    note:
+      outcome.note ??
+      (finding?.paused ? 'The rule was paused' : setup.team?.problem && 'The rules could not be refreshed'),
     action: outcome.action,
     version: setup.team?.version,
   })
-  if (setup.team && event.session !== TRIAL_SESSION) await (await import('./background.ts')).startIfIdle(state)
+  if (setup.team && event.session !== TRIAL_SESSION)
+    await (await import('./background.ts')).startIfIdle(state, setup.team.problem)
   return event.answer(outcome.verdict, outcome.reason)
 }
 

@@ -143,6 +143,7 @@ test('the log holds neither credentials nor file contents', () => {
   claude("sudo tee a <<'E'\nprivate words\nE")
   claude('echo private words')
   claude('echo "private words" > .env')
+  claude(`sudo ruby -e 'puts 1 # private words'`)
   hook('cursor', { hook_event_name: 'beforeReadFile', file_path: join(cwd, '.env'), content: 'private words' })
   const folder = join(home, '.leasegate/coding/log')
   const log = readdirSync(folder)
@@ -153,7 +154,7 @@ test('the log holds neither credentials nor file contents', () => {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line).verdict),
-  ).toEqual(['ask', 'ask', 'defer', 'ask', 'deny'])
+  ).toEqual(['ask', 'ask', 'defer', 'ask', 'ask', 'deny'])
   expect(log).not.toMatch(new RegExp(`${token}|private words`))
 })
 

@@ -11,7 +11,8 @@ export interface Setup {
   /** The rule files in force. */
   files: string[]
   pauses: Pause[]
-  team?: TeamRules & { enrolment: Enrolment }
+  /** `problem` says why the rules could not be confirmed as the latest. */
+  team?: TeamRules & { enrolment: Enrolment; problem?: string }
 }
 
 async function readRuleFile(state: State, path: string): Promise<CodingRules | undefined> {
@@ -28,17 +29,28 @@ async function readRuleFile(state: State, path: string): Promise<CodingRules | u
   return rules
 }
 
+/** A round of the background process may take two time-outs longer than its pause. After that it is taken to be gone. */
+const SYNC_GONE_MS = 40_000
+const REFRESH_WAIT_MS = 3000
+
+export const isSyncing = (state: State): boolean => Math.abs(Date.now() - (state.read('sync')?.at ?? 0)) < SYNC_GONE_MS
+
+/** The cache serves while the background process keeps it fresh, or when the server does not answer. */
 async function readTeam(state: State): Promise<Setup['team']> {
   const enrolment = state.read('machine')
   if (!enrolment) return undefined
   const { verifyRules } = await import('./signed-rules.ts')
   const cached = await verifyRules(state.read('rules')?.token ?? '', enrolment)
-  if (cached) return { ...cached, enrolment }
+  const sync = state.read('sync')
+  if (cached && (isSyncing(state) || sync?.revoked)) return { ...cached, enrolment, problem: sync?.problem }
   const { refreshRules } = await import('./team.ts')
-  const fetched = await refreshRules(state, enrolment).catch((error: Error) => {
-    throw new Error(`the team's rules are missing or altered, and could not be fetched again. ${error.message}`)
-  })
-  return { ...fetched, enrolment }
+  try {
+    return { ...(await refreshRules(state, enrolment, cached && REFRESH_WAIT_MS)), enrolment }
+  } catch (error) {
+    const problem = (error as Error).message
+    if (cached) return { ...cached, enrolment, problem }
+    throw new Error(`the team's rules are missing or altered, and could not be fetched again. ${problem}`)
+  }
 }
 
 /** Any folder could be named in TMPDIR, and what is below the temp folder may be deleted freely. */
@@ -64,7 +76,7 @@ export async function loadSetup(state: State, cwd: string, namedProject?: string
   const pauses = (state.read('pauses') ?? []).filter((pause) => pause.until > Date.now() && mayPause(pause))
   return {
     machine: { cwd, project, home, temp: tempFolder(), files: disk },
-    settings: { rules, tightening, paused: pauses.map((pause) => pause.rule) },
+    settings: { rules, tightening, paused: pauses.map((pause) => pause.rule), isInDoubt: team?.problem !== undefined },
     files: [...found.keys()],
     pauses,
     team,

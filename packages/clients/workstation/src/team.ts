@@ -33,8 +33,8 @@ async function send<T>({ url, key }: Enrolment, path: string, body?: unknown, ti
   throw new Refused(response.status, problem.detail)
 }
 
-export async function refreshRules(state: State, enrolment: Enrolment): Promise<TeamRules> {
-  const { token, publicKeys } = await send<SignedRules>(enrolment, 'rules')
+export async function refreshRules(state: State, enrolment: Enrolment, timeoutMs?: number): Promise<TeamRules> {
+  const { token, publicKeys } = await send<SignedRules>(enrolment, 'rules', undefined, timeoutMs)
   const rules = await verifyRules(token, { ...enrolment, publicKeys, verified: undefined })
   if (!rules) throw new Error("The rules do not bear the organization's signature.")
   // A logout or a new login may have happened meanwhile, and must not be undone.

@@ -33,3 +33,29 @@ test('cached rules count only if they are the ones verified at the refresh, or b
   state.write('rules', { token: `${body(3)}.${signatureOf(1)}` })
   await expect(version()).rejects.toThrow('missing or altered')
 })
+
+test('after idling the rules are fetched before the call is judged, and a silent server leaves the cache in doubt', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'leasegate-team-'))
+  onTestFinished(() => rmSync(home, { recursive: true }))
+  const publicKeys = { first: publicKey.export({ format: 'jwk' }).x }
+  let served = 1
+  const server = createServer((_, response) => {
+    if (served) response.end(JSON.stringify({ token: `${body(served)}.${signatureOf(served)}`, publicKeys }))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const state = new State(home)
+  const url = `http://127.0.0.1:${server.address().port}`
+  await enrol(state, { url, key: 'key', machine: 'laptop', org: 'acme', member: 'dev' })
+  const afterIdling = async (ms) => {
+    state.write('sync', { at: Date.now() - ms })
+    const { team, settings } = await loadSetup(state, home)
+    return [team?.version, settings.isInDoubt]
+  }
+
+  served = 2
+  expect(await afterIdling(0)).toEqual([1, false])
+  expect(await afterIdling(60_000)).toEqual([2, false])
+  served = 0
+  expect(await afterIdling(60_000)).toEqual([2, true])
+}, 30_000)

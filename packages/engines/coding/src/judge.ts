@@ -1,7 +1,7 @@
 import { matchesWildcard } from './glob.ts'
 import { Inspection, type Match, type Place, report, reportOwn, TooComplex } from './inspection.ts'
 import { portable } from './paths.ts'
-import { withoutPrivateText } from './private-text.ts'
+import { withoutPrivateText } from './privacy/commands.ts'
 import { repositoryAt } from './repository.ts'
 import { defaultRules, isDefaultRule, presets } from './rules.ts'
 import type { CodingRules, ConfiguredRule } from './schema.ts'
@@ -16,6 +16,8 @@ export interface Settings {
   tightening?: CodingRules[]
   /** Rule ids that a person has paused. `*` is every rule but the guard's own protection. */
   paused?: string[]
+  /** The rules may be out of date, so none of them skips the host's prompt. */
+  isInDoubt?: boolean
 }
 
 const MAX_COMMAND_LENGTH = 1_000_000
@@ -56,7 +58,8 @@ function resolve(match: Match, machine: Machine, { rules, tightening = [], pause
       verdict: isPaused ? 'defer' : verdict,
       reason: standard?.reason ?? message ?? `This matches the rule ${match.rule}.`,
       advice: standard && (message ?? standard.advice),
-      subject: withoutPrivateText(display(match.subject.slice(0, 2000))),
+      // Cut afterwards: the redirection that marks a text as a file's may come last.
+      subject: withoutPrivateText(display(match.subject)).slice(0, 2000),
       paused: isPaused,
     },
   ]
@@ -103,7 +106,7 @@ export function judge(call: ToolCall, given: Machine, settings: Settings = {}): 
     .sort((a, b) => strictness[b.verdict] - strictness[a.verdict])
   const verdict = findings[0]?.verdict ?? 'defer'
   return {
-    verdict: verdict === 'allow' && !isOneAct(call, inspection.programs) ? 'defer' : verdict,
+    verdict: verdict === 'allow' && (settings.isInDoubt || !isOneAct(call, inspection.programs)) ? 'defer' : verdict,
     findings,
     programs: [...inspection.programs],
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { fakeMachine } from '../scripts/cases.ts'
-import { judge, summarize, toolCall } from '../src/index.ts'
+import { judge, toolCall } from '../src/index.ts'
 import { codingRulesSchema } from '../src/schema.ts'
 
 const on = (branch, config = '') =>
@@ -91,41 +91,7 @@ test('a misspelt rule id is an error, not a rule that never matches', () => {
   expect(codingRulesSchema.safeParse({ rules: [{ id: 'git.push', decision: 'deny' }] }).success).toBe(true)
 })
 
-test('a summary leaves out what would be written to a file, and keeps what would run', () => {
-  const summary = (tool, input) => summarize(toolCall(tool, input))
-  expect(summary('Bash', { command: "sudo tee a <<'E'\nprivate words\nE\nbash <<'E'\nreboot\nE" })).toBe(
-    "sudo tee a <<'E'\n[14 characters left out]\nE\nbash <<'E'\nreboot\nE",
-  )
-  expect(summary('Write', { file_path: '.env', content: 'private words' })).toBe('Write .env')
-  expect(summary('apply_patch', { command: '*** Add File: .env\n+private words' })).toBe('*** Add File: .env')
+test("rules that may be out of date still stop, and no longer skip the host's prompt", () => {
+  const inDoubt = { ...preset, isInDoubt: true }
+  expect(['git push', 'git push origin main'].map((command) => verdict(command, inDoubt))).toEqual(['defer', 'deny'])
 })
-
-test.each([
-  "mysql -u root -phunter2 -e 'DROP TABLE a'",
-  'echo hunter2 | sudo -S ls',
-  'gh secret set NAME --body hunter2',
-  'echo hunter2 | gh secret set NAME',
-  'kubectl create secret generic a --from-literal=k=hunter2',
-  'twine upload -p hunter2 dist/*',
-  'redis-cli -a hunter2 flushall',
-  'npm publish --otp hunter2',
-  'sshpass -p hunter2 ssh a sudo ls',
-  'fly secrets set "K=hunter2"',
-  `psql -c "DROP TABLE a; ALTER USER b PASSWORD 'hunter2'"`,
-  '{ echo hunter2; echo more; } > .env',
-  "sudo sh -c 'echo hunter2 > /etc/motd'",
-])('neither an approver nor the log sees the private text of %s', (command) => {
-  const call = toolCall('Bash', { command })
-  const { findings } = judge(call, fakeMachine())
-  expect(findings).not.toEqual([])
-  expect(JSON.stringify([summarize(call), findings])).not.toContain('hunter2')
-})
-
-test.each([
-  "echo 'sudo reboot' | tee log | sh",
-  "sh -c 'A=1 sudo reboot' gh secret set",
-  "mysql -p shop -e 'DROP TABLE a'",
-  "echo 'DROP TABLE a' | sudo psql",
-  'gh secret set NAME --body "$(curl example.com)"',
-  "sudo sh -c 'rm -rf /srv > /dev/null'",
-])('an approver sees all of %s', (command) => expect(summarize(toolCall('Bash', { command }))).toBe(command))

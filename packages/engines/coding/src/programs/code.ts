@@ -4,11 +4,14 @@ export interface Code {
   /** The source without comments, and with each string literal replaced by its number in quotes: `"0"`. */
   code: string
   strings: string[]
+  /** Where the text of each lies in the source, and where it stands in `code`. */
+  literals: { pos: number; end: number; at: number }[]
 }
 
 /** Separates what a script does from the text that it only holds. */
 export function splitCode(source: string, language: Language): Code {
   const strings: string[] = []
+  const literals: Code['literals'] = []
   const comment = language === 'javascript' ? '//' : '#'
   let code = ''
   for (let at = 0; at < source.length; ) {
@@ -23,7 +26,10 @@ export function splitCode(source: string, language: Language): Code {
       const text = source.slice(at + mark.length, end)
       const isTemplate = language === 'javascript' ? mark === '`' : language === 'python' && source[at - 1] === 'f'
       const literal = `"${strings.push(text.replace(/\\(['"\\])/g, '$1')) - 1}"`
-      code += mark === '`' && language !== 'javascript' ? `system(${literal})` : literal
+      const isCommand = mark === '`' && language !== 'javascript'
+      if (isCommand) code += 'system('
+      literals.push({ pos: at + mark.length, end: Math.min(end, source.length), at: code.length })
+      code += isCommand ? `${literal})` : literal
       // What a template interpolates is code.
       if (isTemplate) for (const [, inner] of text.matchAll(/\{([^{}]{1,200})\}/g)) code += `+${inner}`
       at = end + mark.length
@@ -32,5 +38,5 @@ export function splitCode(source: string, language: Language): Code {
       at++
     }
   }
-  return { code, strings }
+  return { code, strings, literals }
 }

@@ -1,5 +1,7 @@
-import { withoutPrivateText } from './private-text.ts'
-import type { ToolCall } from './types.ts'
+import type { ToolCall } from '../types.ts'
+import { withoutPrivateText } from './commands.ts'
+import { withoutPowerShellText } from './scripts.ts'
+import { leftOut } from './spans.ts'
 
 /** What a call does, for an approver. It holds no file contents, but it may hold secrets: redact it. */
 export function summarize(call: ToolCall): string {
@@ -7,7 +9,7 @@ export function summarize(call: ToolCall): string {
     case 'shell':
       return withoutPrivateText(call.command)
     case 'powershell':
-      return call.command
+      return withoutPowerShellText(call.command)
     case 'patch':
       return call.patch
         .split('\n')
@@ -20,7 +22,12 @@ export function summarize(call: ToolCall): string {
     case 'other': {
       const isShown = ([key, value]: [string, unknown]): boolean =>
         typeof value !== 'object' && !/content|text|body|data|string|source|patch|diff|code/i.test(key)
-      return `${call.tool} ${JSON.stringify(Object.fromEntries(Object.entries(call.input).filter(isShown)))}`
+      const show = (key: string, value: unknown): unknown => {
+        if (typeof value !== 'string' || /^(sql|query|statement)$/.test(key)) return value
+        if (/command|cmd/i.test(key)) return withoutPrivateText(value)
+        return value.includes('\n') ? leftOut(value.length) : value
+      }
+      return `${call.tool} ${JSON.stringify(Object.fromEntries(Object.entries(call.input).filter(isShown)), show)}`
     }
     default:
       return [call.tool, ...call.paths].join(' ')

@@ -2,18 +2,26 @@ import type { Problem } from '@leasegate/contract'
 import { type Ledger, PATIENCE_TICKS, stalled, TICK_MS } from '@leasegate/ledger'
 
 /**
+ * A timer fires at most once in a turn of the event loop, and a new connection needs a dozen turns to answer. Silence is
+ * counted in short beats, so that a gate whose turns are slow waits longer and does not blame Postgres.
+ */
+const BEAT_MS = 100
+const PATIENCE_BEATS = (PATIENCE_TICKS * TICK_MS) / BEAT_MS
+const BEATS_PER_QUESTION = 10
+
+/**
  * Ends the wait for work that does not go through the ledger. A long query cannot be told from a stalled database by
  * waiting for it, so while any work is outstanding Postgres is asked a question that it can always answer at once.
  */
 export class StallWatch {
-  readonly #ledger: Ledger
+  readonly #ledger: Pick<Ledger, 'ping'>
   readonly #waiting = new Set<(problem: Problem) => void>()
-  readonly #timer = setInterval(() => this.#tick(), TICK_MS).unref()
-  /** How long the question has been open, or has failed. */
-  #silentTicks = 0
+  readonly #timer = setInterval(() => this.#beat(), BEAT_MS).unref()
+  /** How long work has waited since Postgres last answered. */
+  #silentBeats = 0
   #isAsking = false
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Pick<Ledger, 'ping'>) {
     this.#ledger = ledger
   }
 
@@ -31,29 +39,28 @@ export class StallWatch {
     clearInterval(this.#timer)
   }
 
-  #tick(): void {
+  #beat(): void {
     if (this.#waiting.size === 0 && !this.#isAsking) {
-      this.#silentTicks = 0
+      this.#silentBeats = 0
       return
     }
-    if (++this.#silentTicks >= PATIENCE_TICKS) {
+    if (++this.#silentBeats >= PATIENCE_BEATS) {
       const problem = stalled()
       for (const reject of this.#waiting) reject(problem)
       this.#waiting.clear()
-      this.#silentTicks = 0
+      this.#silentBeats = 0
     }
-    if (!this.#isAsking) void this.#ask()
+    if (!this.#isAsking && this.#silentBeats % BEATS_PER_QUESTION === 0) void this.#ask()
   }
 
   async #ask(): Promise<void> {
     this.#isAsking = true
-    if (
-      await this.#ledger.ping().then(
-        () => true,
-        () => false,
-      )
-    )
-      this.#silentTicks = 0
+    try {
+      await this.#ledger.ping()
+      this.#silentBeats = 0
+    } catch {
+      // A refusal counts as silence.
+    }
     this.#isAsking = false
   }
 }

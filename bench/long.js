@@ -5,6 +5,9 @@ import { report } from '../apps/cli/bootstrap/output.js'
 import { packageRoot as cwd } from '../apps/cli/bootstrap/workspace.js'
 import { setUp } from '../infra/test-setup.js'
 
+/** A part that hangs fails, this long after a soak would have ended. */
+const PART_LIMIT_SECONDS = 30 * 60
+
 try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
@@ -27,15 +30,20 @@ try {
 
   const { env, missing } = await setUp(new Set(['Postgres', 'Chromium']))
   if (missing.size > 0) throw new Error(`Not available: ${[...missing].join(', ')}.`)
-  const failed = names.filter((name) => {
+  const timeout = (PART_LIMIT_SECONDS + Number(values.seconds)) * 1000
+  const results = names.map((name) => {
     console.log(`\n== ${name}`)
     const [program, ...args] = parts[name]
-    const { status, signal } = spawnSync(program, args, { cwd, env: { ...env, E2E_CLUSTER: '1' }, stdio: 'inherit' })
-    if (signal === 'SIGINT') process.exit(130)
-    return status !== 0
+    const startedMs = performance.now()
+    const options = { cwd, env: { ...env, E2E_CLUSTER: '1' }, timeout, killSignal: 'SIGINT', stdio: 'inherit' }
+    const { status, signal, error } = spawnSync(program, args, options)
+    if (!error && (signal === 'SIGINT' || status === 130)) process.exit(130)
+    const result = error ? `FAILED (${error.code})` : status === 0 ? 'passed' : 'FAILED'
+    return { name, result, seconds: Math.round((performance.now() - startedMs) / 1000) }
   })
-  console.log(failed.length > 0 ? `\nFailed: ${failed.join(', ')}` : `\nPassed: ${names.join(', ')}`)
-  process.exitCode = failed.length > 0 ? 1 : 0
+  console.log('\nOn two gates, two web servers and two workers, with Postgres and Redis, behind nginx:')
+  for (const { name, result, seconds } of results) console.log(`  ${name.padEnd(8)} ${result} in ${seconds} s`)
+  process.exitCode = results.every(({ result }) => result === 'passed') ? 0 : 1
 } catch (error) {
   report(error)
   process.exitCode = 1

@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs'
 import { Database } from '@leasegate/db'
 import { createGuard } from '@leasegate/sdk'
 import { onPath } from '../apps/cli/bootstrap/run.js'
+import { callThroughout } from '../bench/src/cluster/calls.ts'
 import { addAgent, policy, press } from './dashboard/scenario.ts'
 import { test as base, expect } from './harness/index.ts'
-import { cluster, Instance } from './harness/instance.ts'
+import { cluster, Instance, isOnCluster } from './harness/instance.ts'
 
 const hasNginx = onPath('nginx').length > 0 || existsSync('/usr/sbin/nginx')
 const hasRedis = ['valkey-server', 'redis-server'].flatMap(onPath).length > 0
 
-const test = base.extend({
+const ownCluster = base.extend({
   instance: [
     async ({ playwright: _ }, use) => {
       const instance = await Instance.create(cluster())
@@ -23,6 +24,7 @@ const test = base.extend({
     { scope: 'worker' },
   ],
 })
+const test = isOnCluster ? base : ownCluster
 
 test.skip(!hasNginx || !hasRedis, 'needs nginx, and valkey-server or redis-server')
 
@@ -33,8 +35,9 @@ test('behind nginx, an approval and every SDK call outlive a flush of Redis and 
   org,
 }) => {
   async function order(signal, done) {
+    const { length } = instance.log()
     process.kill(instance.launcher().pid, signal)
-    await expect.poll(() => instance.log(), { timeout: 120_000 }).toContain(done)
+    await expect.poll(() => instance.log().slice(length), { timeout: 120_000 }).toContain(done)
   }
   await api('PUT', '/v1/policy', policy)
   const agent = await addAgent(api, 'support-bot')
@@ -46,28 +49,18 @@ test('behind nginx, an approval and every SDK call outlive a flush of Redis and 
   const inbox = page.getByRole('list', { name: 'Requests' }).getByRole('link')
   await expect(inbox).toHaveCount(1)
 
-  const called = []
-  const failures = []
-  let isCalling = true
-  const callers = Array.from({ length: 3 }, async () => {
-    while (isCalling) {
-      const order = `${called.length}`
-      called.push(order)
-      await refund({ order, amount: 1 }).catch((error) => failures.push(error))
-      await page.waitForTimeout(50)
-    }
+  const { count, faults } = await callThroughout(guard, 'payments.refund', async () => {
+    await order('SIGUSR2', 'Redis is flushed')
+    await order('SIGHUP', 'Every server is restarted')
   })
-  await order('SIGUSR2', 'Redis is flushed')
-  await order('SIGHUP', 'Every server is restarted')
-  isCalling = false
-  await Promise.all(callers)
-  expect(failures).toEqual([])
-  expect(effects.toSorted()).toEqual(called.toSorted())
+  expect(faults).toEqual([])
+  expect(count).toBeGreaterThan(3)
+  expect(effects).toEqual([])
 
   await agent.refund('later', 13_000)
   await expect(inbox).toHaveCount(2)
   await press(page, 'Approve')
-  expect(await large).toBe(called.length + 1)
+  expect(await large).toBe(1)
   await expect(refund({ order: 'huge', amount: 90_000 })).rejects.toMatchObject({ code: 'POLICY_DENIED' })
 
   // Read from the database, since any call to a gate would write the lapse down in the worker's place.

@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test'
 import { launchOptions } from './harness/browser.js'
+import { isOnCluster } from './harness/instance.ts'
 
 export default defineConfig({
   globalSetup: './harness/setup.ts',
@@ -16,7 +17,12 @@ export default defineConfig({
     reducedMotion: 'reduce',
   },
   projects: [
-    { name: 'browser', testMatch: '*.spec.ts', testIgnore: 'install.spec.ts' },
+    // The launcher runs one machine, so its spec has nothing to test on the cluster.
+    {
+      name: 'browser',
+      testMatch: '*.spec.ts',
+      testIgnore: ['install.spec.ts', ...(isOnCluster ? ['launcher.spec.ts'] : [])],
+    },
     { name: 'install', testMatch: 'install.spec.ts', timeout: 1_200_000 },
   ],
 })

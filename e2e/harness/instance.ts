@@ -58,6 +58,9 @@ export const cluster = (): Program => ({
   up: [process.execPath, join(packageRoot, 'bench/src/cluster/launcher.ts')],
 })
 
+/** `npm run test:long` sets this, to run the same specs on the cluster. */
+export const isOnCluster = Boolean(process.env.E2E_CLUSTER)
+
 /** The whole product, started by its launcher. All state is in `folder`, so any process can take it over. */
 export class Instance {
   readonly folder: string
@@ -72,7 +75,7 @@ export class Instance {
     return new Instance(folder, await freePort(), program)
   }
 
-  constructor(folder: string, port: number, program = checkout()) {
+  constructor(folder: string, port: number, program = isOnCluster ? cluster() : checkout()) {
     this.folder = folder
     this.port = port
     this.url = `http://localhost:${port}`

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Cluster } from '@leasegate/cli/postgres'
+import { createGuard } from '@leasegate/sdk'
+import { type Calls, callThroughout } from '../cluster/calls.ts'
+import type { Fleet } from '../cluster/fleet.ts'
 import { seeded } from '../random.ts'
 import { startStack } from '../stack.ts'
 import { startBackend } from './backend.ts'
@@ -16,6 +19,8 @@ export interface ChaosReport {
   readonly effects: number
   readonly retries: number
   readonly answers: Record<string, number>
+  /** On the cluster, the SDK calls that were made during its rolling restart. */
+  readonly callsWhileRolling?: number
   readonly broken: Record<string, string[]>
 }
 
@@ -39,6 +44,12 @@ async function crash(postgres: Cluster): Promise<void> {
   await killed
 }
 
+/** Flushes Redis and restarts each server in turn, while an SDK calls through nginx. */
+async function rollUnderCalls(fleet: Fleet, { org }: Scene): Promise<Calls> {
+  const guard = createGuard({ url: fleet.url, key: await org.addAgent('steady') })
+  return callThroughout(guard, 'payments.charge', () => fleet.flushRedis().then(fleet.roll))
+}
+
 /** Kills gates, the worker and Postgres with SIGKILL while agents work, then checks what must still hold. */
 export async function chaos(kills: number, seed: number, { cluster, onKill }: ChaosOptions = {}): Promise<ChaosReport> {
   await using stack = await startStack({
@@ -52,9 +63,10 @@ export async function chaos(kills: number, seed: number, { cluster, onKill }: Ch
   const witness = new Witness()
   const scene: Scene = { stack, org, agentKey: await org.addAgent('payer'), backend, witness, below: seeded(seed) }
   const { postgres, worker, gates, fleet } = stack
+  const servers = fleet?.servers ?? [...gates, worker]
   const victims = [
     { name: 'postgres', kill: () => crash(postgres), start: () => postgres.start() },
-    ...(fleet?.servers ?? [...gates, worker]).map((server) => ({
+    ...servers.map((server) => ({
       name: server.app,
       kill: () => server.kill(),
       start: () => server.start(),
@@ -67,16 +79,23 @@ export async function chaos(kills: number, seed: number, { cluster, onKill }: Ch
     while (isRunning) await runJob(scene)
   })
   const counts: Record<string, number> = {}
+  const crashed = new Set<string>()
+  const noteCrashes = async (): Promise<void> => {
+    for (const { app, child } of servers) if (child?.hasEnded()) crashed.add(`${app} (${await child.ended})`)
+  }
+  let rolling: Calls | undefined
   const killer = async (): Promise<void> => {
     for (let count = 1; count <= kills && isRunning; count++) {
       // Each kill waits for fresh work, so that it lands among commits however slow the machine is.
       const progress = witness.acknowledged.size + 100 + scene.below(400)
       while (witness.acknowledged.size < progress && isRunning) await sleep(5)
       const { name, kill, start } = victims[count % victims.length] as (typeof victims)[number]
+      await noteCrashes()
       await kill()
       await start()
       counts[name] = (counts[name] ?? 0) + 1
       onKill?.(count)
+      if (fleet && count === Math.ceil(kills / 2)) rolling = await rollUnderCalls(fleet, scene)
     }
   }
   await Promise.all([killer(), ...agents].map((work) => work.finally(() => (isRunning = false))))
@@ -88,5 +107,9 @@ export async function chaos(kills: number, seed: number, { cluster, onKill }: Ch
     retries,
     answers: Object.fromEntries(codes),
   }
-  return { kills: counts, ...tally, ...(await violations(scene)) }
+  const { events, broken } = await violations(scene)
+  await noteCrashes()
+  broken['servers that ended by themselves'] = [...crashed]
+  if (rolling) broken['SDK calls failed by the rolling restart'] = rolling.faults
+  return { kills: counts, ...tally, events, ...(rolling && { callsWhileRolling: rolling.count }), broken }
 }

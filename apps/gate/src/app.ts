@@ -13,6 +13,7 @@ import { echoRequestId } from './routes/authzen.ts'
 import { routes } from './routes/index.ts'
 import { escapeMemoryKey } from './routes/memory.ts'
 import type { Services } from './services.ts'
+import { dropSlowReaders } from './slow-readers.ts'
 import { forwardToWeb, pingWeb } from './web.ts'
 
 export function createApp(services: Services): FastifyInstance {
@@ -34,6 +35,7 @@ export function createApp(services: Services): FastifyInstance {
   })
   app.setErrorHandler(sendProblem)
   observe(app, services.telemetry)
+  dropSlowReaders(app.server)
   // A connection that is busy when the gate begins to close would otherwise be kept alive after its answer.
   app.addHook('preClose', async () => {
     const timer = setInterval(() => app.server.closeIdleConnections(), 50).unref()
@@ -49,7 +51,12 @@ export function createApp(services: Services): FastifyInstance {
   })
   // MCP clients ask for a stream of notifications, and expect this answer where there is none.
   app.get('/v1/mcp', (_, reply) => reply.code(405).header('allow', 'POST').send())
-  app.get('/v1/openapi.json', () => openApiDocument(routes, PUBLIC_URL))
+  // Anyone may ask for it, so it is built once, and all who are still reading it share the bytes.
+  let document: Buffer | undefined
+  app.get('/v1/openapi.json', (_, reply) => {
+    document ??= Buffer.from(JSON.stringify(openApiDocument(routes, PUBLIC_URL)))
+    return reply.type('application/json; charset=utf-8').send(document)
+  })
 
   app.addHook('onRoute', echoRequestId)
   app.register(async (api) => serveRoutes(api, routes, services))

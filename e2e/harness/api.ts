@@ -1,4 +1,4 @@
-export interface ApiOptions {
+interface ApiOptions {
   /** In place of the client's own key. */
   readonly key?: string
   readonly headers?: Record<string, string>

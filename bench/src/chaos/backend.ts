@@ -3,7 +3,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 
-export interface Effect {
+interface Effect {
   readonly key: string
   readonly action: string
   readonly root: string

@@ -37,12 +37,7 @@ export interface Scene {
 }
 
 /** Retries on any gate until one answers, as an SDK does. */
-export async function post<Body>(
-  { stack, witness, below }: Scene,
-  token: string,
-  path: string,
-  body: object,
-): Promise<Body> {
+async function post<Body>({ stack, witness, below }: Scene, token: string, path: string, body: object): Promise<Body> {
   // nginx keeps an organization to one gate, so some calls go straight to a gate, and both decide at once.
   const entrances = stack.fleet ? [stack.fleet, stack.fleet, ...stack.gates] : stack.gates
   for (; ; witness.retries++) {

@@ -750,9 +750,6 @@ importers:
       '@leasegate/gate':
         specifier: workspace:*
         version: link:../apps/gate
-      '@leasegate/gateway':
-        specifier: workspace:*
-        version: link:../packages/features/gateway
       '@leasegate/identity':
         specifier: workspace:*
         version: link:../packages/features/identity

@@ -150,9 +150,15 @@ export class Lane {
       const weight = Math.max(before - this.#waiting, MIN_AHEAD_WEIGHT)
       const next = Promise.withResolvers<void>()
       // Once as much is waiting again, the next group is decided while Postgres writes this one.
+      const goAhead = (): void => {
+        if (this.#waiting < weight) return
+        this.#onSubmit = undefined
+        setImmediate(next.resolve)
+      }
       const onSending = (): void => {
-        this.#onSubmit = () => void (this.#waiting >= weight && setImmediate(next.resolve))
-        this.#onSubmit()
+        // V8 allocates a function that is written straight into a property as old, and the group would age with it.
+        this.#onSubmit = goAhead
+        goAhead()
       }
       const commands = jobs.map(({ command }) => command)
       this.#inFlight.push({ jobs, since: this.#ticks })

@@ -2,7 +2,7 @@ import { GENESIS_HASH } from '@leasegate/audit/chain'
 import { authenticate, foundOrg, person, type Tools, unauthenticated, type World } from '@leasegate/authority'
 import type { Access, Caller, Watch } from '@leasegate/authority/commands'
 import { newId, type Permission, Problem } from '@leasegate/contract'
-import { createPool, type Database, type OrgDb } from '@leasegate/db'
+import type { Database, OrgDb } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
 import type pg from 'pg'
 import { Cache } from './cache.ts'
@@ -12,6 +12,7 @@ import { Feed } from './feed.ts'
 import { type Command, noSuchOrg, runGroup } from './group.ts'
 import { Lane, type Priority } from './lane.ts'
 import { TICK_MS } from './outage.ts'
+import { openPool } from './pool.ts'
 import { Reading } from './reading.ts'
 import { createTools, parseCredential } from './tools.ts'
 
@@ -53,14 +54,7 @@ export class Ledger {
 
   constructor({ database, keyring, publicUrl, clock = Date.now }: LedgerOptions) {
     this.#database = database
-    this.#pool = createPool(database.url, {
-      connectionTimeoutMillis: 5000,
-      idleTimeoutMillis: IDLE_MS,
-      statement_timeout: 10_000,
-      query_timeout: 11_000,
-      // A process that freezes while it holds a head must not stop the others.
-      idle_in_transaction_session_timeout: 10_000,
-    })
+    this.#pool = openPool(database.url)
     this.#committer = new Committer(this.#pool)
     this.#tools = createTools(keyring, publicUrl)
     this.#clock = clock

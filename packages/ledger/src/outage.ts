@@ -1,9 +1,9 @@
 import { Problem } from '@leasegate/contract'
 
 /** Waiting is counted in ticks, not read from a clock, so that a busy thread is never taken for a stalled database. */
-export const TICK_MS = 1000
+export const TICK_MS = 100
 /** Half of the time that the SDKs give one try. */
-export const PATIENCE_TICKS = 5
+export const PATIENCE_TICKS = 50
 
 /** SQLSTATEs for a lost connection, a full disk or server, a shutdown or time-out, an I/O error, and a read-only server. */
 const POSTGRES_CODES = /^(?:(?:08|53|57|58)\w{3}|25006)$/

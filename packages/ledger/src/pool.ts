@@ -1,0 +1,24 @@
+import type { Socket } from 'node:net'
+import { createPool } from '@leasegate/db'
+import type pg from 'pg'
+
+const STATEMENT_MS = 10_000
+const SILENCE_MS = STATEMENT_MS + 1000
+const IDLE_MS = 5 * 60_000
+
+const socketOf = (client: pg.PoolClient): Socket => client.connection.stream as Socket
+
+/** The ledger's own connections. One that is in use and falls silent is closed, which fails its query. */
+export function openPool(url: string): pg.Pool {
+  const pool = createPool(url, {
+    idleTimeoutMillis: IDLE_MS,
+    statement_timeout: STATEMENT_MS,
+    // A process that freezes while it holds a head must not stop the others.
+    idle_in_transaction_session_timeout: STATEMENT_MS,
+  })
+  // Not `query_timeout`: its callback is allocated as old, and keeps each commit's text until a full collection.
+  return pool
+    .on('connect', (client) => socketOf(client).on('timeout', () => socketOf(client).destroy()))
+    .on('acquire', (client) => socketOf(client).setTimeout(SILENCE_MS))
+    .on('release', (_, client) => socketOf(client).setTimeout(0))
+}

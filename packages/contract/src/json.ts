@@ -27,24 +27,34 @@ function refuseInexact(literal: string): void {
 }
 
 const NUMBER = /[\d.eE+-]+/y
+/** Half of a pair, written out or escaped. */
+const SURROGATE = /[\ud800-\udfff]|\\u[dD]/
+
+function stringAt(source: string, start: number, end: number): string {
+  const text = source.slice(start + 1, end)
+  return text.includes('\\') ? JSON.parse(source.slice(start, end + 1)) : text
+}
 
 /** Finds what `JSON.parse` would hide or round. Syntax is left to it. */
 function inspect(source: string, onLarge: OnLarge): void {
-  const escapes = source.includes('\\')
+  const hasSurrogates = SURROGATE.test(source)
   const open: (Set<string> | undefined)[] = []
-  let last = ''
+  let [start, end] = [0, 0]
   for (let at = 0; at < source.length; at++) {
     const char = source[at] as string
     if (char === '"') {
-      const end = endOfString(source, at)
-      last = source.slice(at + 1, end)
-      if (escapes && last.includes('\\')) last = JSON.parse(source.slice(at, end + 1))
-      if (!last.isWellFormed()) throw invalid(`The string at position ${at} holds a lone surrogate.`)
+      start = at
+      end = endOfString(source, at)
+      if (hasSurrogates && !stringAt(source, start, end).isWellFormed())
+        throw invalid(`The string at position ${at} holds a lone surrogate.`)
       at = end
     } else if (char === ':') {
       const keys = open.at(-1)
-      if (keys?.has(last)) throw invalid(`The JSON has a duplicate key: ${JSON.stringify(last.slice(0, 80))}.`)
-      keys?.add(last)
+      const key = stringAt(source, start, end)
+      if (keys?.has(key)) throw invalid(`The JSON has a duplicate key: ${JSON.stringify(key.slice(0, 80))}.`)
+      keys?.add(key)
+      // A run of colons must not read one long string again and again.
+      start = end
     } else if (char === '{' || char === '[') {
       if (open.push(char === '{' ? new Set() : undefined) > MAX_NESTING) {
         throw invalid(`The JSON's nesting is deeper than ${MAX_NESTING} levels.`)

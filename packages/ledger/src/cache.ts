@@ -23,6 +23,8 @@ const MIN_SHARE = 100
 export class Cache {
   head: StoredHead | undefined
   #records: Partial<Record<Kind, QuickLRU<string, Records[Kind]>>> = {}
+  /** The groups that are shown here and may yet fail, oldest first. */
+  #unconfirmed: World[] = []
   #sharers = 1
 
   get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
@@ -55,18 +57,26 @@ export class Cache {
     this.head = head
   }
 
-  /** Moves to the head of a group that this process is committing. */
+  /** Moves to the head of a group that this process is committing, until `confirm` or `retract`. */
   absorb(world: World, head: StoredHead): void {
     for (const [kind, changed] of Object.entries(world.changes)) {
       for (const [id, record] of changed) this.set(kind as Kind, id, record)
     }
+    this.#unconfirmed.push(world)
     this.head = head
   }
 
-  /** Undoes `absorb` for a group that was not written. */
+  confirm(world: World): void {
+    this.#unconfirmed.splice(0, this.#unconfirmed.indexOf(world) + 1)
+  }
+
+  /** Undoes `absorb` for a group that was not written, and for any that was built on it. */
   retract(world: World, head: StoredHead): void {
-    for (const [kind, changed] of Object.entries(world.changes)) {
-      for (const id of changed.keys()) this.set(kind as Kind, id, undefined)
+    if (!this.#unconfirmed.includes(world)) return
+    for (const { changes } of this.#unconfirmed.splice(this.#unconfirmed.indexOf(world))) {
+      for (const [kind, changed] of Object.entries(changes)) {
+        for (const id of changed.keys()) this.set(kind as Kind, id, undefined)
+      }
     }
     this.head = head
   }
@@ -78,6 +88,7 @@ export class Cache {
   clear(): void {
     this.head = undefined
     this.#records = {}
+    this.#unconfirmed = []
   }
 
   #share(kind: Kind): number {

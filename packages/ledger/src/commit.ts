@@ -1,20 +1,22 @@
 import { randomBytes } from 'node:crypto'
 import { EVENT_VERSION, hashBody, hashEvent } from '@leasegate/audit/chain'
-import { iso, type Kind, type World } from '@leasegate/authority'
+import { iso, type World } from '@leasegate/authority'
+import type pg from 'pg'
+import { changesOf } from './changes.ts'
 import { noticeOf } from './feed.ts'
 import type { StoredHead, Touched } from './load.ts'
-import { type Row, tables, toRow } from './rows.ts'
 
 const SALT_BYTES = 16
 const BYTES_PER_LEASE = 2048
 
 export const COMMIT_STATEMENT =
-  'SELECT ledger_commit($1, $2::jsonb, $3::jsonb, $4::jsonb, $5::jsonb, $6::jsonb, $7::jsonb, $8::jsonb) AS result'
+  'SELECT ledger_commit($1, $2::jsonb, $3::jsonb, $4::jsonb, $5::jsonb, $6::jsonb, $7::jsonb, $8::jsonb, $9::jsonb) AS result'
 
 /** The organizations that were written, or null when an idempotency key that was taken to be new exists. */
 export type Written = readonly string[] | null
 
 export interface Commit {
+  readonly from: StoredHead
   readonly head: StoredHead
   /** About how much there is to write, in leases. */
   readonly size: number
@@ -30,6 +32,14 @@ export function commitValues(commits: readonly Commit[]): (string | null)[] {
     return rows.length > 0 ? JSON.stringify(rows) : null
   })
   return [([] as string[]).concat(...commits.map(({ events }) => events)).join('\n'), ...lists]
+}
+
+export function write(client: pg.Pool | pg.PoolClient, commits: readonly Commit[]): Promise<Written> {
+  const query = { name: 'commit', text: COMMIT_STATEMENT, values: commitValues(commits) }
+  // A client's own promise would keep the commit's text until a full collection, like `query_timeout` in pool.ts.
+  return new Promise((resolve, reject) =>
+    client.query(query, (error, result) => (error ? reject(error) : resolve(result.rows[0].result))),
+  )
 }
 
 function chainEvents(world: World, from: StoredHead, touched: Touched): { lines: string[]; hash: string } {
@@ -53,35 +63,16 @@ function chainEvents(world: World, from: StoredHead, touched: Touched): { lines:
 
 /** Turns what a group of commands did into the rows that store it. */
 export function prepareCommit(world: World, from: StoredHead): Commit {
-  const { org } = from
-  const touched: Touched = {}
-  // The tables that leases write have statements of their own in `ledger_commit`.
-  const fresh: Partial<Record<Kind, Row[]>> = { idempotency: [], action: [] }
-  const upserts: Partial<Record<Kind, Row[]>> = { action: [], task: [], counter: [] }
-  const others: { org_id: string; name: string; ids: string[]; rows: Row[] }[] = []
-
-  for (const [kind, changed] of Object.entries(world.changes) as [Kind, NonNullable<World['changes'][Kind]>][]) {
-    const ids: string[] = []
-    const rows: Row[] = []
-    for (const [id, record] of changed) {
-      const isNew = record !== undefined && world.added.has(record)
-      if (!isNew) ids.push(id)
-      if (record) ((isNew && fresh[kind]) || upserts[kind] || rows).push(toRow(org, record))
-    }
-    if (ids.length > 0) touched[kind] = ids
-    const isWritten = kind !== 'member' && kind !== 'event' && !upserts[kind]
-    if (isWritten && ids.length + rows.length > 0) others.push({ org_id: org, name: tables[kind], ids, rows })
-  }
-
-  const events = chainEvents(world, from, touched)
+  const { org, slug } = from
+  const { touched, lists } = changesOf(world)
+  const { lines, hash } = chainEvents(world, from, touched)
   const { dueAt, unknowns, now: timeMs } = world
-  const head = { ...from, seq: from.seq + events.lines.length, hash: events.hash, timeMs, dueAt, unknowns }
-  const { seq, hash } = head
+  const seq = from.seq + lines.length
   const notice = noticeOf(world, touched)
   const heads = [
     { org_id: org, from_hash: from.hash, seq, hash, time: iso(timeMs), due_at: iso(dueAt), unknowns, notice },
   ]
-  const lists = [heads, fresh.idempotency, fresh.action, upserts.action, upserts.task, upserts.counter, others]
   const size = world.events.reduce((sum, { body }) => sum + Math.ceil(body.length / BYTES_PER_LEASE), 0)
-  return { head, size, events: events.lines, lists: lists.map((rows) => rows ?? []) }
+  const head = { org, slug, seq, hash, timeMs, dueAt, unknowns }
+  return { from, head, size, events: lines, lists: [heads, ...lists] }
 }

@@ -1,5 +1,6 @@
 import pg from 'pg'
-import { COMMIT_STATEMENT, type Commit, commitValues, type Written } from './commit.ts'
+import { type Commit, type Written, write } from './commit.ts'
+import { Pipelines } from './pipelines.ts'
 
 /** A group of this size gains little from sharing a commit, and would hold up the small ones. */
 const SHARED_BELOW = 16
@@ -8,10 +9,6 @@ const MAX_SHARERS = 200
 /** Postgres refused the data, so nothing was stored, and the fault lies with one command. */
 export const isDataError = (error: unknown): boolean =>
   error instanceof pg.DatabaseError && /^(22|23|54)/.test(error.code ?? '')
-
-export async function write(client: pg.Pool | pg.PoolClient, commits: readonly Commit[]): Promise<Written> {
-  return (await client.query({ name: 'commit', text: COMMIT_STATEMENT, values: commitValues(commits) })).rows[0].result
-}
 
 interface Waiting {
   readonly commit: Commit
@@ -25,15 +22,17 @@ interface Waiting {
  */
 export class Committer {
   readonly pool: pg.Pool
+  readonly pipelines: Pipelines
   readonly #waiting: Waiting[] = []
   #isWriting = false
 
   constructor(pool: pg.Pool) {
     this.pool = pool
+    this.pipelines = new Pipelines(pool)
   }
 
   commit(commit: Commit): Promise<Written> {
-    if (commit.size >= SHARED_BELOW) return write(this.pool, [commit])
+    if (commit.size >= SHARED_BELOW || this.pipelines.leadsTo(commit.from.hash)) return this.pipelines.write(commit)
     return new Promise((resolve, reject) => {
       this.#waiting.push({ commit, resolve, reject })
       if (!this.#isWriting) void this.#drain()

@@ -1,7 +1,7 @@
 import type { OrgDb } from '@leasegate/db'
 import pg from 'pg'
-import { COMMIT_STATEMENT, type Commit, commitValues, type Written } from './commit.ts'
-import { type Committer, write } from './committer.ts'
+import { COMMIT_STATEMENT, type Commit, commitValues, type Written, write } from './commit.ts'
+import type { Committer } from './committer.ts'
 
 /** How a group reaches Postgres. */
 export interface Connection {
@@ -9,6 +9,8 @@ export interface Connection {
   headHash(): Promise<string | undefined>
   /** Runs a load. With `lock`, the head cannot move from before the load until `end`. */
   load(statement: string, lock: boolean): Promise<string | undefined>
+  /** Whether a commit may be sent now, although the one that it follows has not been answered. */
+  canFollow(commit: Commit): boolean
   commit(commit: Commit): Promise<Written>
   /** Resolves once all that was committed is durable. */
   end(succeeded: boolean): Promise<void>
@@ -45,6 +47,10 @@ export class PooledConnection implements Connection {
     return results.at(-1)?.rows[0]?.result
   }
 
+  canFollow({ from }: Commit): boolean {
+    return this.#committer.pipelines.leadsTo(from.hash)
+  }
+
   commit(commit: Commit): Promise<Written> {
     return this.#locked ? write(this.#locked, [commit]) : this.#committer.commit(commit)
   }
@@ -72,6 +78,7 @@ export async function joinTransaction(db: OrgDb, org: string): Promise<Connectio
   return {
     headHash: () => single('SELECT hash AS result FROM heads WHERE org_id = $1', org),
     load: (statement) => single(statement),
+    canFollow: () => false,
     commit: (commit) => single(COMMIT_STATEMENT, ...commitValues([commit])),
     end: async () => {},
   }

@@ -22,7 +22,7 @@ export interface Group {
   readonly reading: Reading
   readonly connection: Connection
   readonly tools: Tools
-  /** The group before this one, if it is still in flight. This one is decided as if that will commit, and then waits. */
+  /** The group before this one, if it is still in flight. This one is decided as if that will commit. */
   readonly previous?: Promise<unknown>
   /** Called when the cache shows what this group is about to commit. */
   onSending?(): void
@@ -84,7 +84,8 @@ async function settleGroup(group: Group): Promise<Outcome[]> {
     const pass = head && decide(group, head, dropped)
     const isInformed = pass !== undefined && reading.sufficedFor(pass.world)
     const commit = head && isInformed && hasWrites(pass, head) ? prepareCommit(pass.world, head) : undefined
-    if (passes === 0 && group.previous) {
+    const follows = passes === 0 && commit !== undefined && connection.canFollow(commit)
+    if (passes === 0 && group.previous && !follows) {
       await group.previous
       if (cache.head !== head) continue
     }
@@ -110,8 +111,14 @@ async function settleGroup(group: Group): Promise<Outcome[]> {
     cache.absorb(pass.world, commit.head)
     group.onSending?.()
     const written = await writing
-    if (written?.includes(org)) return results
+    if (follows) await group.previous
+    if (written?.includes(org)) {
+      cache.confirm(pass.world)
+      return results
+    }
     cache.retract(pass.world, head)
+    // It lost because the group before it did, which has caught up since.
+    if (cache.head !== head) continue
     // Under the lock the group cannot lose a second time.
     if (written) await load(true)
     else reading.assumesNewKeys = false

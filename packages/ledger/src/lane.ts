@@ -172,9 +172,12 @@ export class Lane {
         if (previous !== done || this.#waiting > 0) setImmediate(answer, jobs, outcomes)
         else answer(jobs, outcomes)
       })
+      const earlier = previous
       previous = done
       await next.promise
       this.#onSubmit = undefined
+      // At most two groups are in flight, so that an urgent command is never far from its turn.
+      if (this.#inFlight.length > 1) await earlier
       // Those for whom it went ahead may have been turned away since.
       if (this.#waiting === 0 && this.#inFlight.length > 0) await done
     }

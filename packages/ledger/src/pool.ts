@@ -11,6 +11,7 @@ const socketOf = (client: pg.PoolClient): Socket => client.connection.stream as 
 /** The ledger's own connections. One that is in use and falls silent is closed, which fails its query. */
 export function openPool(url: string): pg.Pool {
   const pool = createPool(url, {
+    pipeline: true,
     idleTimeoutMillis: IDLE_MS,
     statement_timeout: STATEMENT_MS,
     // A process that freezes while it holds a head must not stop the others.

@@ -37,6 +37,55 @@ export function toRow(org: string, record: Records[Kind]): Row {
   return row
 }
 
+type Column<Field extends string> = Field extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${Column<Rest>}`
+  : ''
+
+/** What `toRow` gives, spelt out: an object that is built key by key takes three times as long to serialize. */
+export function actionRow(org: string, action: Records['action']): Row {
+  return {
+    org_id: org,
+    id: action.id,
+    task_id: action.taskId,
+    agent: action.agent,
+    key_id: action.keyId,
+    operation: action.operation,
+    resource: action.resource,
+    resource_version: action.resourceVersion,
+    digest: action.digest,
+    identity: action.identity,
+    write: action.write,
+    external: action.external,
+    idempotency_key: action.idempotencyKey,
+    attempt: action.attempt,
+    audience: action.audience,
+    relay: action.relay,
+    lease_seconds: action.leaseSeconds,
+    decision: action.decision,
+    state: action.state,
+    code: action.code,
+    rule: action.rule,
+    message: action.message,
+    requirements: action.requirements,
+    cost: action.cost,
+    charged: action.charged,
+    counters: action.counters,
+    redeemed_attempt: action.redeemedAttempt,
+    outcome_source: action.outcomeSource,
+    contradicted: action.contradicted,
+    event_seqs: action.eventSeqs,
+    created_at: iso(action.createdAt),
+    leased_at: iso(action.leasedAt),
+    due_at: iso(action.dueAt),
+    ended_at: iso(action.endedAt),
+  } satisfies Record<'org_id' | Column<keyof typeof action>, unknown>
+}
+
+/** All of a task that can change. */
+export function taskChange({ state, calls, inFlight, cost, reserved, open, endedAt }: Records['task']): unknown[] {
+  return [state, calls, inFlight, cost, reserved, open, iso(endedAt)]
+}
+
 export function fromRow({ org_id: _, ...row }: Row): Records[Kind] {
   const record: Row = {}
   for (const [column, value] of Object.entries(row)) {

@@ -265,7 +265,7 @@ CREATE INDEX "memberships_user_id_idx" ON "memberships"("user_id");
 
 CREATE UNIQUE INDEX "policy_versions_org_id_version_key" ON "policy_versions"("org_id", "version");
 
-CREATE INDEX "tasks_org_id_root_id_idx" ON "tasks"("org_id", "root_id");
+CREATE INDEX "tasks_root_id_idx" ON "tasks"("root_id");
 
 CREATE INDEX "actions_org_id_task_id_id_idx" ON "actions"("org_id", "task_id", "id");
 
@@ -296,6 +296,7 @@ CREATE INDEX actions_unknown_digest ON actions (org_id, digest) WHERE state = 'u
 CREATE INDEX actions_unknown_identity ON actions (org_id, identity) WHERE state = 'unknown' AND identity IS NOT NULL;
 CREATE INDEX actions_not_allowed ON actions (org_id, decision, id) WHERE decision <> 'allow';
 CREATE INDEX tasks_active ON tasks (org_id, deadline_at) WHERE state = 'active';
+CREATE INDEX tasks_handed_off ON tasks (org_id, family_id) WHERE family_id <> root_id;
 
 -- Room on the page lets the counters be rewritten at each commit without touching an index.
 ALTER TABLE heads SET (fillfactor = 20);

@@ -10,13 +10,17 @@ $$;
 CREATE FUNCTION ledger_commit(
   -- One line for each event, with its columns between tabs. As JSON, each body would be escaped and unescaped again.
   new_events text,
-  new_heads jsonb, new_keys jsonb, new_actions jsonb,
-  changed_actions jsonb, changed_tasks jsonb, changed_counters jsonb,
+  new_heads jsonb, new_keys jsonb, new_actions jsonb, new_tasks jsonb, changed_actions jsonb,
+  -- [{"org_id", "changes": {id: [state, calls, in_flight, cost, reserved, open, ended_at]}}]
+  changed_tasks jsonb,
+  changed_counters jsonb,
   -- The tables that change seldom: [{"org_id", "name", "ids", "rows"}]. An id without a row is deleted.
   others jsonb
 ) RETURNS text[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 DECLARE
   won text[];
+  org text;
+  changes jsonb;
   other record;
   violated text;
 BEGIN
@@ -54,12 +58,19 @@ BEGIN
       outcome_source = excluded.outcome_source, contradicted = excluded.contradicted, event_seqs = excluded.event_seqs,
       leased_at = excluded.leased_at, due_at = excluded.due_at, ended_at = excluded.ended_at;
   END IF;
-  IF changed_tasks IS NOT NULL THEN
-    INSERT INTO tasks SELECT * FROM jsonb_populate_recordset(NULL::tasks, changed_tasks) WHERE ledger_enter(org_id, won)
-    ON CONFLICT (org_id, id) DO UPDATE SET
-      state = excluded.state, calls = excluded.calls, in_flight = excluded.in_flight, cost = excluded.cost,
-      reserved = excluded.reserved, open = excluded.open, ended_at = excluded.ended_at;
+  IF new_tasks IS NOT NULL THEN
+    INSERT INTO tasks SELECT * FROM jsonb_populate_recordset(NULL::tasks, new_tasks) WHERE ledger_enter(org_id, won);
   END IF;
+  FOR place IN 0 .. coalesce(jsonb_array_length(changed_tasks), 0) - 1 LOOP
+    org := changed_tasks -> place ->> 'org_id';
+    changes := changed_tasks -> place -> 'changes';
+    CONTINUE WHEN ledger_enter(org, won) IS NOT TRUE;
+    UPDATE tasks SET
+      state = changes -> id ->> 0, calls = (changes -> id -> 1)::float8, in_flight = (changes -> id -> 2)::int,
+      cost = (changes -> id -> 3)::float8, reserved = (changes -> id -> 4)::float8, open = (changes -> id -> 5)::int,
+      ended_at = (changes -> id ->> 6)::timestamptz
+    WHERE org_id = org AND id = ANY (ARRAY(SELECT jsonb_object_keys(changes)));
+  END LOOP;
   IF changed_counters IS NOT NULL THEN
     INSERT INTO counters SELECT * FROM jsonb_populate_recordset(NULL::counters, changed_counters) WHERE ledger_enter(org_id, won)
     ON CONFLICT (org_id, id) DO UPDATE SET buckets = excluded.buckets;

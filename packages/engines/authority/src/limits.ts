@@ -22,13 +22,16 @@ function quotas(world: World): Window[] {
 }
 
 /** Each limit that applies, once for every organization, agent or resource that it counts for. */
-function* countersOf({ world, policy, chain, operation, resource }: Case): Generator<[Window, string, string]> {
+function countersOf({ world, policy, chain, operation, resource }: Case): [Window, string, string][] {
+  const counters: [Window, string, string][] = []
   for (const limit of [...(policy?.limitsFor(operation) ?? []), ...quotas(world)]) {
     const scopes = limit.per === 'agent' ? chain.task.agents : [limit.per === 'org' ? '' : (resource ?? '')]
     for (const scope of scopes) {
-      yield [limit, `${limit.id}/${limit.per}/${limit.per === 'resource' ? hash('sha256', scope) : scope}`, scope]
+      const id = `${limit.id}/${limit.per}/${limit.per === 'resource' ? hash('sha256', scope) : scope}`
+      counters.push([limit, id, scope])
     }
   }
+  return counters
 }
 
 function liveBuckets(world: World, limit: Window, counterId: string): Bucket[] {

@@ -20,7 +20,7 @@ export function earlierAction(subject: Case, input: ActionInput): Readonly<Actio
   const { world, chain, digest } = subject
   const actionOf = (id: string | undefined): Readonly<Action> | undefined => {
     const known = id === undefined ? undefined : world.get('idempotency', id)
-    return known && world.need('action', known.actionId)
+    return known && world.get('action', known.actionId)
   }
   let action = actionOf(retryId(subject, input))
   if (!action) return undefined

@@ -27,7 +27,7 @@ export async function addTenant(stack: Stack, { rules = RULES, depth = 3 } = {})
 }
 
 /** No lease lapses while the benchmark runs. */
-export const leaseBody = (request: Request): object => ({
+const leaseBody = (request: Request): object => ({
   ...request,
   idempotencyKey: UNIQUE,
   attempt: UNIQUE,
@@ -51,6 +51,22 @@ export function leaseLoad(
   }
 }
 
+/** The same requests, `size` to a batch. */
+export function batchLoad(
+  stack: Stack,
+  { token }: Tenant,
+  requests: readonly Request[],
+  size: number,
+): Omit<Load, 'seconds'> {
+  return {
+    url: `${stack.gates[0].url}/v1/actions/batch`,
+    requests: Array.from({ length: requests.length / size }, (_, index) => ({
+      token,
+      body: JSON.stringify({ actions: requests.slice(index * size, (index + 1) * size).map(leaseBody) }),
+    })),
+  }
+}
+
 /** The median of three runs, after one to warm up. */
 export async function measure(load: Load): Promise<Measured> {
   let { count } = await wrk({ ...load, seconds: WARM_UP_SECONDS })
@@ -64,8 +80,10 @@ export async function measure(load: Load): Promise<Measured> {
 /** Like `measure`, for requests that each take `leasesEach` leases. A denial is a 200 too, so the ledger is asked. */
 export async function measureLeases(load: Load, tenants: readonly Tenant[], leasesEach = 1): Promise<Measured> {
   const leased = async (): Promise<number> => {
-    const sums = tenants.map(({ org }) => org.db.task.aggregate({ _max: { calls: true } }))
-    return (await Promise.all(sums)).reduce((total, { _max }) => total + (_max.calls ?? 0), 0)
+    const sums = await Array.fromAsync(new Set(tenants.map(({ org }) => org)), ({ db }) =>
+      db.task.aggregate({ _max: { calls: true } }),
+    )
+    return sums.reduce((total, { _max }) => total + (_max.calls ?? 0), 0)
   }
   const before = await leased()
   const measured = await measure(load)

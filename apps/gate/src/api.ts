@@ -50,7 +50,7 @@ export function serveRoutes(api: FastifyInstance, routes: readonly Route[], serv
           org,
           caller,
           db: database.scoped(org),
-          run,
+          run: (command) => ledger.asBearer(token, { ...access, isCounted: true }, command),
         })
         return stalls.race(handled)
       })

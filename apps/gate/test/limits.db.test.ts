@@ -93,3 +93,11 @@ test("an operator's rate limit turns new work away, but not a settlement, and fo
   expect(answers.map(({ decision, code }) => decision ?? code)).toEqual(['allow', 'allow', 'RATE_LIMITED'])
   expect(await agent.settle(answers[0], 'succeeded')).toMatchObject({ state: 'succeeded' })
 })
+
+test('a request that takes several steps counts once against the rate limit', async () => {
+  const { agent, org } = await newOrg()
+  const { id } = await agent.ask(refund(1))
+  await configure(org, { quotas: { requestsPerSecond: 2 } })
+  const read = async () => (await agent.get(`/actions/${id}?wait=1`)).code
+  expect([await read(), await read(), await read()]).toEqual([undefined, undefined, 'RATE_LIMITED'])
+})

@@ -1,4 +1,4 @@
-import { addTenant, leaseBody, leaseLoad, measure, measureLeases, RULES } from '../leasing.ts'
+import { addTenant, batchLoad, leaseLoad, measure, measureLeases, RULES } from '../leasing.ts'
 import { startCerbos } from '../peers/cerbos.ts'
 import { startOpa } from '../peers/opa.ts'
 import type { Peer } from '../peers/peer.ts'
@@ -24,10 +24,6 @@ async function measureOurs(seconds: number) {
     decisions.push((await gate.call(token, 'POST', '/v1/check', request)).body.decision === 'allow')
 
   const load = leaseLoad(stack, [tenant], requests, seconds)
-  const batches = Array.from({ length: requests.length / BATCH }, (_, index) => ({
-    token,
-    body: JSON.stringify({ actions: requests.slice(index * BATCH, (index + 1) * BATCH).map(leaseBody) }),
-  }))
   const checks = requests.map((request) => ({ token, body: JSON.stringify(request) }))
   return {
     decisions,
@@ -36,7 +32,7 @@ async function measureOurs(seconds: number) {
     single: await measureLeases({ ...load, connections: 1 }, [tenant]),
     checks: await measure({ url: `${gate.url}/v1/check`, requests: checks, seconds }),
     pairs: await measureLeases({ ...load, settle: true }, [tenant], 0.5),
-    batched: await measureLeases({ url: `${load.url}/batch`, requests: batches, seconds }, [tenant], BATCH),
+    batched: await measureLeases({ ...batchLoad(stack, tenant, requests, BATCH), seconds }, [tenant], BATCH),
   }
 }
 

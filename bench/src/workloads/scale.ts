@@ -17,6 +17,26 @@ async function rate(seconds: number, prepare: (stack: Stack) => Promise<Tenant[]
 
 const one = (options?: Parameters<typeof addTenant>[1]) => async (stack: Stack) => [await addTenant(stack, options)]
 
+const many = (length: number) => (stack: Stack) => Array.fromAsync({ length }, () => addTenant(stack))
+
+/** Each request has a task of its own, under a shared parent and root. */
+async function manyTasks(stack: Stack): Promise<Tenant[]> {
+  const { org, token } = await addTenant(stack, { depth: 2 })
+  const child = () => stack.gates[0].call(token, 'POST', '/v1/tasks', { budget: { calls: 1e6 } })
+  return Array.fromAsync(requests, async () => ({ org, token: (await child()).body.token }))
+}
+
+/** Every write must then be told apart from those that may already have happened. */
+async function withUnknowns(stack: Stack): Promise<Tenant[]> {
+  const tenant = await addTenant(stack)
+  const call = (path: string, body: object) => stack.gates[0].call(tenant.token, 'POST', `/v1/actions${path}`, body)
+  for (const request of requests.slice(0, 100)) {
+    const { id, lease } = (await call('', { ...request, resource: `${request.resource}-lost` })).body
+    await call(`/${id}/settle`, { lease: lease.token, outcome: 'unknown' })
+  }
+  return [tenant]
+}
+
 /** One organization, with half of the connections on each of two gates. */
 async function overTwoGates(seconds: number): Promise<number> {
   await using stack = await startStack({ gates: 2 })
@@ -92,11 +112,10 @@ export default async function scale({ seconds }: Options): Promise<Row[]> {
     atLeast,
   })
   return [
-    row(
-      '50 organizations',
-      await rate(seconds, (stack) => Array.fromAsync({ length: 50 }, () => addTenant(stack))),
-      0.7,
-    ),
+    row('50 organizations', await rate(seconds, many(50)), 0.7),
+    row('1,000 organizations', await rate(seconds, many(1000))),
+    row('1,000 tasks', await rate(seconds, manyTasks)),
+    row('100 unknown outcomes waiting', await rate(seconds, withUnknowns)),
     row('2,000 rules', await rate(seconds, one({ rules: 2000 }), requestsFor(2000)), 0.7),
     row('tasks 32 deep', await rate(seconds, one({ depth: 33 }))),
     row('8 KiB of arguments', await rate(seconds, one(), requestsFor(RULES, { noteBytes: 8192 }))),

@@ -42,16 +42,25 @@ export function write(client: pg.Pool | pg.PoolClient, commits: readonly Commit[
   )
 }
 
+let spareSalts = ''
+
+/** Drawn many at a time, since a draw costs as much as hashing an event. */
+function newSalt(): string {
+  spareSalts ||= randomBytes(256 * SALT_BYTES).toString('hex')
+  const salt = spareSalts.slice(0, 2 * SALT_BYTES)
+  spareSalts = spareSalts.slice(2 * SALT_BYTES)
+  return salt
+}
+
 function chainEvents(world: World, from: StoredHead, touched: Touched): { lines: string[]; hash: string } {
   const { org } = from
   const { events } = world
   if (events.length === 0 && world.revision > 0)
     throw new Error('A command changed the ledger without recording an event')
   const time = iso(world.now)
-  const salts = randomBytes(SALT_BYTES * events.length).toString('hex')
   let { seq, hash } = from
   const lines = events.map(({ type, body }, index) => {
-    const salt = salts.substring(index * SALT_BYTES * 2, (index + 1) * SALT_BYTES * 2)
+    const salt = newSalt()
     const bodyHash = hashBody(salt, body)
     seq++
     hash = hashEvent(hash, { version: EVENT_VERSION, org, seq, time, type, bodyHash })

@@ -4,7 +4,9 @@ import { Pipelines } from './pipelines.ts'
 
 /** A group of this size gains little from sharing a commit, and would hold up the small ones. */
 const SHARED_BELOW = 16
+const ENOUGH_SHARERS = 16
 const MAX_SHARERS = 200
+const MAX_IN_FLIGHT = 2
 
 /** Postgres refused the data, so nothing was stored, and the fault lies with one command. */
 export const isDataError = (error: unknown): boolean =>
@@ -24,7 +26,7 @@ export class Committer {
   readonly pool: pg.Pool
   readonly pipelines: Pipelines
   readonly #waiting: Waiting[] = []
-  #isWriting = false
+  #inFlight = 0
 
   constructor(pool: pg.Pool) {
     this.pool = pool
@@ -35,29 +37,33 @@ export class Committer {
     if (commit.size >= SHARED_BELOW || this.pipelines.leadsTo(commit.from.hash)) return this.pipelines.write(commit)
     return new Promise((resolve, reject) => {
       this.#waiting.push({ commit, resolve, reject })
-      if (!this.#isWriting) void this.#drain()
+      this.#send()
     })
   }
 
-  async #drain(): Promise<void> {
-    this.#isWriting = true
-    while (this.#waiting.length > 0) {
-      const sharers = this.#waiting.splice(0, MAX_SHARERS)
-      const isShared = sharers.length > 1
-      const alone = (commit: Commit): Promise<Written> => write(this.pool, [commit])
-      try {
-        const written = await write(
-          this.pool,
-          sharers.map(({ commit }) => commit),
-        )
-        for (const { commit, resolve } of sharers) resolve(written === null && isShared ? alone(commit) : written)
-      } catch (error) {
-        for (const { commit, resolve, reject } of sharers) {
-          if (isShared && isDataError(error)) resolve(alone(commit))
-          else reject(error)
-        }
+  /** Once enough are waiting they do not wait for the commit before them, so that gate and Postgres work at once. */
+  #send(): void {
+    const needed = this.#inFlight === 0 ? 1 : ENOUGH_SHARERS
+    if (this.#waiting.length < needed || this.#inFlight === MAX_IN_FLIGHT) return
+    this.#inFlight++
+    void this.#share(this.#waiting.splice(0, MAX_SHARERS)).then(() => {
+      this.#inFlight--
+      this.#send()
+    })
+  }
+
+  async #share(sharers: readonly Waiting[]): Promise<void> {
+    const isShared = sharers.length > 1
+    const alone = (commit: Commit): Promise<Written> => write(this.pool, [commit])
+    try {
+      const commits = sharers.map(({ commit }) => commit)
+      const written = await write(this.pool, commits)
+      for (const { commit, resolve } of sharers) resolve(written === null && isShared ? alone(commit) : written)
+    } catch (error) {
+      for (const { commit, resolve, reject } of sharers) {
+        if (isShared && isDataError(error)) resolve(alone(commit))
+        else reject(error)
       }
     }
-    this.#isWriting = false
   }
 }

@@ -11,6 +11,8 @@ import { Reading } from './reading.ts'
 export interface Priority {
   /** Revoking, settling and deciding go first, and are not turned away when new work is. */
   readonly urgent?: boolean
+  /** For a further step of a request that the rate limit has already counted. */
+  readonly isCounted?: boolean
   /** About how much work it is, in ordinary requests. */
   readonly weight?: number
 }

@@ -85,12 +85,14 @@ export class Ledger {
   async asBearer<Result>(token: string, access: Access & Priority, command: CallerCommand<Result>): Answered<Result> {
     const credential = parseCredential(token)
     const lane = this.#lane(credential.org)
-    let isCounted = access.urgent
+    let isCounted = access.urgent || access.isCounted
     const authenticated = (world: World): Result => {
       const caller = authenticate(world, credential, access)
       const { requestsPerSecond } = world.org.settings.quotas
-      if (requestsPerSecond && !isCounted) lane.spend(requestsPerSecond)
-      isCounted = true
+      if (requestsPerSecond && !isCounted) {
+        lane.spend(requestsPerSecond)
+        isCounted = true
+      }
       return command(world, caller)
     }
     try {

@@ -1,4 +1,13 @@
-import { type Head, iso, type Kind, type QueryName, queries, type Records, SWEEP_SIZE } from '@leasegate/authority'
+import {
+  FILTER_PREFIX,
+  type Head,
+  iso,
+  type Kind,
+  type QueryName,
+  queries,
+  type Records,
+  SWEEP_SIZE,
+} from '@leasegate/authority'
 import pg from 'pg'
 import { fromRow, type Row, tables } from './rows.ts'
 
@@ -25,6 +34,8 @@ export interface Loaded {
 
 /** Beyond this many newer events it is cheaper to load everything again than to read what they touched. */
 const MAX_CATCH_UP = 20_000
+/** The filter is read again whenever an action becomes unknown, so it must stay small. */
+const MAX_FILTERED = 5000
 
 const literal = pg.escapeLiteral
 const list = (values: Iterable<string>): string => `(${Array.from(values, literal).join(',')})`
@@ -66,6 +77,11 @@ const selects: Record<QueryName, Select> = {
 
 function selectByIds(org: string, kind: Kind, ids: string): string {
   if (kind === 'event') return `SELECT seq::text AS id, body FROM events WHERE org_id = ${org} AND seq IN ${ids}`
+  if (kind === 'unknownFilter') {
+    return `SELECT 'all' AS id, (SELECT json_object_agg(left(name, ${FILTER_PREFIX}), true)
+      FROM actions, unnest(ARRAY[digest, identity]) name
+      WHERE h.unknowns <= ${MAX_FILTERED} AND org_id = ${org} AND state = 'unknown' AND name IS NOT NULL) AS prefixes`
+  }
   if (kind !== 'member') return `SELECT * FROM ${tables[kind]} WHERE org_id = ${org} AND id IN ${ids}`
   return `SELECT id, email, role, groups FROM memberships JOIN users ON id = user_id WHERE org_id = ${org} AND id IN ${ids}`
 }

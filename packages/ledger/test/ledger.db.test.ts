@@ -1,8 +1,9 @@
 import { ActionInput, Problem } from '@leasegate/contract'
 import { afterAll, expect, test, vi } from 'vitest'
 import { Cache } from '../src/cache.ts'
+import { PooledConnection } from '../src/connection.ts'
 import { Alarm } from '../src/feed.ts'
-import { createAgent, getOrg, Ledger, pauseOrg, readEvents, requestAction, system } from '../src/index.ts'
+import { createAgent, getOrg, Ledger, pauseOrg, readEvents, requestAction, settleAction, system } from '../src/index.ts'
 import { startTestLedger } from '../src/testing.ts'
 
 let nowMs = Date.now()
@@ -158,4 +159,39 @@ test('groups that are decided ahead, on two ledgers and among known keys, lease 
   expect(answers.filter(({ lease }) => lease)).toHaveLength(1500)
   expect(answers.filter(({ code }) => code === 'ACTION_USED')).toHaveLength(2500)
   expect((await org.db.task.findFirstOrThrow()).calls).toBe(1500)
+})
+
+test('a group that is sent behind one that Postgres refuses is decided again, and every lease is counted once', async () => {
+  const { org, ask } = await tenant()
+  await ask()
+  const follows = vi.spyOn(PooledConnection.prototype, 'canFollow')
+  const spoiler = (n) => ledger.run(org.id, unstorable, {}).catch(() => ({ refused: n }))
+  const answers = await Promise.all(Array.from({ length: 2000 }, (_, n) => (n % 700 === 5 ? spoiler(n) : ask(`k${n}`))))
+  expect(follows).toHaveReturnedWith(true)
+  follows.mockRestore()
+  expect(answers.filter(({ lease }) => !lease)).toEqual([{ refused: 5 }, { refused: 705 }, { refused: 1405 }])
+  expect((await org.db.task.findFirstOrThrow()).calls).toBe(1998)
+  expect(await org.db.action.count()).toBe(1998)
+})
+
+test('unknown writes cost other writes no query, and one that another process adds is seen at once', async () => {
+  const { key } = await tenant()
+  const other = new Ledger(setup)
+  const run = (via, command) => via.asBearer(key, { anyOf: ['act'] }, command)
+  const write = (via, n) =>
+    run(via, (world, agent) => requestAction(world, agent, ActionInput.parse({ operation: 'ping', args: { n } })))
+  const lose = async (n) => {
+    const { id, lease } = await write(other, n)
+    await run(other, (world, agent) => settleAction(world, agent, id, { lease: lease.token, outcome: 'unknown' }))
+  }
+  await lose(1)
+  expect(await write(ledger, 1)).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
+  const load = vi.spyOn(PooledConnection.prototype, 'load')
+  expect(await write(ledger, 2)).toMatchObject({ decision: 'allow' })
+  expect(load).not.toHaveBeenCalled()
+  load.mockRestore()
+  await lose(3)
+  expect(await write(ledger, 3)).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
+  expect(await write(other, 3)).toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
+  await other.close()
 })

@@ -298,7 +298,14 @@ CREATE INDEX actions_not_allowed ON actions (org_id, decision, id) WHERE decisio
 CREATE INDEX tasks_active ON tasks (org_id, deadline_at) WHERE state = 'active';
 CREATE INDEX tasks_handed_off ON tasks (org_id, family_id) WHERE family_id <> root_id;
 
--- Room on the page lets the counters be rewritten at each commit without touching an index.
+-- Room on the page lets the counters be rewritten at each commit without touching an index. One commit may rewrite
+-- every row of a page, so less than half is filled.
 ALTER TABLE heads SET (fillfactor = 20);
-ALTER TABLE tasks SET (fillfactor = 70);
-ALTER TABLE counters SET (fillfactor = 50);
+ALTER TABLE tasks SET (fillfactor = 40);
+ALTER TABLE counters SET (fillfactor = 40);
+
+-- Postgres's default compression takes longer than all the rest of a lease with large arguments.
+DO $$ BEGIN
+  ALTER TABLE events ALTER body SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$;

@@ -8,6 +8,7 @@ import { carriesNoCredential, recipientsAreListed, sensitiveDataStaysInside } fr
 import { explainMarks, resetAdvice } from './families.ts'
 import { grantedResources } from './grants.ts'
 import { limitsHaveRoom } from './limits.ts'
+import { FILTER_PREFIX } from './records.ts'
 
 export type Check<Subject = Case> = (subject: Subject) => Refusal | undefined
 
@@ -143,6 +144,8 @@ function noEqualWriteIsUnknown(subject: Case): Refusal | undefined {
   if (!write || (world.unknowns === 0 && !sweepIsBehind)) return undefined
   // The policy that leased the earlier write may have declared another identity, or none.
   const names = identity === undefined ? [digest] : [identity, digest, digestOf({ operation, resource, args })]
+  const prefixes = sweepIsBehind ? undefined : world.get('unknownFilter', 'all')?.prefixes
+  if (prefixes && !names.some((name) => prefixes[name.slice(0, FILTER_PREFIX)])) return undefined
   const equal = names.flatMap((name) => world.find('unsettledWrites', name))
   if (!equal.some(({ state, dueAt = Infinity }) => state === 'unknown' || dueAt <= world.now)) return undefined
   return {

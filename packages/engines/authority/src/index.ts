@@ -3,6 +3,6 @@ export { authenticate, type Credential, person, unauthenticated } from './caller
 export { sweep } from './endings.ts'
 export { foundOrg } from './org.ts'
 export { type QueryName, queries, SWEEP_SIZE } from './queries.ts'
-export type * from './records.ts'
+export * from './records.ts'
 export { iso } from './time.ts'
 export * from './world.ts'

@@ -237,6 +237,15 @@ export interface StoredEvent {
   body?: string
 }
 
+/** Derived from the actions, so that most writes need no query to know that no equal one is unknown. */
+export interface UnknownFilter {
+  id: 'all'
+  /** The first `FILTER_PREFIX` characters of each digest and identity. Undefined when there are too many. */
+  prefixes?: Record<string, true>
+}
+
+export const FILTER_PREFIX = 10
+
 export interface Records {
   org: OrgState
   signingKey: SigningKey
@@ -253,6 +262,7 @@ export interface Records {
   idempotency: IdempotencyKey
   counter: Counter
   event: StoredEvent
+  unknownFilter: UnknownFilter
 }
 
 export type Kind = keyof Records

@@ -113,6 +113,7 @@ export function finish(
 export function becomeUnknown(world: World, action: Action, source: OutcomeSource): void {
   if (action.state !== 'unknown') {
     world.unknowns++
+    world.remove('unknownFilter', 'all')
     end(world, action, 'unknown')
   }
   action.outcomeSource = source

@@ -1,0 +1,42 @@
+import { addTenant, batchLoad, leaseLoad, measureLeases, RULES } from '../leasing.ts'
+import { figure, type Options, type Row } from '../report.ts'
+import { requestsFor } from '../scenario.ts'
+import { startStack } from '../stack.ts'
+import { wrk } from '../wrk.ts'
+
+const STORED = 5_000_000
+const BATCH = 100
+
+/** The lease rate of one organization, before and after it has really leased 5 million actions. Needs 15 GB of disk. */
+export default async function stored({ seconds }: Options): Promise<Row[]> {
+  await using stack = await startStack()
+  const tenant = await addTenant(stack)
+  const requests = requestsFor(RULES)
+  const rate = async (): Promise<number> =>
+    (await measureLeases(leaseLoad(stack, [tenant], requests, seconds), [tenant])).perSecond
+
+  const before = await rate()
+  const startedAt = performance.now()
+  let count = 0
+  while (count < STORED)
+    count += BATCH * (await wrk({ ...batchLoad(stack, tenant, requests, BATCH), seconds: 10, connections: 32 })).count
+  const filling = count / ((performance.now() - startedAt) / 1000)
+  const after = await rate()
+
+  const [size] = await tenant.org.db.$queryRaw<{ bytes: number }[]>`
+    SELECT pg_database_size(current_database())::float8 / max(calls) AS bytes FROM tasks`
+  return [
+    {
+      work: 'Leases, 5 million stored actions',
+      ours: figure(after, '/s'),
+      peer: `at first ${figure(before, '/s')}`,
+      ratio: after / before,
+      atLeast: 0.7,
+    },
+    { work: `Leasing those 5 million, in batches of ${BATCH}`, ours: figure(filling, '/s') },
+    {
+      work: 'Stored for an action, with its event, key and indexes',
+      ours: figure(size?.bytes ?? Number.NaN, ' bytes'),
+    },
+  ]
+}

@@ -59,6 +59,17 @@ test('an engineer contains poisoned memory, reads the map and explains an action
   await expect(page.getByText('No entry is held')).toBeVisible()
   expect((await read(key, 'summary')).decision).toBe('allow')
 
+  await page.goto(`/o/${org.slug}/memory/entry?key=notes/ticket&version=1`)
+  await page.getByRole('button', { name: 'Roll back to this' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Roll back' }).click()
+  await expect(page.getByRole('link', { name: 'Version 3, from 1' })).toBeVisible()
+  expect(await read(key, 'notes/ticket')).toMatchObject({ value: 'The customer wants a refund', version: 3 })
+  await page.getByRole('button', { name: 'Erase' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Erase' }).click()
+  await expect(page.getByText('Its value has been erased.')).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Roll back to this' })).toBeHidden()
+  expect(await read(key, 'notes/ticket')).toMatchObject({ value: null, version: 4 })
+
   const worker = await task({ agent: 'worker' }, await task())
   const { id } = await api(
     'POST',

@@ -2,12 +2,12 @@ import { Problem } from '@leasegate/contract'
 import { ChangesQuery, ExplainInput, HoldersQuery, ReachQuery } from '@leasegate/contract/map'
 import { MemoryKey, MemoryWrite } from '@leasegate/contract/memory'
 import { can } from '@leasegate/ledger'
-import { listChanges, listGaps, listHolders, listReach } from '@leasegate/map'
+import { explain, listChanges, listGaps, listHolders, listReach } from '@leasegate/map'
 import { readMemory, writeMemory } from '@leasegate/memory'
 import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { Context } from './route.ts'
-import { explainTo, orgOf } from './routes/map.ts'
+import { orgOf } from './routes/map.ts'
 import { memoryOf } from './routes/memory.ts'
 
 /** Leasegate's own MCP tools: memory for a credential that acts, the map for one that reads. */
@@ -60,7 +60,7 @@ function createServer(context: Context): McpServer {
       'map_explain',
       'Say why a task would be allowed or refused.',
       ExplainInput.extend({ args: z.record(z.string(), z.unknown()).optional() }),
-      (input) => explainTo(context, input),
+      (input) => explain(org, input),
     )
     tool('map_changes', 'List changes of authority since a time.', ChangesQuery, (query) => listChanges(org, query))
     tool('map_gaps', 'List risky grants, unowned agents, stale keys and other gaps.', z.object({}), () => listGaps(org))

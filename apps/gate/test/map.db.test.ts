@@ -1,3 +1,4 @@
+import { narrowGrants } from '@leasegate/map'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
@@ -108,6 +109,10 @@ it('lists gaps, and says what it cannot know', async () => {
     adopt: [{ operation: 'payments.refund', resource: 'orders/*' }],
   })
   expect(later['stale-key']).toHaveLength(1)
+
+  const stale = [...later.unused[1].adopt, { operation: 'deploy.*', resource: '*' }]
+  await gate.ledger.asPerson(org.id, org.owner.userId, 'agents', narrowGrants('billing', stale))
+  expect((await admin.get('/agents/billing')).grants).toEqual(later.unused[1].adopt)
 })
 
 it('finds exposure through memory and marked families, unreviewed tools and silent hooks', async () => {

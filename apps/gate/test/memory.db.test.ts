@@ -1,3 +1,4 @@
+import { newId } from '@leasegate/contract'
 import {
   getEntry,
   lineageOf,
@@ -230,7 +231,7 @@ it('holds what spread while the lineage was being walked, and nothing else', asy
   expect([keys, families]).toEqual([['before', 'clean', 'late/1', 'late/2', 'poison'], 3])
 })
 
-it('shows quarantines in a check and in the map, as a real request meets them', async () => {
+it('shows quarantines in a check, AuthZEN, an observation and the map, as a real request meets them', async () => {
   const { agent, admin, quarantine } = await setUp()
   await write(await agent.task(), 'poison', 1)
   const [tainted, clean] = [await derive(agent, 'poison', 'derived'), await agent.task()]
@@ -246,10 +247,34 @@ it('shows quarantines in a check and in the map, as a real request meets them', 
   ]) {
     const checked = await task.post('/check', { operation, resource })
     expect(await admin.post('/map/explain', { taskId: task.id, operation, resource })).toEqual(checked)
+    expect(await task.post('/observations', { operation, resource })).toEqual(checked)
+    const asked = {
+      subject: { type: 'task', id: task.id },
+      action: { name: operation },
+      resource: { type: 'key', id: resource },
+    }
+    const authzen = async (path, body) => (await gate.call(task.token, 'POST', `/access/v1/${path}`, body)).body
+    const access = await authzen('evaluation', asked)
+    expect([access.decision, access.context.code]).toEqual([expected === 'allow', checked.code])
+    const options = { evaluations_semantic: 'deny_on_first_deny' }
+    const { evaluations } = await authzen('evaluations', { evaluations: [asked, asked], options })
+    expect(evaluations).toEqual(access.decision ? [access, access] : [access])
     const real = await (operation === 'memory.read' ? read(task, resource) : write(task, resource, 1))
     expect([checked, real].map(outcome)).toEqual([expected, expected])
     expect(checked.decision).toBe(real.decision)
   }
+  const reach = async (agent, resource) =>
+    (await admin.get(`/map/reach?agent=${agent}&operation=memory.*&resource=${resource}`)).items.map(
+      ({ decision }) => decision,
+    )
+  expect(await reach('research', 'derived')).toEqual(['deny', 'deny'])
+  expect(await reach('research', 'der*')).toEqual(['unknown', 'unknown'])
+  expect(await reach('research', 'notes/*')).toEqual(['allow', 'allow'])
+  expect(await reach('support', 'notes/*')).toEqual(['allow', 'unknown'])
+  expect(await admin.get('/map/reach?agent=suport')).toMatchObject({
+    status: 404,
+    detail: expect.stringContaining('suport'),
+  })
 })
 
 it('lets no approved write past a quarantine by leasing it first', async () => {
@@ -270,9 +295,48 @@ it('follows a lineage that is thousands of generations deep', async () => {
   await org.db.$executeRaw`
     WITH versions AS (
       INSERT INTO memory_versions (org_id, seq, key, version, sealed, marks, writer, family_id, created_at)
-      SELECT ${org.id}, 2 * n - 10000, 'deep/' || n, 1, '', '{}', 'support', 'family' || n, now() FROM generate_series(0, 3000) n
+      SELECT ${org.id}, 2 * n - 10000, 'deep/' || n, 1, '', '{}', 'support', 'family' || n, now() FROM generate_series(0, 4000) n
     )
     INSERT INTO memory_reads (org_id, version_seq, family_id, seq)
-    SELECT ${org.id}, 2 * (n - 1) - 10000, 'family' || n, 2 * n - 10001 FROM generate_series(1, 3000) n`
-  expect(await quarantine('deep/1000')).toMatchObject({ entries: 2001, families: 2000 })
+    SELECT ${org.id}, 2 * (n - 1) - 10000, 'family' || n, 2 * n - 10001 FROM generate_series(1, 4000) n`
+  expect(await quarantine('deep/1000')).toMatchObject({ entries: 3001, families: 3000 })
+})
+
+it('stores a quarantine while decisions go on, and blocks nothing if it fails before its commit', async () => {
+  const { org, agent, admin, memory, quarantine } = await setUp()
+  await write(await agent.task(), 'poison', 1)
+  const reader = await derive(agent, 'poison', 'derived')
+  const ledger = { transact: () => Promise.reject(new Error('The gate died')) }
+  await expect(quarantineWith({ ...memory, ledger }, 'poison', { fromVersion: 1 })).rejects.toThrow('died')
+  expect(await org.db.memoryHold.count()).toBe(3)
+  expect([await read(reader, 'derived'), await write(reader, 'more', 1)].map(outcome)).toEqual(['allow', 'allow'])
+  expect((await admin.get('/memory?quarantine=any')).items).toEqual([])
+
+  await org.db.memoryHold.updateMany({ data: { quarantineId: newId('qrn', Date.now() - 2 * 86_400_000) } })
+  const { id, keys } = await quarantine('poison')
+  expect(keys).toEqual(['derived', 'more', 'poison'])
+  await release(memory, id, { note: 'Reviewed' })
+  expect(await org.db.memoryHold.count()).toBe(0)
+})
+
+it('erases every value of one entry, and keeps its marks and lineage', async () => {
+  const { org, agent, admin, memory, events, quarantine } = await setUp()
+  const writer = await agent.task()
+  await writer.ask({ operation: 'customers.read' })
+  await write(writer, 'people/ada', 'Ada')
+  await write(writer, 'people/ada', 'Ada Lovelace', 1)
+  const reader = await derive(agent, 'people/ada', 'summary')
+  expect(await writer.call('DELETE', '/memory/people/ada')).toMatchObject({ status: 403 })
+  expect(await admin.call('DELETE', '/memory/people/none')).toMatchObject({ status: 404 })
+  for (const _ of [1, 2]) expect(await admin.call('DELETE', '/memory/people/ada?reason=Asked')).toEqual({ version: 3 })
+
+  expect((await org.db.memoryVersion.findMany({ where: { sealed: { not: '' } } })).map(({ key }) => key)).toEqual([
+    'summary',
+  ])
+  expect(await events('memory-entry.erased')).toMatchObject([{ name: 'people/ada', reason: 'Asked' }])
+  expect(await read(reader, 'people/ada')).toMatchObject({ value: null, version: 3, marks: ['sensitive'] })
+  expect(outcome(await write(reader, 'people/ada', 'Ada Lovelace', 2))).toBe('CONFLICT')
+  await expect(rollBack(memory, { key: 'people/ada', version: 1, expectedVersion: 3 })).rejects.toThrow('erased')
+  expect(await write(await agent.task(), 'people/ada', 'New', 3)).toMatchObject({ decision: 'allow', version: 4 })
+  expect((await quarantine('people/ada')).keys).toEqual(['people/ada', 'summary'])
 })

@@ -15,6 +15,7 @@ const filter = { quarantine: undefined, cursor: undefined }
 export const cases: Cases = {
   seeds: {
     memoryKey: (tenant) => write(tenant, 'entry'),
+    erasedKey: (tenant) => write(tenant, 'erased'),
     async quarantineId(tenant) {
       return (await tenant.rest('adminCredential', 'POST', `/v1/memory/${await write(tenant, 'held')}/quarantine`, {}))
         .id
@@ -25,9 +26,11 @@ export const cases: Cases = {
     'GET /v1/memory/:key': { key: 'notes' },
     'PUT /v1/memory/:key': { key: () => crypto.randomUUID(), value: 1, expectedVersion: 0 },
     'POST /v1/memory/:key/quarantine': entry,
+    'DELETE /v1/memory/:key': { key: seed('erasedKey') },
     'GET /v1/memory': filter,
     'memory.*': { ...entry, ...filter },
     'memory.release': { key: undefined },
+    'memory.erase': { key: seed('erasedKey') },
     'map.*': map,
     'GET /v1/map*': map,
     'POST /v1/map/explain': { ...map, args: undefined },

@@ -40,6 +40,8 @@ export const QuarantineInput = z.strictObject({
 })
 export type QuarantineInput = z.output<typeof QuarantineInput>
 
+export const Erasure = z.object({ reason: text(2000).optional().describe('Goes into the log') })
+
 export const Impact = z
   .object({
     id: z.string().optional().describe('Of the quarantine. A preview has none'),

@@ -30,6 +30,7 @@ CREATE TABLE "memory_versions" (
     "action_id" TEXT,
     "restored_from" INTEGER,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "erased_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "memory_versions_pkey" PRIMARY KEY ("org_id","seq")
 );

@@ -14,9 +14,9 @@ import {
   WaitQuery,
 } from '@leasegate/contract'
 import {
-  actingTask,
   cancelAction,
   checkAction,
+  dryRun,
   getAction,
   getStanding,
   leaseAction,
@@ -83,13 +83,8 @@ export const actionRoutes: Route[] = [
     command: (world, caller, { body }) => checkAction(world, caller, body),
     detour: {
       when: ({ body }) => isMemoryOperation(body.operation),
-      async handle({ body }, { db, run }) {
-        const { taskId, answer } = await run((world, caller) => ({
-          taskId: actingTask(world, caller).id,
-          answer: checkAction(world, caller, body),
-        }))
-        return withQuarantines(db, { taskId, operation: body.operation }, answer)
-      },
+      handle: async ({ body }, context) =>
+        withQuarantines(context, await context.run((world, caller) => dryRun(world, caller, body))),
     },
   }),
   route({

@@ -1,10 +1,18 @@
 import { AccessDecision, Evaluation, Evaluations } from '@leasegate/contract/authzen'
-import { evaluate, evaluateAll } from '@leasegate/gateway'
+import { accessDecision, accessDecisions, type Evaluated, evaluate, itemsOf } from '@leasegate/gateway'
+import { isMemoryOperation, withQuarantines } from '@leasegate/memory'
 import type { RouteOptions } from 'fastify'
 import { z } from 'zod'
-import { type Route, route } from '../route.ts'
+import { type Context, type Route, route } from '../route.ts'
 
 const tag = 'AuthZEN'
+
+const isOfMemory = ({ action }: Partial<Evaluation>): boolean => isMemoryOperation(action?.name ?? '')
+
+async function evaluateWithQuarantines(context: Context, item: unknown): Promise<Evaluated> {
+  const evaluated = await context.run((world, caller) => evaluate(world, caller, item))
+  return 'answer' in evaluated ? { ...evaluated, answer: await withQuarantines(context, evaluated) } : evaluated
+}
 
 export const authzenRoutes: Route[] = [
   route({
@@ -16,7 +24,11 @@ export const authzenRoutes: Route[] = [
     access: { anyOf: ['act', 'read'] },
     body: Evaluation,
     response: AccessDecision,
-    command: (world, caller, { body }) => evaluate(world, caller, body),
+    command: (world, caller, { body }) => accessDecision(evaluate(world, caller, body)),
+    detour: {
+      when: ({ body }) => isOfMemory(body),
+      handle: async ({ body }, context) => accessDecision(await evaluateWithQuarantines(context, body)),
+    },
   }),
   route({
     method: 'POST',
@@ -26,7 +38,19 @@ export const authzenRoutes: Route[] = [
     access: { anyOf: ['act', 'read'] },
     body: Evaluations,
     response: z.object({ evaluations: z.array(AccessDecision) }),
-    command: (world, caller, { body }) => evaluateAll(world, caller, body),
+    command: (world, caller, { body }) =>
+      accessDecisions(
+        body,
+        itemsOf(body).map((item) => evaluate(world, caller, item)),
+      ),
+    detour: {
+      when: ({ body }) => [body, ...body.evaluations].some(isOfMemory),
+      async handle({ body }, context) {
+        // One at a time, so that a batch takes one connection.
+        const evaluated = await Array.fromAsync(itemsOf(body), (item) => evaluateWithQuarantines(context, item))
+        return accessDecisions(body, evaluated)
+      },
+    },
   }),
   route({
     method: 'GET',

@@ -20,7 +20,6 @@ import {
   type Org,
   saveScan,
 } from '@leasegate/map'
-import { withQuarantines } from '@leasegate/memory'
 import { z } from 'zod'
 import { type Context, type Route, type RouteAccess, route } from '../route.ts'
 import { whileAuthenticated } from './history.ts'
@@ -29,9 +28,6 @@ const access: RouteAccess = { anyOf: ['read'] }
 const reading = { method: 'GET', tag: 'Map', access } as const
 
 export const orgOf = ({ org, db, services }: Context): Org => ({ org: { id: org }, db, ledger: services.ledger })
-
-export const explainTo = async ({ db, run }: Context, input: ExplainInput): Promise<CheckAnswer> =>
-  withQuarantines(db, input, await run((world) => explain(world, input)))
 
 export const mapRoutes: Route[] = [
   route({
@@ -63,7 +59,7 @@ export const mapRoutes: Route[] = [
     description: 'The answer that `/v1/check` would give that task. It changes nothing.',
     body: ExplainInput,
     response: CheckAnswer,
-    handle: ({ body }, context) => explainTo(context, body),
+    handle: ({ body }, context) => explain(orgOf(context), body),
   }),
   route({
     ...reading,

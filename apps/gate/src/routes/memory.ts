@@ -1,7 +1,15 @@
 import { Id, type Permission } from '@leasegate/contract'
-import { EntryFilter, Impact, MemoryAnswer, MemoryKey, MemoryWrite, QuarantineInput } from '@leasegate/contract/memory'
+import {
+  EntryFilter,
+  Erasure,
+  Impact,
+  MemoryAnswer,
+  MemoryKey,
+  MemoryWrite,
+  QuarantineInput,
+} from '@leasegate/contract/memory'
 import { authenticate, parseCredential } from '@leasegate/ledger'
-import { getQuarantine, listEntries, type Memory, quarantine, readMemory, writeMemory } from '@leasegate/memory'
+import { erase, getQuarantine, listEntries, type Memory, quarantine, readMemory, writeMemory } from '@leasegate/memory'
 import { z } from 'zod'
 import { bearerToken } from '../input.ts'
 import { type Context, type Route, route } from '../route.ts'
@@ -51,6 +59,18 @@ export const memoryRoutes: Route[] = [
     body: MemoryWrite,
     response: MemoryAnswer,
     handle: ({ params, body }, context) => writeMemory(memoryOf(context, 'act'), params.key, body),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/memory/:key',
+    tag,
+    summary: 'Erase every value that an entry has had',
+    description: 'It then reads as null, at the `version` in the answer. Its lineage, marks and quarantines stay.',
+    access: { anyOf: ['policy'] },
+    params,
+    query: Erasure,
+    response: z.object({ version: z.int() }),
+    handle: ({ params, query }, context) => erase(memoryOf(context, 'policy'), params.key, query.reason),
   }),
   route({
     method: 'POST',

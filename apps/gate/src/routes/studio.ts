@@ -1,7 +1,7 @@
 import { ActionInput, CheckAnswer, text } from '@leasegate/contract'
 import { ReplayInput, ReplayView } from '@leasegate/contract/studio'
 import { actorOf } from '@leasegate/ledger'
-import { advanceReplay, observeAction, recordObservation, startReplay } from '@leasegate/studio'
+import { advanceReplay, observeAction, startReplay } from '@leasegate/studio'
 import { z } from 'zod'
 import { type Route, route } from '../route.ts'
 
@@ -25,7 +25,8 @@ export const studioRoutes: Route[] = [
     path: '/v1/policy/replays/:id',
     tag,
     summary: 'Read a replay',
-    description: 'Until it is `done`, each reading carries it on for half a second.',
+    description:
+      'Until it is `done`, each reading carries it on for half a second. The worker finishes one that nobody reads.',
     access: { anyOf: ['read'] },
     params: z.object({ id: text(64) }),
     response: ReplayView,
@@ -40,10 +41,6 @@ export const studioRoutes: Route[] = [
     access: { anyOf: ['act'] },
     body: ActionInput,
     response: CheckAnswer,
-    async handle({ body }, { db, org, run }) {
-      const observed = await run((world, caller) => observeAction(world, caller, body))
-      await recordObservation(db, org, observed)
-      return observed.answer
-    },
+    handle: ({ body }, context) => observeAction(context, body),
   }),
 ]

@@ -74,6 +74,12 @@ export function changeAgent(world: World, caller: Caller, input: AgentInput): Ag
   return agentView(agent)
 }
 
+/** Replaces an agent's grants, and keeps the rest of it. */
+export function changeGrants(world: World, caller: Caller, name: string, grants: AgentInput['grants']): AgentView {
+  const { recipients, delegatesTo, owner, trust, labels } = findAgent(world, name)
+  return changeAgent(world, caller, { name, grants, recipients, delegatesTo, owner, trust, labels })
+}
+
 export function pauseAgent(world: World, caller: Caller, name: string, reason?: string): AgentView {
   if (findAgent(world, name).state !== 'paused') {
     editLiveAgent(world, name).state = 'paused'

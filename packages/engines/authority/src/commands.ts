@@ -3,6 +3,7 @@
 export {
   addAgent,
   changeAgent,
+  changeGrants,
   createAgent,
   getAgent,
   listAgents,
@@ -23,7 +24,7 @@ export { type Access, actingTask, actorOf, asTask, authorize, type Caller, can, 
 export { digestOf } from './cases.ts'
 export * from './catalogue.ts'
 export type { Refusal } from './chain.ts'
-export { checkAction, isGranted } from './dry-run.ts'
+export { checkAction, type DryRun, dryRun, isGranted } from './dry-run.ts'
 export { completeTask, revokeTask } from './endings.ts'
 export { markFamily } from './families.ts'
 export { grantedResources, narrower, sharedGrant } from './grants.ts'

@@ -36,6 +36,18 @@ export function checkAction(world: World, caller: Caller, effect: Effect): Check
   }
 }
 
+/** A check, with what a feature needs in order to add a refusal of its own. */
+export interface DryRun {
+  readonly familyId: string
+  readonly operation: string
+  readonly answer: CheckAnswer
+}
+
+export function dryRun(world: World, caller: Caller, effect: Effect): DryRun {
+  const { familyId } = actingTask(world, caller)
+  return { familyId, operation: effect.operation, answer: checkAction(world, caller, effect) }
+}
+
 /**
  * Whether the caller's task is live, and every task and agent in its chain holds a grant. `resource` may be a pattern,
  * which must be held whole. Without it, a grant on any resource will do.

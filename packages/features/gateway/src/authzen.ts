@@ -1,6 +1,16 @@
 import { ActionInput, type Effect, notFound, Problem } from '@leasegate/contract'
 import { type AccessDecision, Evaluation, type Evaluations } from '@leasegate/contract/authzen'
-import { actingTask, asTask, type Caller, can, checkAction, getAgent, getTask, type World } from '@leasegate/ledger'
+import {
+  actingTask,
+  asTask,
+  type Caller,
+  can,
+  type DryRun,
+  dryRun,
+  getAgent,
+  getTask,
+  type World,
+} from '@leasegate/ledger'
 import type { z } from 'zod'
 
 const explain = ({ issues }: z.ZodError): string =>
@@ -28,41 +38,45 @@ function effectOf({ subject, action, resource, context }: Evaluation): Effect {
   return { operation: action.name, resource: resource.id || undefined, args }
 }
 
-/** `POST /v1/check` in AuthZEN's form. Only an allow is `true`. */
-export function evaluate(world: World, caller: Caller, evaluation: Evaluation): AccessDecision {
-  const effect = ActionInput.safeParse(effectOf(evaluation))
+/** A check, or why none could be made. */
+export type Evaluated = DryRun | AccessDecision
+
+export function evaluate(world: World, caller: Caller, item: unknown): Evaluated {
+  const evaluation = Evaluation.safeParse(item)
+  if (!evaluation.success) return refusal(400, explain(evaluation.error))
+  const effect = ActionInput.safeParse(effectOf(evaluation.data))
   if (!effect.success) return refusal(400, explain(effect.error))
   try {
-    const { decision, code, rule, message } = checkAction(
-      world,
-      askerFor(world, caller, evaluation.subject),
-      effect.data,
-    )
-    return { decision: decision === 'allow', context: { verdict: decision, code, rule, reason: message } }
+    return dryRun(world, askerFor(world, caller, evaluation.data.subject), effect.data)
   } catch (error) {
     if (error instanceof Problem) return refusal(error.status, error.message)
     throw error
   }
 }
 
+/** `POST /v1/check` in AuthZEN's form. Only an allow is `true`. */
+export function accessDecision(evaluated: Evaluated): AccessDecision {
+  if (!('answer' in evaluated)) return evaluated
+  const { decision, code, rule, message } = evaluated.answer
+  return { decision: decision === 'allow', context: { verdict: decision, code, rule, reason: message } }
+}
+
+/** A batch's requests, with its defaults filled in. Without any, the defaults are the one request. */
+export function itemsOf({ evaluations, options: _, ...defaults }: Evaluations): Partial<Evaluation>[] {
+  if (evaluations.length > 0) return evaluations.map((item) => ({ ...defaults, ...item }))
+  const single = Evaluation.safeParse(defaults)
+  if (!single.success) throw new Problem('REQUEST_INVALID', explain(single.error))
+  return [single.data]
+}
+
 const STOPS_AT = { execute_all: undefined, deny_on_first_deny: false, permit_on_first_permit: true }
 
-export function evaluateAll(
-  world: World,
-  caller: Caller,
-  { evaluations: items, options, ...defaults }: Evaluations,
+export function accessDecisions(
+  { evaluations: items, options }: Evaluations,
+  evaluated: readonly Evaluated[],
 ): AccessDecision | { evaluations: AccessDecision[] } {
-  if (items.length === 0) {
-    const single = Evaluation.safeParse(defaults)
-    if (!single.success) throw new Problem('REQUEST_INVALID', explain(single.error))
-    return evaluate(world, caller, single.data)
-  }
-  const evaluations: AccessDecision[] = []
-  for (const item of items) {
-    const merged = Evaluation.safeParse({ ...defaults, ...item })
-    const result = merged.success ? evaluate(world, caller, merged.data) : refusal(400, explain(merged.error))
-    evaluations.push(result)
-    if (result.decision === STOPS_AT[options?.evaluations_semantic ?? 'execute_all']) break
-  }
-  return { evaluations }
+  const all = evaluated.map(accessDecision)
+  if (items.length === 0) return all[0] as AccessDecision
+  const last = all.findIndex(({ decision }) => decision === STOPS_AT[options?.evaluations_semantic ?? 'execute_all'])
+  return { evaluations: last < 0 ? all : all.slice(0, last + 1) }
 }

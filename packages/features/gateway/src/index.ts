@@ -1,7 +1,7 @@
 // Nothing here loads the MCP SDK until a server is called, so that a gate which serves none does not hold it in memory.
 
 export { missingAccess, operationsOf } from './access.ts'
-export { evaluate, evaluateAll } from './authzen.ts'
+export { accessDecision, accessDecisions, type Evaluated, evaluate, itemsOf } from './authzen.ts'
 export type { Change } from './deps.ts'
 export { disconnectDesktopClient, listDesktopClients } from './desktop/clients.ts'
 export * from './desktop/oauth.ts'

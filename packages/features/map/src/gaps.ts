@@ -82,7 +82,10 @@ const wildcards: Finder = (_, { agents }) =>
     return wide.length > 0 ? ofAgent(name, `Holds ${describeGrants(wide)}, and so whatever is declared later.`) : []
   })
 
-const unused: Finder = async (org, { agents }, nowMs) => {
+const unused: Finder = async (org, { agents, retentionDays }, nowMs) => {
+  if (retentionDays < UNUSED_DAYS) {
+    return [{ subject: 'All agents', detail: `Actions are kept for only ${retentionDays} days.`, unknown: true }]
+  }
   const used = await usedGrants(org, agents, nowMs)
   const gaps: Gap[] = agents.flatMap(({ name, grants }) => {
     const adopt = used.get(name)

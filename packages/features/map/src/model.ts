@@ -18,6 +18,8 @@ export interface Model {
   readonly policyVersion: number
   readonly operations: readonly Operation[]
   readonly paused: boolean
+  /** For how long actions are kept. */
+  readonly retentionDays: number
   readonly blocks: readonly { pattern: string; message: string }[]
 }
 
@@ -30,6 +32,7 @@ export async function loadModel({ org, db, ledger }: Org): Promise<Model> {
       policy: activePolicy(world),
       policyVersion: world.org.policyVersion,
       paused: world.org.pausedAt !== undefined,
+      retentionDays: world.org.settings.retentionDays || Infinity,
       blocks: world.org.blocks,
     })),
     db.registration.findMany(),

@@ -1,9 +1,11 @@
-import { type CheckAnswer, notFound } from '@leasegate/contract'
+import { type CheckAnswer, notFound, Problem } from '@leasegate/contract'
 import type { ExplainInput, ReachQuery } from '@leasegate/contract/map'
-import { asTask, checkAction, grantedResources, isGranted, narrower, type World } from '@leasegate/ledger'
+import { asTask, dryRun, grantedResources, isGranted, narrower } from '@leasegate/ledger'
+import { withQuarantines } from '@leasegate/memory'
 import { containsPattern, matchesPattern } from '@leasegate/policy/patterns'
 import { loadModel, type Org, routeOf } from './model.ts'
 import { type Outlook, outlooks } from './outlook.ts'
+import { quarantineOutlooks } from './quarantines.ts'
 
 const PAGE_ROWS = 100
 
@@ -20,7 +22,13 @@ export interface Reach extends Outlook {
 export async function listReach(org: Org, query: ReachQuery): Promise<{ items: Reach[]; nextCursor?: string }> {
   const { operation: wanted = '*', resource = '*', cursor = '' } = query
   const model = await loadModel(org)
+  // "Nothing" would read as "safe".
+  if (query.agent !== undefined && !model.agents.some(({ name }) => name === query.agent)) {
+    const isRevoked = await org.db.agent.findFirst({ where: { id: query.agent } })
+    if (!isRevoked) throw new Problem('NOT_FOUND', `There is no agent named ${query.agent}. Give its exact name.`)
+  }
   const outlook = outlooks(model)
+  const quarantined = quarantineOutlooks(org)
   const declared = model.operations.map(({ name }) => name).filter((name) => matchesPattern(wanted, name))
   // Callers choose the names under `coding.`, so only an agent's grants can list them.
   const open = model.policy && narrower(wanted, 'coding.*', containsPattern)
@@ -44,7 +52,7 @@ export async function listReach(org: Org, query: ReachQuery): Promise<{ items: R
           resource: held,
           route,
           delegators,
-          ...outlook(agent, operation, held),
+          ...(await quarantined(agent.name, operation, held, outlook(agent, operation, held))),
         })
       }
     }
@@ -74,7 +82,10 @@ export async function listHolders(
 }
 
 /** What `/v1/check` would answer to that task. */
-export function explain(world: World, { taskId, ...effect }: ExplainInput): CheckAnswer {
-  if (!world.get('task', taskId)) throw notFound('task')
-  return checkAction(world, asTask(world, taskId), effect)
+export async function explain({ org, db, ledger }: Org, { taskId, ...effect }: ExplainInput): Promise<CheckAnswer> {
+  const checked = await ledger.run(org.id, (world) => {
+    if (!world.get('task', taskId)) throw notFound('task')
+    return dryRun(world, asTask(world, taskId), effect)
+  })
+  return withQuarantines({ org: org.id, db }, checked)
 }

@@ -1,5 +1,5 @@
-import { type AgentView, type Grant, idFloor } from '@leasegate/contract'
-import { sharedGrant } from '@leasegate/ledger'
+import { type AgentView, type Grant, Grants, idFloor, Problem } from '@leasegate/contract'
+import { type CallerCommand, changeGrants, getAgent, sharedGrant } from '@leasegate/ledger'
 import type { Org } from './model.ts'
 
 export const UNUSED_DAYS = 30
@@ -48,3 +48,13 @@ export async function usedGrants(
     }),
   )
 }
+
+/** Keeps only what an agent's grants share with these. So a suggestion that has gone stale can give it nothing back. */
+export const narrowGrants =
+  (name: string, kept: readonly Grant[]): CallerCommand<AgentView> =>
+  (world, caller) => {
+    const shared = getAgent(world, name).grants.flatMap((grant) => kept.flatMap((use) => sharedGrant(grant, use) ?? []))
+    const grants = Grants.safeParse([...new Map(shared.map((grant) => [JSON.stringify(grant), grant])).values()]).data
+    if (!grants) throw new Problem('CONFLICT', 'The agent would have too many grants. Narrow them on its page.')
+    return changeGrants(world, caller, name, grants)
+  }

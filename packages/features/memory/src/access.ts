@@ -40,7 +40,7 @@ export function readMemory(memory: Memory, key: string): Promise<MemoryAnswer> {
   return inTurn(orgId, () =>
     ledger.transact(orgId, async ({ db, run }) => {
       const latest = await latestVersion(db, key)
-      const objection = await objectionTo(db, latest?.key)
+      const objection = await objectionTo({ org: orgId, db }, latest?.key)
       const version = latest?.version ?? 0
       const marks = (latest?.marks ?? []) as Mark[]
       const { answer, read } = await run((world) => {
@@ -89,7 +89,7 @@ export function writeMemory(memory: Memory, key: string, write: MemoryWrite): Pr
       })
       if (repeat) return { ...repeat, value, version, marks: made?.marks as Mark[] }
 
-      const objection = await objectionTo(db, latest?.key, familyId)
+      const objection = await objectionTo({ org, db }, latest?.key, familyId)
       const { answer, written } = await run((world) => {
         const caller = identify(world)
         const granted = decide(world, caller, input, objection)

@@ -3,6 +3,7 @@ import type { EntryFilter } from '@leasegate/contract/memory'
 import { type MemoryQuarantine, type MemoryVersion, type OrgDb, Prisma } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
 import { redact } from '@leasegate/secrets'
+import { holdsInForce } from './holds.ts'
 import { type Memory, needVersion, openValue } from './store.ts'
 
 const PAGE_ROWS = 50
@@ -20,7 +21,7 @@ export interface Entry {
 function findEntries({ db, org }: Memory, condition: Prisma.Sql): Promise<Entry[]> {
   return db.$queryRaw`
     SELECT key, version, marks, writer, updated_at AS "updatedAt",
-      ARRAY(SELECT quarantine_id FROM memory_holds WHERE org_id = ${org} AND kind = 'entry' AND name = key) AS quarantines
+      ARRAY(SELECT quarantine_id FROM ${holdsInForce(org)} WHERE kind = 'entry' AND name = key) AS quarantines
     FROM memory_entries WHERE org_id = ${org} AND ${condition} ORDER BY key LIMIT ${PAGE_ROWS + 1}`
 }
 
@@ -29,8 +30,8 @@ export async function listEntries(
   { q = '', quarantine, cursor = '' }: EntryFilter,
 ): Promise<{ items: Entry[]; nextCursor?: string }> {
   const isHeld = quarantine
-    ? Prisma.sql`key IN (SELECT name FROM memory_holds
-        WHERE org_id = ${memory.org} AND kind = 'entry' AND ${quarantine} IN ('any', quarantine_id))`
+    ? Prisma.sql`key IN (SELECT name FROM ${holdsInForce(memory.org)}
+        WHERE kind = 'entry' AND ${quarantine} IN ('any', quarantine_id))`
     : Prisma.sql`true`
   const rows = await findEntries(
     memory,
@@ -59,7 +60,7 @@ export async function getEntry(
   return { ...entry, versions }
 }
 
-/** A version's value as text for a person, with credentials hidden. Null when it is sensitive and they may not see that. */
+/** A version's value as text for a person, with credentials hidden. Null when it is erased, or sensitive and not for them. */
 export async function readValue(
   { db, keyring }: Memory,
   key: string,
@@ -67,7 +68,7 @@ export async function readValue(
   maySeeSensitive: boolean,
 ): Promise<string | null> {
   const row = await needVersion(db, key, version)
-  if (row.marks.includes('sensitive') && !maySeeSensitive) return null
+  if (row.erasedAt || (row.marks.includes('sensitive') && !maySeeSensitive)) return null
   const { value } = redact(openValue(keyring, row), [])
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2)
 }

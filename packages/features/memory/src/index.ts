@@ -1,6 +1,7 @@
 export { readMemory, writeMemory } from './access.ts'
 export { exportValue, getEntry, listEntries, listQuarantines, readValue } from './browse.ts'
-export { isMemoryOperation, withQuarantines } from './holds.ts'
+export { erase } from './erase.ts'
+export { heldWriters, holdsEntry, isMemoryOperation, withQuarantines } from './holds.ts'
 export { type Lineage, lineageOf } from './lineage.ts'
 export { getQuarantine, quarantine, release, revokeReaders } from './quarantine.ts'
 export { rollBack } from './rollback.ts'

@@ -1,3 +1,4 @@
+import { holdsInForce } from './holds.ts'
 import { type Memory, needVersion } from './store.ts'
 
 const MAX_NODES = 40
@@ -59,7 +60,8 @@ export async function lineageOf(memory: Memory, key: string, version: number): P
     }
   }
   const keys = [...found.values()].map(({ row }) => row.key)
-  const holds = await memory.db.memoryHold.findMany({ where: { kind: 'entry', name: { in: keys } } })
+  const holds = await memory.db.$queryRaw<{ name: string }[]>`
+    SELECT name FROM ${holdsInForce(memory.org)} WHERE kind = 'entry' AND name = ANY(${keys})`
   const held = new Set(holds.map(({ name }) => name))
   const nodes = [...found.values()].map(({ row: { seq, key, version, writer }, generation }) => ({
     ...{ id: String(seq), key, version, writer, generation },

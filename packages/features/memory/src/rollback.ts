@@ -9,7 +9,9 @@ export function rollBack(
   { key, version, expectedVersion }: { key: string; version: number; expectedVersion: number },
 ): Promise<{ version: number }> {
   return memory.ledger.transact(memory.org, async ({ db, run }) => {
-    const value = openValue(memory.keyring, await needVersion(db, key, version))
+    const earlier = await needVersion(db, key, version)
+    if (earlier.erasedAt) throw new Problem('CONFLICT', 'That version has been erased.')
+    const value = openValue(memory.keyring, earlier)
     const latest = await latestVersion(db, key)
     if (latest?.version !== expectedVersion) throw new Problem('CONFLICT', 'The entry has a newer version. Reload it.')
     const made = await run((world) => {

@@ -15,10 +15,11 @@ export interface Memory {
 
 const context = (org: string, key: string, version: number): string => `memory ${org} ${version} ${key}`
 
+/** An erased version has no ciphertext, and reads as null. */
 export const openValue = (
   keyring: Keyring,
   { orgId, key, version, sealed }: Pick<MemoryVersion, 'orgId' | 'key' | 'version' | 'sealed'>,
-): unknown => JSON.parse(keyring.open(sealed, context(orgId, key, version)))
+): unknown => (sealed === '' ? null : JSON.parse(keyring.open(sealed, context(orgId, key, version))))
 
 export const latestVersion = (db: OrgDb, key: string): Promise<MemoryVersion | null> =>
   db.memoryVersion.findFirst({ where: { key }, orderBy: { version: 'desc' } })

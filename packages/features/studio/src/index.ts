@@ -5,7 +5,7 @@ export {
   observedAgents,
 } from './observations.ts'
 export { addGrants, draftFromTraffic, draftGrants } from './observed-drafts.ts'
-export { observeAction, recordObservation } from './recording.ts'
+export { observeAction } from './recording.ts'
 export { advanceReplay, advanceShadow, shadowSource, startReplay, startShadow, stopShadow } from './replays.ts'
 export { type Draft, draftForAction, listSuggestions } from './suggestions.ts'
 export { activeVersion, getVersion, listVersions } from './versions.ts'

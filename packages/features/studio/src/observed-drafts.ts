@@ -1,6 +1,6 @@
 import { type AgentView, type Args, type Grant, Grants, notFound, Problem, ResourcePattern } from '@leasegate/contract'
 import type { ObservedOperation, OrgDb } from '@leasegate/db'
-import { type CallerCommand, changeAgent, getAgent } from '@leasegate/ledger'
+import { type CallerCommand, changeGrants, getAgent } from '@leasegate/ledger'
 import { containsPattern, matchesPattern } from '@leasegate/policy/patterns'
 import { REDACTED } from '@leasegate/secrets'
 import { append, freshId } from './edit.ts'
@@ -92,8 +92,7 @@ export async function draftGrants(db: OrgDb, agent: string): Promise<Grant[]> {
 export const addGrants =
   (name: string, grants: readonly Grant[]): CallerCommand<AgentView> =>
   (world, caller) => {
-    const { grants: held, recipients, delegatesTo, owner, trust, labels } = getAgent(world, name)
-    const all = Grants.safeParse([...held, ...grants]).data
+    const all = Grants.safeParse([...getAgent(world, name).grants, ...grants]).data
     if (!all) throw new Problem('CONFLICT', 'The agent would have too many grants. Replace some with a prefix.')
-    return changeAgent(world, caller, { name, grants: all, recipients, delegatesTo, owner, trust, labels })
+    return changeGrants(world, caller, name, all)
   }

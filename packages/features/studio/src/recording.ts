@@ -1,6 +1,7 @@
 import type { CheckAnswer, Effect } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
-import { actingTask, type Caller, checkAction, getOperation, type World } from '@leasegate/ledger'
+import { type Answered, actingTask, type CallerCommand, dryRun, getOperation } from '@leasegate/ledger'
+import { withQuarantines } from '@leasegate/memory'
 import { redact, redactText } from '@leasegate/secrets'
 
 const SLOTS = 25
@@ -15,22 +16,32 @@ interface Call extends Pick<CheckAnswer, 'decision' | 'code' | 'rule' | 'resourc
   readonly args: string | undefined
 }
 
-export interface Observed {
-  readonly answer: CheckAnswer
-  /** Undefined when the task has ended: what a dead token sends is not recorded. */
-  readonly call: Call | undefined
-}
+type Run = <Result>(command: CallerCommand<Result>) => Answered<Result>
 
-/** Decides as a check does, and redacts by the policy that decided. Pass the result to `recordObservation`. */
-export function observeAction(world: World, caller: Caller, effect: Effect): Observed {
+/** Decides as a check does, and records the call, redacted by the policy that decided. */
+export async function observeAction(scope: { org: string; db: OrgDb; run: Run }, effect: Effect): Promise<CheckAnswer> {
   const { operation } = effect
-  const answer = checkAction(world, caller, effect)
+  const { checked, agent, hidden } = await scope.run((world, caller) => ({
+    checked: dryRun(world, caller, effect),
+    agent: actingTask(world, caller).agent,
+    hidden: getOperation(world, operation)?.redact ?? [],
+  }))
+  const answer = await withQuarantines(scope, checked)
   const { decision, code, rule, resource } = answer
-  if (code?.startsWith('TASK_')) return { answer, call: undefined }
-  const json = JSON.stringify(redact(effect.args ?? {}, getOperation(world, operation)?.redact ?? []).value)
+  // What a dead token sends is not recorded.
+  if (code?.startsWith('TASK_')) return answer
+  const json = JSON.stringify(redact(effect.args ?? {}, hidden).value)
   const args = json.length > MAX_ARGS_LENGTH ? undefined : json
-  const { agent } = actingTask(world, caller)
-  return { answer, call: { agent, operation, decision, code, rule, resource: resource && redactText(resource), args } }
+  await record(scope.db, scope.org, {
+    agent,
+    operation,
+    decision,
+    code,
+    rule,
+    resource: resource && redactText(resource),
+    args,
+  })
+  return answer
 }
 
 interface Batch {
@@ -42,8 +53,7 @@ interface Batch {
 const latestBatches = new Map<string, Batch>()
 
 /** Resolves once the call is stored. Calls that arrive during a write share the next one, as in the ledger. */
-export async function recordObservation(db: OrgDb, orgId: string, { call }: Observed): Promise<void> {
-  if (!call) return
+async function record(db: OrgDb, orgId: string, call: Call): Promise<void> {
   const previous = latestBatches.get(orgId)
   if (previous?.isOpen && previous.calls.length < MAX_BATCH) {
     previous.calls.push(call)

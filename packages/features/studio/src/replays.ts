@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { newId, notFound } from '@leasegate/contract'
 import type { ReplayInput, ReplayReport, ReplayView } from '@leasegate/contract/studio'
-import type { OrgDb, Replay } from '@leasegate/db'
+import type { OrgDb, Prisma, Replay } from '@leasegate/db'
 import type { Policy, RegisteredOperation } from '@leasegate/policy'
 import { headSeq, type Recorded, readRequests, seqBefore } from './history.ts'
 import { rejudge } from './rejudge.ts'
@@ -73,6 +73,19 @@ export async function advanceReplay(db: OrgDb, id: string, sliceMs?: number): Pr
   if (!replay) throw notFound('replay')
   return advance(db, replay, sliceMs)
 }
+
+/** Carries on the shadow and the oldest unfinished replay. Resolves to whether there may be more to do. */
+export async function advanceUnwatched(db: OrgDb): Promise<boolean> {
+  const shadow = await advanceShadow(db)
+  const replay = await db.replay.findFirst({ where: unfinished(db), orderBy: { id: 'asc' } })
+  if (replay) await advance(db, replay)
+  return replay !== null || shadow?.done === false
+}
+
+const unfinished = (db: OrgDb): Prisma.ReplayWhereInput => ({ reachedSeq: { lt: db.replay.fields.untilSeq } })
+
+export const isBehind = async (db: OrgDb, seq: bigint): Promise<boolean> =>
+  (await db.replay.count({ where: { OR: [{ untilSeq: null, reachedSeq: { lt: seq } }, unfinished(db)] } })) > 0
 
 /** From now on, judges every action by this draft too. It replaces the previous shadow. */
 export async function startShadow(db: OrgDb, author: Author, source: string): Promise<void> {

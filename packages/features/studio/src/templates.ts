@@ -4,15 +4,8 @@ export interface Template {
   readonly source: string
 }
 
-/** Policies to start from. Each passes its own tests with no warning. */
-export const templates: readonly Template[] = [
-  {
-    name: 'Refunds',
-    summary: 'Small refunds run, larger ones wait for a person, and each agent has a daily total.',
-    source: `version: 1
-
-operations:
-  payments.refund:
+/** The entries that the demo shares with the first template. */
+export const refundOperation = `  payments.refund:
     effect: write
     resource: '"orders/" + args.order'
     cost: args.amount # in cents
@@ -21,11 +14,9 @@ operations:
       required: [order, amount]
       properties:
         order: { type: string }
-        amount: { type: integer, minimum: 1 }
+        amount: { type: integer, minimum: 1 }`
 
-# The strictest matching rule wins. No match is a deny.
-rules:
-  - id: small-refunds
+export const refundRules = `  - id: small-refunds
     operation: payments.refund
     when: args.amount <= 5000
     decision: allow
@@ -33,7 +24,26 @@ rules:
     operation: payments.refund
     when: args.amount > 5000 && args.amount <= 50000
     decision: ask
-    message: Refunds above $50 need a person
+    message: Refunds above $50 need a person`
+
+/** Policies to start from. Each passes its own tests with no warning. */
+export const templates: readonly Template[] = [
+  {
+    name: 'Refunds',
+    summary: 'Small refunds run, larger ones wait for a person, and each agent has a daily total.',
+    source: `version: 1
+
+operations:
+${refundOperation}
+
+# The strictest matching rule wins. No match is a deny.
+rules:
+${refundRules}
+  - id: huge-refunds
+    operation: payments.refund
+    when: args.amount > 50000
+    decision: deny
+    message: Refunds above $500 go through finance
 
 limits:
   - id: daily-refunds

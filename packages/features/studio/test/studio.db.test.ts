@@ -34,13 +34,11 @@ async function setUp(source, fields = { recipients: ['*'] }) {
       while (!view.done) view = await studio.advanceReplay(org.db, view.id)
       return view.report
     },
-    async observe(effect) {
-      const observed = await world.ledger.asBearer(key, act, (state, caller) =>
-        studio.observeAction(state, caller, effect),
-      )
-      await studio.recordObservation(org.db, org.id, observed)
-      return observed.answer
-    },
+    observe: (effect) =>
+      studio.observeAction(
+        { org: org.id, db: org.db, run: (command) => world.ledger.asBearer(key, act, command) },
+        effect,
+      ),
   }
 }
 
@@ -161,6 +159,21 @@ test('the worker keeps a shadow up with the log while nobody looks at it', async
     await findWork.run({})
     expect(queued).toEqual([])
   }
+})
+
+test('the worker finishes a replay that nobody reads', async () => {
+  const org = await setUp(refunds)
+  for (const amount of [900, 901]) await org.refund(amount)
+  const { id, report } = await studio.startReplay(org.db, org.author, {
+    source: refunds.replace('<= 5000\n', '<= 1\n'),
+  })
+  await org.db.replay.updateMany({ where: { id }, data: { reachedSeq: 0, report: { ...report, stricter: 0 } } })
+  const queued = []
+  const [findWork, follow] = studioJobs({ database: world.database, jobs: { add: async (_, job) => queued.push(job) } })
+  await findWork.run({})
+  await follow.run(queued.find(({ orgId }) => orgId === org.id))
+  const replay = await org.db.replay.findFirst()
+  expect(replay).toMatchObject({ reachedSeq: replay.untilSeq, report: { stricter: 2 } })
 })
 
 describe('a narrow rule', () => {

@@ -1,11 +1,36 @@
 'use client'
 
-import { useQuery } from '@tanstack/react-query'
+import type { Grant } from '@leasegate/contract'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { OrgLink } from '@/features/shell/links.tsx'
 import { Grants } from '@/features/tasks/parts.tsx'
 import { useTRPC } from '@/trpc/client.tsx'
-import { Badge, Card, CodeBlock, formatNumber, Loaded, StateBadge, Untrusted } from '@/ui'
+import { useRefresh } from '@/trpc/refresh.ts'
+import { useViewer } from '@/trpc/viewer.tsx'
+import { Badge, Button, Card, ConfirmDialog, formatNumber, Loaded, StateBadge, toast, Untrusted } from '@/ui'
 import { MapHeader } from './header.tsx'
+
+function NarrowerGrants({ agent, grants }: { agent: string; grants: Grant[] }) {
+  const narrow = useMutation(useTRPC().map.narrowGrants.mutationOptions(useRefresh()))
+  const kept = grants.length > 0 ? <Grants grants={grants} /> : <p>It has used none of its grants.</p>
+  if (!useViewer().can('agents')) return kept
+  return (
+    <div>
+      <ConfirmDialog
+        title={`Narrow ${agent} to what it has used?`}
+        description="It keeps only the grants below. This binds its live tasks and open approvals at once."
+        trigger={<Button size="sm">Narrow its grants</Button>}
+        confirmLabel="Narrow"
+        onConfirm={async () => {
+          await narrow.mutateAsync({ agent, grants })
+          toast.success(`Narrowed the grants of ${agent}.`)
+        }}
+      >
+        {kept}
+      </ConfirmDialog>
+    </div>
+  )
+}
 
 export function GapsPage() {
   return (
@@ -34,12 +59,7 @@ export function GapsPage() {
                       )}{' '}
                       {unknown && <StateBadge state="unknown" />}
                       <Untrusted text={detail} className="block text-muted" />
-                      {adopt && (
-                        <>
-                          <Grants grants={adopt} />
-                          <CodeBlock code={JSON.stringify({ grants: adopt })} />
-                        </>
-                      )}
+                      {adopt && <NarrowerGrants agent={subject} grants={adopt} />}
                     </li>
                   ))}
                   {count === 0 && <li className="text-muted">None found.</li>}

@@ -1,6 +1,7 @@
 'use client'
 
 import { useMutation, useQuery } from '@tanstack/react-query'
+import { Eraser } from 'lucide-react'
 import { IdLink, OrgLink } from '@/features/shell/links.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
@@ -12,6 +13,8 @@ import {
   ColumnsGraph,
   ConfirmDialog,
   DataTable,
+  Field,
+  Input,
   Loaded,
   Notice,
   PageHeader,
@@ -27,11 +30,39 @@ import { QuarantineDialog } from './quarantine-dialog.tsx'
 const titleOf = (generation: number): string =>
   generation === 0 ? 'This version' : `${generation < 0 ? 'Sources' : 'Derived'}, generation ${Math.abs(generation)}`
 
-function Version({ entry, version, latest }: { entry: string; version: number; latest: number }) {
+function EraseDialog({ entry }: { entry: string }) {
+  const erase = useMutation(useTRPC().memory.erase.mutationOptions(useRefresh()))
+  return (
+    <ConfirmDialog
+      danger
+      title="Erase every value of this entry?"
+      description="This cannot be undone. Its lineage, marks and quarantines stay, and so do the entries that derive from it."
+      trigger={<Button icon={<Eraser />}>Erase</Button>}
+      confirmLabel="Erase"
+      onConfirm={(form) => erase.mutateAsync({ key: entry, reason: String(form.get('reason')) || undefined })}
+    >
+      <Field label="Reason">
+        <Input name="reason" />
+      </Field>
+    </ConfirmDialog>
+  )
+}
+
+function Version({
+  entry,
+  version,
+  latest,
+  erased,
+}: {
+  entry: string
+  version: number
+  latest: number
+  erased: boolean
+}) {
   const { memory } = useTRPC()
   const [path, { can }] = [useOrgPath(), useViewer()]
   const rollBack = useMutation(memory.rollBack.mutationOptions(useRefresh()))
-  const restore = can('release') && version < latest && (
+  const restore = can('release') && version < latest && !erased && (
     <ConfirmDialog
       title={`Roll back to version ${version}?`}
       description="Its value becomes a new version. The entry keeps its marks, and any quarantine."
@@ -46,7 +77,11 @@ function Version({ entry, version, latest }: { entry: string; version: number; l
         <>
           <Card title={`Version ${version}`} actions={restore}>
             {value === null ? (
-              <p className="text-muted">This version is sensitive. Only those who may approve see its value.</p>
+              <p className="text-muted">
+                {erased
+                  ? 'Its value has been erased.'
+                  : 'This version is sensitive. Only those who may approve see its value.'}
+              </p>
             ) : (
               <Tabs
                 tabs={[
@@ -102,7 +137,12 @@ export function EntryPage() {
             back={{ href: path('/memory'), label: 'Memory' }}
             title={<Untrusted text={key} />}
             badges={<EntryBadges marks={marks} quarantines={quarantines} />}
-            actions={can('revoke') && <QuarantineDialog entry={key} version={picked ?? latest} />}
+            actions={
+              <>
+                {can('policy') && <EraseDialog entry={key} />}
+                {can('revoke') && <QuarantineDialog entry={key} version={picked ?? latest} />}
+              </>
+            }
           />
           <div className="space-y-5">
             {quarantines.map((id) => (
@@ -110,7 +150,12 @@ export function EntryPage() {
                 A quarantine blocks reads and writes of this entry.
               </Notice>
             ))}
-            <Version entry={key} version={picked ?? latest} latest={latest} />
+            <Version
+              entry={key}
+              version={picked ?? latest}
+              latest={latest}
+              erased={versions.some(({ version, erasedAt }) => erasedAt && version === (picked ?? latest))}
+            />
             <Card flush title="Versions">
               <DataTable
                 label="Versions"
@@ -121,8 +166,8 @@ export function EntryPage() {
                 columns={[
                   {
                     header: 'Version',
-                    cell: ({ version, restoredFrom }) =>
-                      `Version ${version}${restoredFrom ? `, from ${restoredFrom}` : ''}`,
+                    cell: ({ version, restoredFrom, erasedAt }) =>
+                      `Version ${version}${restoredFrom ? `, from ${restoredFrom}` : ''}${erasedAt ? ', erased' : ''}`,
                   },
                   { header: 'Writer', cell: ({ writer }) => <Untrusted text={writer} /> },
                   { header: 'Marks', cell: ({ marks }) => <EntryBadges marks={marks} />, hideOnPhone: true },

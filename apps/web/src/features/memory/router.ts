@@ -1,5 +1,5 @@
 import { Id, type Permission, rolePermissions, text } from '@leasegate/contract'
-import { EntryFilter, MemoryKey, QuarantineInput, Version } from '@leasegate/contract/memory'
+import { EntryFilter, Erasure, MemoryKey, QuarantineInput, Version } from '@leasegate/contract/memory'
 import { person } from '@leasegate/ledger'
 import * as memory from '@leasegate/memory'
 import { z } from 'zod'
@@ -54,6 +54,9 @@ export const memoryRouter = router({
   release: procedure('release')
     .input(OfQuarantine.extend({ note: text(2000).trim().min(1), key: MemoryKey.optional() }))
     .mutation(({ ctx, input }) => memory.release(memoryOf(ctx, 'release'), input.quarantineId, input)),
+  erase: procedure('policy')
+    .input(Erasure.extend({ key: MemoryKey }))
+    .mutation(({ ctx, input }) => memory.erase(memoryOf(ctx, 'policy'), input.key, input.reason)),
   rollBack: procedure('release')
     .input(OfVersion.extend({ expectedVersion: Version }))
     .mutation(({ ctx, input }) => memory.rollBack(memoryOf(ctx, 'release'), input)),

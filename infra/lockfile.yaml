@@ -1253,6 +1253,9 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../ledger
+      '@leasegate/memory':
+        specifier: workspace:*
+        version: link:../memory
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../engines/policy
@@ -1405,6 +1408,9 @@ importers:
       '@leasegate/ledger':
         specifier: workspace:*
         version: link:../../ledger
+      '@leasegate/memory':
+        specifier: workspace:*
+        version: link:../memory
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../engines/policy

@@ -10,6 +10,8 @@ export interface Span {
 interface Encoding {
   readonly run: RegExp
   readonly applies: RegExp
+  /** The length of the shortest run. */
+  readonly minLength: number
   /** Every reading of a run: the encoded part need not begin where the run does. */
   readonly decode: (run: string) => string[]
 }
@@ -22,12 +24,14 @@ const encodings: readonly Encoding[] = [
     // Not UUIDs and hashes, which are the commonest long words in arguments.
     applies: /(?<![\w+/-])(?![0-9a-f-]+(?![\w+/-]))[\w+/-]{26}/,
     run: /(?<![\w+/-])[\w+/-]{26,}(?:\r?\n[\w+/-]{26,})*(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)?={0,2}/g,
+    minLength: 26,
     decode: decodeFrom([0, 1, 2, 3], 'base64'),
   },
-  { applies: /[0-9a-f]{40}/i, run: /[0-9a-f]{40,}/gi, decode: decodeFrom([0, 1], 'hex') },
+  { applies: /[0-9a-f]{40}/i, run: /[0-9a-f]{40,}/gi, minLength: 40, decode: decodeFrom([0, 1], 'hex') },
   {
     applies: /%[0-9a-f]{2}/i,
     run: /[^\s&"']{16,}/g,
+    minLength: 16,
     decode: (run) => {
       const decoded = run.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
       return decoded === run ? [] : [decoded]
@@ -46,6 +50,16 @@ const families = [withGate(issuedShapes, '', 20), withGate(labelledShapes, 'i', 
 const MIN_ENCODED_LENGTH = 20
 const MAX_LAYERS = 2
 
+/** Hops from space to space, which rules out prose much faster than a regular expression does. */
+function hasWordOf(length: number, text: string): boolean {
+  for (let start = 0; start + length <= text.length; ) {
+    const space = text.lastIndexOf(' ', start + length - 1)
+    if (space < start) return true
+    start = space + 1
+  }
+  return false
+}
+
 /** Where a text holds credentials. The span of an encoded one is its whole encoded run. Spans may overlap. */
 export function scan(text: string, layers: number = MAX_LAYERS): Span[] {
   const spans: Span[] = []
@@ -61,8 +75,8 @@ export function scan(text: string, layers: number = MAX_LAYERS): Span[] {
   }
   if (layers === 0 || text.length < MIN_ENCODED_LENGTH) return spans
 
-  for (const { run, applies, decode } of encodings) {
-    if (!applies.test(text)) continue
+  for (const { run, applies, minLength, decode } of encodings) {
+    if (!hasWordOf(minLength, text) || !applies.test(text)) continue
     for (const match of text.matchAll(run)) {
       const inner = decode(match[0]).flatMap((decoded) => scan(decoded, layers - 1))
       const found = inner.find((span) => span.certain) ?? inner[0]

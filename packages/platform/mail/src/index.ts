@@ -1,6 +1,6 @@
 import { createTransport } from 'nodemailer'
 
-export interface Mail {
+interface Mail {
   /** One bare address. */
   to: string
   subject: string
@@ -10,9 +10,9 @@ export interface Mail {
   messageId?: string
 }
 
-export type MailResult =
+type MailResult =
   | { outcome: 'sent' }
-  /** Certainly not delivered. `permanent` when the server said that trying again will not help. */
+  /** Certainly not delivered. `permanent` when the server refused this recipient or this message for good. */
   | { outcome: 'failed'; permanent: boolean; reason: string }
   /** The whole message was handed over and no answer came. Sending it again may deliver it twice. */
   | { outcome: 'unknown'; reason: string }
@@ -29,14 +29,58 @@ export interface MailerOptions {
 
 const TIMEOUT_MS = 20_000
 
+const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]']
+
+function connectionUrl(smtpUrl: string): string {
+  const url = new URL(smtpUrl)
+  // By itself nodemailer goes on in the clear when STARTTLS is not offered, with the password and sign-in links.
+  if (!THIS_MACHINE.includes(url.hostname) && !url.searchParams.has('requireTLS'))
+    url.searchParams.set('requireTLS', 'true')
+  // A pool would resend by itself when a connection drops.
+  url.searchParams.delete('pool')
+  return url.href
+}
+
+/** Mail programs decode `=?charset?…?=` in a header, where it could spell any text, so its opening is broken up. */
+const literal = (header: string): string => header.replaceAll('=?', '= ?')
+
+interface SmtpError {
+  code?: string
+  command?: string
+  responseCode?: number
+}
+
+const CAUSES: Record<string, string> = {
+  STARTTLS: 'to use TLS. Use smtps:// or, on a trusted network, add ?requireTLS=false to SMTP_URL',
+  AUTH: 'the user name or password in SMTP_URL',
+  MAIL: 'the sender. Check LEASEGATE_MAIL_FROM and the login in SMTP_URL',
+  RCPT: 'the recipient',
+  DATA: 'the message',
+}
+
+function failure({ code = 'no code', command = '', responseCode }: SmtpError, handedOver: boolean): MailResult {
+  if (!responseCode) {
+    return handedOver
+      ? { outcome: 'unknown', reason: `The mail server took the message but did not confirm it (${code})` }
+      : { outcome: 'failed', permanent: false, reason: `Could not hand the message to the mail server (${code})` }
+  }
+  const [step = ''] = command.split(' ')
+  return {
+    outcome: 'failed',
+    // An earlier 5xx is about this server's settings, and the message can go once they are mended.
+    permanent: responseCode >= 500 && (step === 'RCPT' || step === 'DATA'),
+    reason: `The mail server refused (${responseCode}) ${CAUSES[step] ?? 'the connection'}`,
+  }
+}
+
 export function createMailer({ smtpUrl, from }: MailerOptions): Mailer {
+  const url = connectionUrl(smtpUrl)
   return {
     async send({ to, subject, text, html, messageId }) {
       let handedOver = false
       try {
-        // A transport for each message: a pool would resend by itself when a connection drops.
         const transport = createTransport({
-          url: smtpUrl,
+          url,
           connectionTimeout: TIMEOUT_MS,
           greetingTimeout: TIMEOUT_MS,
           socketTimeout: TIMEOUT_MS,
@@ -53,7 +97,7 @@ export function createMailer({ smtpUrl, from }: MailerOptions): Mailer {
         await transport.sendMail({
           from,
           to: { name: '', address: to },
-          subject,
+          subject: literal(subject),
           text,
           html,
           messageId,
@@ -61,16 +105,7 @@ export function createMailer({ smtpUrl, from }: MailerOptions): Mailer {
         })
         return { outcome: 'sent' }
       } catch (error) {
-        const { responseCode, code = 'no code' } = error as { responseCode?: number; code?: string }
-        if (responseCode)
-          return {
-            outcome: 'failed',
-            permanent: responseCode >= 500,
-            reason: `The mail server refused with ${responseCode} (${code})`,
-          }
-        return handedOver
-          ? { outcome: 'unknown', reason: `The mail server took the message but did not confirm it (${code})` }
-          : { outcome: 'failed', permanent: false, reason: `Could not hand the message to the mail server (${code})` }
+        return failure(error as SmtpError, handedOver)
       }
     },
   }

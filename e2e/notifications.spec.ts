@@ -42,7 +42,11 @@ test('an ask reaches a person by push, email, Slack and webhook, and its link de
     await context.grantPermissions(['notifications'])
     await page.addInitScript((subscription) => {
       const local = { ...subscription, toJSON: () => subscription }
-      Object.assign(PushManager.prototype, { subscribe: async () => local, getSubscription: async () => local })
+      const subscribe = async ({ applicationServerKey }) => {
+        sessionStorage.subscribedWith = btoa(String.fromCharCode(...applicationServerKey))
+        return local
+      }
+      Object.assign(PushManager.prototype, { subscribe, getSubscription: async () => local })
     }, push.subscription)
 
     await page.goto(`/o/${org.slug}/approvals`)
@@ -79,6 +83,8 @@ test('an ask reaches a person by push, email, Slack and webhook, and its link de
       .toEqual([1, 1, 1, 1])
     const url = `${instance.url}/o/${org.slug}/actions/${id}`
     expect(push.messages[0]).toMatchObject({ title, url })
+    const subscribedWith = Buffer.from(await page.evaluate(() => sessionStorage.subscribedWith), 'base64')
+    expect(push.requests[0]?.headers.authorization).toContain(`k=${subscribedWith.toString('base64url')}`)
     expect(smtp.messages[0]).toMatchObject({ recipients: [org.owner], text: expect.stringContaining(url) })
     expect(JSON.parse(`${slack.requests[0]?.body}`).text).toBe(title)
     const signed = new Webhook(secret).verify(

@@ -5,23 +5,25 @@ import { acceptInvitation, PASSWORD } from './harness/sign-in.ts'
 
 const ADA = 'ada@example.com'
 let smtp: Awaited<ReturnType<typeof startSmtpServer>>
-let gitHub: Awaited<ReturnType<typeof startProvider>>
+let provider: Awaited<ReturnType<typeof startProvider>>
 
-/** A new installation with mail, GitHub, open sign-up and the demo. The set-up test prepares it for the others. */
+/** A new installation with mail, GitHub, Google, open sign-up and the demo. The set-up test prepares it for the others. */
 async function ownInstance({ playwright: _ }, use) {
-  ;[smtp, gitHub] = await Promise.all([startSmtpServer(), startProvider()])
+  ;[smtp, provider] = await Promise.all([startSmtpServer(), startProvider()])
   const instance = await Instance.create()
   await instance.start(
     {
       SMTP_URL: smtp.url,
       LEASEGATE_SIGN_UP: 'open',
-      LEASEGATE_GITHUB: `${gitHub.clientId}:${gitHub.clientSecret}`,
-      LEASEGATE_GITHUB_URL: gitHub.url,
+      LEASEGATE_GITHUB: `${provider.clientId}:${provider.clientSecret}`,
+      LEASEGATE_GITHUB_URL: provider.url,
+      LEASEGATE_GOOGLE: `${provider.clientId}:${provider.clientSecret}`,
+      LEASEGATE_GOOGLE_URL: provider.url,
     },
     ['up', '--demo'],
   )
   await use(instance)
-  await Promise.all([instance.remove(), smtp.close(), gitHub.close()])
+  await Promise.all([instance.remove(), smtp.close(), provider.close()])
 }
 
 const test = base.extend({ instance: [ownInstance, { scope: 'worker' }] })
@@ -169,14 +171,33 @@ test('a passkey is added, signs in, and stops working when it is removed', async
 })
 
 test('GitHub signs in by a verified address only', async ({ page }) => {
-  gitHub.person = { sub: '7', email: ADA, email_verified: false }
+  provider.person = { sub: '7', email: ADA, email_verified: false }
   await page.goto('/sign-in')
   await press(page, 'Use GitHub')
-  await expect(page.getByText('has not verified your email address')).toBeVisible()
-  gitHub.person.email_verified = true
+  await expect(page.getByText('does not vouch for your email address')).toBeVisible()
+  provider.person.email_verified = true
   await page.goto('/o/acme/usage')
   await press(page, 'Use GitHub')
   await expect(page).toHaveURL('/o/acme/usage')
+})
+
+test('Google signs in with an address that it does not host only once the account page has linked it', async ({
+  page,
+}) => {
+  provider.person = { sub: '8', email: ADA, email_verified: true }
+  await page.goto('/account')
+  await press(page, 'Use Google')
+  await expect(page.getByText('does not vouch for your email address')).toBeVisible()
+  await page.goto('/account')
+  await usePassword(page)
+  await press(page, 'Link Google')
+  await expect(page.getByRole('button', { name: 'Unlink Google' })).toBeVisible()
+  await press(page, 'Sign out')
+  await press(page, 'Use Google')
+  await expect(page).toHaveURL('/o/acme')
+  await page.goto('/account')
+  await press(page, 'Sign out')
+  await expect(page.getByRole('heading', { name: 'Sign in to Leasegate' })).toBeVisible()
 })
 
 test('an invitation arrives by mail, and a reset signs the other browser out', async ({ page, browser }) => {

@@ -13,7 +13,7 @@ export interface Answer {
   text: string
 }
 
-export interface Caller {
+interface Caller {
   label: string
   headers: Record<string, string>
   /** "allowed", or the code that they must be refused with. */

@@ -81,6 +81,21 @@ command('orgs', 'list the organizations and their owners').action((options) =>
   ),
 )
 
+command('deleted-orgs', 'list who deleted which organization, and how its log ended').action((options) =>
+  report(
+    options,
+    people.listDeletedOrgs,
+    (orgs) =>
+      orgs
+        .map(({ slug, deletedAt, deletedBy, seq, hash, erasedAt }) =>
+          [slug, deletedAt.toISOString(), deletedBy, `event ${seq} ${hash}`, erasedAt ? 'erased' : 'being erased'].join(
+            '\t',
+          ),
+        )
+        .join('\n') || 'No organization has been deleted.',
+  ),
+)
+
 const quotaNames: Record<keyof Quotas, string> = {
   members: 'Members and open invitations',
   agents: 'Agents',

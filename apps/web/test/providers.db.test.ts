@@ -1,28 +1,25 @@
 import { liftSso, operatorLink } from '@leasegate/identity'
 import { startProvider } from '@leasegate/identity/testing'
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { newEmail, outcome, PASSWORD, startWeb, unique } from './harness.ts'
-
-const GOOGLE = 'https://accounts.google.com'
 
 let web: Awaited<ReturnType<typeof startWeb>>
 let provider: Awaited<ReturnType<typeof startProvider>>
-let google: typeof provider
 beforeAll(async () => {
-  ;[provider, google] = await Promise.all([startProvider(), startProvider(GOOGLE)])
+  provider = await startProvider()
   const client = `${provider.clientId}:${provider.clientSecret}`
-  web = await startWeb({ LEASEGATE_GITHUB: client, LEASEGATE_GITHUB_URL: provider.url, LEASEGATE_GOOGLE: client })
-  // Google's address is fixed, so its discovery document is fetched from the local provider instead.
-  const realFetch = fetch
-  vi.stubGlobal('fetch', (url, init) => realFetch(String(url).replace(GOOGLE, google.url), init))
+  web = await startWeb({
+    ...{ LEASEGATE_GITHUB: client, LEASEGATE_GITHUB_URL: provider.url },
+    ...{ LEASEGATE_GOOGLE: client, LEASEGATE_GOOGLE_URL: provider.url },
+  })
 })
-afterAll(() => Promise.all([web.close(), provider.close(), google.close()]))
+afterAll(() => Promise.all([web.close(), provider.close()]))
 
 let subjects = 0
-const verified = (email) => ({ sub: String(++subjects), email, email_verified: true })
+const verified = (email) => ({ sub: String(++subjects), email, email_verified: true, idToken: { hd: 'example.com' } })
 
 async function arrive(providerId, person, browser = web.browser()) {
-  provider.person = google.person = person
+  provider.person = person
   return { ...browser, landed: await browser.signInWith(providerId, '/somewhere') }
 }
 
@@ -50,6 +47,33 @@ describe.each(['github', 'google'])('%s', (id) => {
     })
     web.config.LEASEGATE_SIGN_UP = 'closed'
   })
+})
+
+test('Google speaks only for addresses that it hosts, and its other users link themselves', async () => {
+  const [{ owner }, gmail] = [await web.newOrg(), await web.newOrg(`${unique()}@gmail.com`)]
+  const consumer = (email) => ({ ...verified(email), idToken: {} })
+  expect((await arrive('google', consumer(gmail.owner.email))).landed).toBe('/somewhere')
+
+  const person = consumer(owner.email)
+  const stale = await web.browser().useLink(await operatorLink(web.identity, owner.email))
+  const { id } = (await stale.account.sessions.query()).find(({ current }) => current)
+  await web.identity.db.global.session.update({ where: { id }, data: { personalAt: new Date(Date.now() - 3_600_000) } })
+  for (const browser of [web.browser(), gmail.owner, stale])
+    expect((await arrive('google', person, browser)).landed).toBe('/sign-in?error=unverified')
+  const invited = newEmail()
+  const token = await gmail.invite(invited, 'viewer')
+  const unproven = await web.browser().signIn('invitation', { token, name: 'New', password: PASSWORD })
+  expect((await arrive('google', consumer(invited), unproven)).landed).toBe('/sign-in?error=unverified')
+  expect((await arrive('google', person, owner)).landed).toBe('/somewhere')
+  expect(await (await arrive('google', person)).account.me.query()).toMatchObject({ email: owner.email })
+})
+
+test('when GitHub withholds the addresses, the log says why', async () => {
+  const { owner } = await web.newOrg()
+  provider.emailsStatus = 403
+  onTestFinished(() => void Object.assign(provider, { emailsStatus: 200 }))
+  expect((await arrive('github', verified(owner.email))).landed).toBe('/sign-in?error=provider')
+  expect(web.faults.at(-1).cause.err.message).toContain('GitHub answered 403 for /user/emails?per_page=100')
 })
 
 describe("an organization's own provider", () => {
@@ -93,7 +117,7 @@ describe("an organization's own provider", () => {
       orgs: [{ role: 'approver' }],
     })
 
-    const { userId } = (await org.owner.org.members.list.query()).find(({ email }) => email === invitee.email)
+    const { userId } = (await org.owner.org.members.list.query()).items.find(({ email }) => email === invitee.email)
     await org.owner.org.members.remove.mutate({ userId })
     expect((await arrive(org.sso, invitee)).landed).toBe('/sign-in?error=stranger')
   })
@@ -104,6 +128,29 @@ describe("an organization's own provider", () => {
     expect((await arrive(sso, person)).landed).toBe('/sign-in?error=unverified')
     expect((await arrive(sso, person, owner)).landed).toBe('/somewhere')
     expect((await arrive(sso, person)).landed).toBe('/somewhere')
+  })
+
+  test('may say what Microsoft Entra says, in the ID token only', async () => {
+    const org = await connectedOrg()
+    const { email } = await org.addMember('viewer')
+    const entra = (idToken, more = {}) => ({ sub: String(++subjects), idToken, ...more })
+    for (const person of [
+      entra({ email, xms_edov: false }),
+      entra({ preferred_username: email, xms_edov: true }),
+      entra({ email, xms_edov: true }, { email, email_verified: false }),
+    ])
+      expect((await arrive(org.sso, person)).landed).toBe('/sign-in?error=unverified')
+    expect(await (await arrive(org.sso, entra({ email, xms_edov: true }))).account.me.query()).toMatchObject({ email })
+    expect((await arrive(org.sso, entra({ preferred_username: org.owner.email }), org.owner)).landed).toBe('/somewhere')
+  })
+
+  test('gets the client secret in the way that it asks for, or is refused when it is connected', async () => {
+    onTestFinished(() => void Object.assign(provider, { authMethods: ['client_secret_basic'] }))
+    provider.authMethods = ['client_secret_post']
+    const org = await connectedOrg()
+    expect((await arrive(org.sso, verified(org.owner.email))).landed).toBe('/somewhere')
+    provider.authMethods = ['private_key_jwt']
+    await expect(org.owner.org.organization.connectSso.mutate(settings())).rejects.toThrow('takes no client secret')
   })
 
   test('can be required once it has worked, and the operator can lift that', async () => {

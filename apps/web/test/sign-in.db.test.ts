@@ -1,6 +1,6 @@
 import { createOrgFor, operatorLink, peekLink, setupLink } from '@leasegate/identity'
 import { softwarePasskey } from '@leasegate/identity/testing'
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { newEmail, ORIGIN, outcome, PASSWORD, startWeb, tokenOf, unique } from './harness.ts'
 
 let web: Awaited<ReturnType<typeof startWeb>>
@@ -188,6 +188,51 @@ describe("an account opened under someone else's address", () => {
 })
 
 describe('sessions', () => {
+  test("a device's push outlasts expiry and a new sign-in, and ends with its session or another person's sign-in", async () => {
+    const { owner, slug } = await web.newOrg()
+    const signInOn = async (browser, email = owner.email) => browser.useLink(await operatorLink(web.identity, email))
+    const [phone, shared] = [await signInOn(web.browser()), await signInOn(web.browser())]
+    const { id: sessionId } = (await phone.account.sessions.query()).find(({ current }) => current)
+    for (const [name, browser] of Object.entries({ phone, shared })) {
+      const keys = { p256dh: 'A'.repeat(87), auth: 'A'.repeat(22) }
+      const subscription = { endpoint: `http://127.0.0.1/${name}`, keys, vapidKey: 'B'.repeat(43) }
+      await browser
+        .api(slug)
+        .notify.createOwn.mutate({ kind: 'push', name, topics: ['policy.changed'], ...subscription })
+    }
+    const pushedTo = async () =>
+      (await owner.org.notify.channels.query()).items
+        .flatMap(({ name, disabledReason }) => (disabledReason ? [] : name))
+        .sort()
+
+    await web.identity.db.global.session.update({ where: { id: sessionId }, data: { expiresAt: new Date() } })
+    expect(await signedIn(phone)).toBe(false)
+    expect(await owner.account.sessions.query()).toContainEqual(
+      expect.objectContaining({ id: sessionId, expired: true }),
+    )
+    await signInOn(phone)
+    expect([await signedIn(phone), await pushedTo()]).toEqual([true, ['phone', 'shared']])
+    await owner.account.endSession.mutate({ sessionId })
+    expect([await signedIn(phone), await pushedTo()]).toEqual([false, ['shared']])
+    await signInOn(shared, (await web.newOrg()).owner.email)
+    expect(await pushedTo()).toEqual([])
+  })
+
+  test('have a secure, host-only cookie when a proxy in front ends TLS', async () => {
+    const { owner } = await web.newOrg()
+    web.config.PUBLIC_URL = 'https://gate.example.test'
+    onTestFinished(() => void Object.assign(web.config, { PUBLIC_URL: ORIGIN }))
+    const browser = web.browser()
+    const { csrfToken } = await (await browser.send('/api/auth/csrf')).json()
+    const body = new URLSearchParams({ csrfToken, token: tokenOf(await operatorLink(web.identity, owner.email)) })
+    const forwarded = { 'x-forwarded-host': 'other.example.test', 'x-forwarded-proto': 'http' }
+    const { headers } = await browser.send('/api/auth/callback/link', { method: 'POST', body, headers: forwarded })
+    expect(new URL(headers.get('location')).origin).toBe('https://gate.example.test')
+    expect(headers.getSetCookie().find((line) => line.includes('.session='))).toMatch(
+      /^__Host-leasegate\.session=[\w-]+; Path=\/; Expires=[^;]+; HttpOnly; Secure; SameSite=Lax$/,
+    )
+  })
+
   test('are stored hashed, and a copied cookie dies with the sign-out', async () => {
     const { owner } = await web.newOrg()
     const copy = web.browser()

@@ -1,7 +1,9 @@
 import { describeEvent } from '@leasegate/audit/sentences'
-import { changeQuotas, exportOrg, issueSignInLink } from '@leasegate/identity'
+import { orgTables } from '@leasegate/db'
+import { changeQuotas, exportOrg, issueSignInLink, listDeletedOrgs } from '@leasegate/identity'
+import { identityJobs } from '@leasegate/identity/jobs'
 import { exportValue } from '@leasegate/memory'
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
 import { newEmail, outcome, PASSWORD, startWeb, tokenOf } from './harness.ts'
 
 let web: Awaited<ReturnType<typeof startWeb>>
@@ -157,6 +159,52 @@ test('every change is in the log with who made it, and a refused one is not', as
   ])
 })
 
+test('members, groups, invitations and keys come a page at a time, each once, and are searched on the server', async () => {
+  const org = await web.newOrg()
+  const { members, groups, keys } = org.owner.org
+  const orgId = org.id
+  const names = Array.from({ length: 60 }, (_, n) => `n${100 + n}`)
+  const each = (row) => ({ data: names.map(row) })
+  await web.identity.db.global.user.createMany(each((id) => ({ id, email: `${id}@example.com` })))
+  await org.db.membership.createMany(each((userId) => ({ orgId, userId, role: 'viewer', groups: ['n100'] })))
+  await org.db.approverGroup.createMany(each((name) => ({ orgId, name, description: '' })))
+  const now = new Date()
+  const invitation = {
+    orgId,
+    role: 'viewer',
+    tokenHash: '',
+    mailed: false,
+    inviterId: '',
+    invitedBy: '',
+    expiresAt: now,
+  }
+  await org.db.invitation.createMany(each((id) => ({ ...invitation, id, email: id })))
+  const key = { orgId, kind: 'receiver', hash: '', hint: '', createdAt: now }
+  await org.db.key.createMany(each((id, n) => ({ ...key, id, name: id, revokedAt: n < 5 ? null : now })))
+
+  async function all(list, input, field) {
+    const first = await list.query(input)
+    const second = await list.query({ ...input, cursor: first.nextCursor })
+    expect([first.items.length, second.nextCursor]).toEqual([50, undefined])
+    return [...first.items, ...second.items].map((item) => item[field])
+  }
+  expect(await all(members.list, { group: 'n100' }, 'userId')).toEqual(names)
+  expect(await all(groups.list, {}, 'name')).toEqual(names)
+  expect(await all(members.invitations, {}, 'id')).toEqual(names.toReversed())
+  expect(await all(keys.list, { kind: 'receiver' }, 'id')).toEqual([...names.slice(5), ...names.slice(0, 5)].reverse())
+  for (const list of [members.list, groups.list, members.invitations, keys.list]) {
+    expect((await list.query({ q: 'N159' })).items).toHaveLength(1)
+    expect((await list.query({ q: 'n15%' })).items).toHaveLength(0)
+  }
+  expect((await groups.list.query()).items[0]).toMatchObject({ size: 60, hasApprover: false, some: { length: 5 } })
+})
+
+/** Into a table whose key has a number and a text. */
+const addReads = ({ db, id }, from, to) => db.$executeRaw`
+  INSERT INTO memory_reads SELECT (jsonb_populate_record(NULL::memory_reads, jsonb_build_object(
+    'org_id', ${id}::text, 'version_seq', n / 7, 'family_id', n::text, 'seq', n))).*
+  FROM generate_series(${from}::int, ${to}::int) n`
+
 test("an export holds the organization's rows, and no secret and nothing of another", async () => {
   const [org, other] = [await web.newOrg(), await web.newOrg()]
   await org.invite(newEmail(), 'viewer')
@@ -165,7 +213,13 @@ test("an export holds the organization's rows, and no secret and nothing of anot
   const sealed = web.identity.keyring.seal(JSON.stringify({ plan: 'pro', token }), `memory ${org.id} 1 notes/a`)
   const version = { seq: 1, key: 'notes/a', version: 1, sealed, writer: 'support', createdAt: new Date() }
   await org.db.memoryVersion.create({ data: { orgId: org.id, ...version } })
-  const text = (await Array.fromAsync(await exportOrg(web.identity, access, { memory_versions: exportValue }))).join('')
+  await addReads(org, 1, 450)
+  let text = ''
+  for await (const chunk of await exportOrg(web.identity, access, { memory_versions: exportValue })) {
+    if (!text) await org.owner.org.organization.rename.mutate({ name: 'During the export' })
+    if (chunk.includes('"family_id":"1",')) await addReads(org, 1000, 1500)
+    text += chunk
+  }
   const lines = text
     .trimEnd()
     .split('\n')
@@ -174,8 +228,13 @@ test("an export holds the organization's rows, and no secret and nothing of anot
 
   expect(lines.at(-1)).toEqual({ complete: true, rows: lines.length - 1 })
   expect(rowsOf('users')).toMatchObject([{ email: org.owner.email }])
-  expect(rowsOf('events')).toHaveLength(await org.db.event.count())
-  expect(rowsOf('events').at(-1)).toMatchObject({ type: 'org.exported', hash: expect.any(String) })
+  expect(
+    rowsOf('memory_reads')
+      .map(({ family_id }) => +family_id)
+      .sort((a, b) => a - b),
+  ).toEqual(Array.from({ length: 450 }, (_, n) => n + 1))
+  expect(rowsOf('events')).toHaveLength((await org.db.event.count()) - 1)
+  expect(rowsOf('events').at(-1)).toMatchObject({ type: 'org.exported', hash: rowsOf('heads')[0].hash })
   const [key, signingKey, invitation] = await Promise.all(
     [org.db.key, org.db.signingKey, org.db.invitation].map((table) => table.findFirst()),
   )
@@ -185,18 +244,41 @@ test("an export holds the organization's rows, and no secret and nothing of anot
     expect(text).not.toContain(secret)
 })
 
-test('deleting an organization leaves none of its rows, stops its keys and spares the others', async () => {
+test('deleting an organization stops it at once and leaves a record; the worker erases its rows, and no others', async () => {
   const [org, other] = [await web.newOrg(), await web.newOrg()]
   const usesKey = ({ adminKey }) => outcome(web.identity.ledger.asBearer(adminKey, { anyOf: ['read'] }, () => true))
-  const rowCounts = ({ db }) =>
-    Promise.all([db.event, db.key, db.membership, db.head, db.orgState].map((table) => table.count()))
-  const before = await rowCounts(other)
+  async function rowCount({ db, id }) {
+    const rows = (await orgTables(db)).map((table) => `SELECT FROM ${table} WHERE org_id = $1`).join(' UNION ALL ')
+    return (await db.$queryRawUnsafe(`SELECT count(*)::int FROM (${rows}) t`, id))[0].count
+  }
+  const queued = []
+  const jobs = { add: async (_, payload) => queued.push(payload) }
+  const [find, erase] = identityJobs({ database: web.identity.db, jobs })
+  async function work() {
+    while (await find.run({}).then(() => queued.length)) await erase.run(queued.pop())
+  }
+  const token = await org.invite(newEmail(), 'viewer')
+  await addReads(org, 1, 4500)
+  const [before, head] = [await rowCount(other), await org.db.head.findFirst()]
   expect(await usesKey(org)).toBe('allowed')
   expect(await outcome(org.owner.org.organization.delete.mutate({ confirm: other.slug }))).toBe('REQUEST_INVALID')
 
   await org.owner.org.organization.delete.mutate({ confirm: org.slug })
-  expect(await rowCounts(org)).toEqual([0, 0, 0, 0, 0])
   expect([await usesKey(org), await usesKey(other)]).toEqual(['UNAUTHENTICATED', 'allowed'])
   expect(await outcome(org.owner.org.members.list.query())).toBe('NOT_FOUND')
-  expect(await rowCounts(other)).toEqual(before)
+  expect(await outcome(join(token))).toBe('UNAUTHENTICATED')
+  const record = { slug: org.slug, deletedBy: org.owner.email, seq: Number(head.seq), hash: head.hash }
+  expect(await listDeletedOrgs(web.identity)).toMatchObject([{ ...record, erasedAt: null }])
+  const told = expect.objectContaining({ recipients: [org.owner.email], text: expect.stringContaining(head.hash) })
+  await vi.waitFor(() => expect(web.smtp.messages).toContainEqual(told), { timeout: 20_000 })
+
+  await erase.run({ orgId: other.id })
+  await work()
+  expect([await rowCount(org), await rowCount(other)]).toEqual([0, before])
+
+  await addReads(org, 1, 1)
+  await org.db
+    .$executeRaw`UPDATE deleted_orgs SET deleted_at = deleted_at - interval '61 minutes', erased_at = deleted_at - interval '60 minutes'`
+  await work()
+  expect(await rowCount(org)).toBe(0)
 })

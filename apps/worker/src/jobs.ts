@@ -1,6 +1,7 @@
 import { activityJobs } from '@leasegate/activity/jobs'
 import { gatewayJobs } from '@leasegate/gateway/jobs'
 import { historyJobs } from '@leasegate/history/jobs'
+import { identityJobs } from '@leasegate/identity/jobs'
 import type { JobHandler } from '@leasegate/jobs'
 import { notifyJobs } from '@leasegate/notify/jobs'
 import { probeJobs } from '@leasegate/probes/jobs'
@@ -16,6 +17,7 @@ export const jobLists: ((services: Services) => JobHandler[])[] = [
   watchJobs,
   gatewayJobs,
   historyJobs,
+  identityJobs,
   notifyJobs,
   activityJobs,
   studioJobs,

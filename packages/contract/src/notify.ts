@@ -143,6 +143,8 @@ export const OwnChannelInput = z.discriminatedUnion('kind', [
     ...shared,
     endpoint: Url,
     keys: z.object({ p256dh: z.string().regex(/^[\w-]{87}=?$/), auth: z.string().regex(/^[\w-]{22}={0,2}$/) }),
+    /** The private half of the `applicationServerKey` that the browser made and subscribed with. */
+    vapidKey: z.string().regex(/^[\w-]{43}$/),
   }),
 ])
 export type OwnChannelInput = z.output<typeof OwnChannelInput>

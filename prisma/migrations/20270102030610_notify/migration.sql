@@ -16,7 +16,9 @@ CREATE TABLE "channels" (
     "topics" TEXT[],
     "user_id" TEXT,
     "fingerprint" TEXT,
+    "session_id" TEXT,
     "disabled_reason" TEXT,
+    "resume_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "channels_pkey" PRIMARY KEY ("org_id","id")

@@ -95,8 +95,21 @@ CREATE TABLE "sso_connections" (
     "issuer" TEXT NOT NULL,
     "client_id" TEXT NOT NULL,
     "sealed_secret" TEXT NOT NULL,
+    "secret_in_body" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "sso_connections_pkey" PRIMARY KEY ("org_id","id")
+);
+
+CREATE TABLE "deleted_orgs" (
+    "id" TEXT NOT NULL,
+    "slug" TEXT NOT NULL,
+    "deleted_by" TEXT NOT NULL,
+    "deleted_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "seq" BIGINT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "erased_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "deleted_orgs_pkey" PRIMARY KEY ("id")
 );
 
 CREATE UNIQUE INDEX "sessions_token_hash_key" ON "sessions"("token_hash");

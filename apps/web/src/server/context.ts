@@ -1,12 +1,13 @@
 import type { Config } from '@leasegate/config'
 import type { Permission } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
-import { type Access, authorize, type Client, findSession, type Session } from '@leasegate/identity'
+import { type Access, authorize, type Client, findSession, requireStanding, type Session } from '@leasegate/identity'
 import type { Keyring } from '@leasegate/keyring'
 import type { Ledger } from '@leasegate/ledger'
 import type { Outbound } from '@leasegate/outbound'
 import { clientOf, sessionToken } from './request.ts'
 import type { Services } from './services.ts'
+import { teamOf } from './team.ts'
 
 /** One request, before any check. */
 export interface Visit {
@@ -28,9 +29,11 @@ export function startVisit(services: Services, slug: string, headers: Headers): 
 
 /** All that a member's procedure or route gets. There is no unscoped database in it. */
 export interface OrgContext extends Access {
+  sessionId: string
   db: OrgDb
   /** Several queries, all or none, for rows that carry no authority. */
   transaction<T>(work: (db: OrgDb) => Promise<T>): Promise<T>
+  team: ReturnType<typeof teamOf>
   ledger: Ledger
   config: Config
   keyring: Keyring
@@ -38,8 +41,21 @@ export interface OrgContext extends Access {
 }
 
 export async function enterOrg(visit: Visit, permission: Permission): Promise<OrgContext> {
-  const access = authorize(await visit.session(), visit.slug, permission)
-  const { db, ledger, config, keyring, outbound } = visit.services.identity
+  const session = requireStanding(await visit.session(), 'signed-in')
+  const access = authorize(session, visit.slug, permission)
+  const { identity } = visit.services
+  const { db, ledger, config, keyring, outbound } = identity
+  const team = teamOf(identity, access, session)
   const transaction: OrgContext['transaction'] = (work) => db.transaction(access.org.id, work)
-  return { ...access, db: db.scoped(access.org.id), transaction, ledger, config, keyring, outbound }
+  return {
+    ...access,
+    sessionId: session.id,
+    db: db.scoped(access.org.id),
+    transaction,
+    team,
+    ledger,
+    config,
+    keyring,
+    outbound,
+  }
 }

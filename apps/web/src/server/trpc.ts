@@ -7,7 +7,7 @@ import { asProblem, FAULT, toTrpcError } from './errors.ts'
 import { guardedStream } from './guarded-stream.ts'
 
 /** Who may call a procedure. The authorization test reads it. */
-export type Guard = { permission: Permission } | { standing: Standing } | { anyone: true }
+type Guard = { permission: Permission } | { standing: Standing } | { anyone: true }
 
 /** Under a symbol that is not exported, so that no procedure can reach past the checks below. */
 const VISIT = Symbol('visit')
@@ -31,7 +31,7 @@ const t = initTRPC
     },
   })
 
-export const { router, createCallerFactory } = t
+export const { router } = t
 
 const base = t.procedure.use(async ({ next }) => {
   const result = await next()
@@ -48,13 +48,6 @@ export const procedure = (permission: Permission) =>
     if (!result.ok || type !== 'subscription') return result
     const source = result.data as AsyncIterable<unknown>
     return { ...result, data: guardedStream(source, visit, context.member.userId, permission) }
-  })
-
-/** The same, for the use cases of `@leasegate/identity`, which also work on people and sessions. */
-export const teamProcedure = (permission: Permission) =>
-  procedure(permission).use(async ({ ctx, next }) => {
-    const { services, session } = ctx[VISIT]
-    return next({ ctx: { identity: services.identity, session: requireStanding(await session(), 'signed-in') } })
   })
 
 /** A procedure on the signed-in person's own account, outside any organization. */

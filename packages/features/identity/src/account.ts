@@ -1,7 +1,7 @@
 import { notFound } from '@leasegate/contract'
 import type { Session as SessionRow } from '@leasegate/db'
 import type { Identity } from './identity.ts'
-import { type Session, ssoIdsOf } from './sessions.ts'
+import type { Session } from './sessions.ts'
 
 export interface Credentials {
   hasPassword: boolean
@@ -11,6 +11,7 @@ export interface Credentials {
 
 export type SessionView = Pick<SessionRow, 'id' | 'method' | 'userAgent' | 'address' | 'createdAt' | 'lastSeenAt'> & {
   current: boolean
+  expired: boolean
 }
 
 export async function listCredentials({ db }: Identity, { user }: Session): Promise<Credentials> {
@@ -36,15 +37,17 @@ export async function unlink({ db }: Identity, { user }: Session, provider: 'git
 export async function listSessions({ db }: Identity, session: Session): Promise<SessionView[]> {
   const { id: userId, epoch } = session.user
   const rows = await db.global.session.findMany({
-    where: { userId, epoch, expiresAt: { gt: new Date() } },
+    where: { userId, epoch },
     orderBy: { lastSeenAt: 'desc' },
   })
   const inReach = (row: SessionRow): boolean =>
-    session.personal || (!row.personalAt && ssoIdsOf(row).every((id) => session.ssoIds.includes(id)))
+    session.personal ||
+    (!row.personalAt && Object.keys(row.ssoUntil as object).every((id) => session.ssoIds.includes(id)))
   return rows
     .filter((row) => row.id === session.id || inReach(row))
-    .map(({ id, method, userAgent, address, createdAt, lastSeenAt }) => {
-      return { id, method, userAgent, address, createdAt, lastSeenAt, current: id === session.id }
+    .map(({ id, method, userAgent, address, createdAt, lastSeenAt, expiresAt }) => {
+      const expired = expiresAt <= new Date()
+      return { id, method, userAgent, address, createdAt, lastSeenAt, expired, current: id === session.id }
     })
 }
 

@@ -1,62 +1,80 @@
-import { createPool, orgTables } from '@leasegate/db'
+import type { OrgDb } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
 import type { Access } from './access.ts'
 import { changeAs } from './change.ts'
 import type { Identity } from './identity.ts'
+import { type Position, readTables, selectRange, type Table } from './tables.ts'
 import { throttle } from './throttle.ts'
 
 const PAGE_ROWS = 200
 
-/** Ciphertexts and the hashes of credentials. The log's own hashes stay, so that its chain can be checked. */
-const SECRET_COLUMN = 'sealed|secret|(^|token_|previous_)hash$'
-
-const columnsOf = `
-  SELECT string_agg(format('%I', attname), ', ' ORDER BY attnum) AS columns FROM pg_attribute
-  WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped
-    AND (attname !~ $2 OR attrelid IN ('events'::regclass, 'heads'::regclass))`
+/** Ciphertexts and the hashes of credentials. */
+const SECRET_COLUMN = /sealed|secret|(?:^|token_|previous_)hash$/
 
 /** By table: gives the `value` of a row whose `sealed` is the organization's own data, and not a credential. */
 export type Openers = Readonly<Record<string, (keyring: Keyring, row: never) => unknown>>
 
-/** Reads one snapshot, on a connection of its own: a slow download must not hold one that pages need. */
-async function* readRows({ db, keyring }: Identity, orgId: string, openers: Openers): AsyncGenerator<string> {
-  const pool = createPool(db.url, { max: 1, idle_in_transaction_session_timeout: 120_000 })
-  const client = await pool.connect()
-  try {
-    await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY')
-    await client.query("SELECT set_config('leasegate.org', $1, true)", [orgId])
-    const sources: [string, string][] = [
-      ['"orgs"', 'SELECT * FROM orgs WHERE id = $1'],
-      ['"users"', 'SELECT id, email, name FROM users JOIN memberships ON user_id = id WHERE org_id = $1'],
-    ]
-    for (const table of await orgTables(db.scoped(orgId))) {
-      const { rows } = await client.query(columnsOf, [table, SECRET_COLUMN])
-      const sealed = openers[JSON.parse(table)] ? ', sealed' : ''
-      sources.push([table, `SELECT ${rows[0].columns}${sealed} FROM ${table} WHERE org_id = $1`])
-    }
+type Row = { value: string; position: Position }
+type Source = Omit<Table, 'isolated'>
 
-    let count = 0
-    for (const [table, select] of sources) {
-      const open = openers[JSON.parse(table)]
-      const opened = (json: string): string => {
-        if (!open) return json
-        const row = JSON.parse(json)
-        return JSON.stringify({ ...row, sealed: undefined, value: open(keyring, row as never) })
-      }
-      await client.query(`DECLARE rows CURSOR FOR SELECT row_to_json(t)::text AS json FROM (${select}) t`, [orgId])
-      for (;;) {
-        const { rows } = await client.query<{ json: string }>(`FETCH ${PAGE_ROWS} FROM rows`)
-        if (rows.length === 0) break
-        count += rows.length
-        yield rows.map(({ json }) => `{"table":${table},"row":${opened(json)}}\n`).join('')
-      }
-      await client.query('CLOSE rows')
-    }
-    yield `${JSON.stringify({ complete: true, rows: count })}\n`
-  } finally {
-    client.release(true)
-    await pool.end()
+const users: Source = {
+  name: '(SELECT org_id, user_id, id, email, name FROM users JOIN memberships ON user_id = id)',
+  key: [{ column: 'user_id', type: 'text' }],
+  columns: ['id', 'email', 'name'],
+}
+
+/** Each page is a transaction of its own. It stops at the row that was last when it began, so it ends under any load. */
+async function* pages(db: OrgDb, orgId: string, source: Source, last?: Position): AsyncGenerator<string[]> {
+  const read = (what: string, range: Parameters<typeof selectRange>[3]) =>
+    db.$queryRawUnsafe<Row[]>(...selectRange(source, orgId, what, range))
+  const upTo = last ?? (await read("''", { limit: 1, backwards: true }))[0]?.position
+  const json = `(SELECT row_to_json(r)::text FROM (SELECT ${source.columns}) r)`
+  let after: Position | undefined
+  while (upTo) {
+    const rows = await read(json, { after, upTo, limit: PAGE_ROWS })
+    if (rows.length > 0) yield rows.map(({ value }) => value)
+    if (rows.length < PAGE_ROWS) return
+    after = rows.at(-1)?.position
   }
+}
+
+async function* readRows(
+  identity: Identity,
+  orgId: string,
+  openers: Openers,
+): AsyncGenerator<[table: string, rows: string[]]> {
+  const db = identity.db.scoped(orgId)
+  const [{ org, head, seq }] = await db.$queryRaw<[{ org: string; head: string; seq: string }]>`
+    SELECT row_to_json(o)::text AS org, row_to_json(h)::text AS head, seq::text
+    FROM orgs o JOIN heads h ON org_id = id WHERE id = ${orgId}`
+  yield ['orgs', [org]]
+  yield ['heads', [head]]
+  for await (const rows of pages(db, orgId, users)) yield ['users', rows]
+
+  for (const table of await readTables(db)) {
+    const name: string = JSON.parse(table.name)
+    if (name === 'heads') continue
+    // The log keeps its hashes and ends at that head, so that its chain can be checked.
+    const isLog = name === 'events'
+    const open = openers[name]
+    const columns = table.columns.filter((column) => isLog || !SECRET_COLUMN.test(column)).concat(open ? 'sealed' : [])
+    const opened = (json: string): string => {
+      if (!open) return json
+      const row = JSON.parse(json)
+      return JSON.stringify({ ...row, sealed: undefined, value: open(identity.keyring, row as never) })
+    }
+    for await (const rows of pages(db, orgId, { ...table, columns }, isLog ? [seq] : undefined))
+      yield [name, rows.map(opened)]
+  }
+}
+
+async function* asLines(tables: ReturnType<typeof readRows>): AsyncGenerator<string> {
+  let count = 0
+  for await (const [table, rows] of tables) {
+    count += rows.length
+    yield rows.map((row) => `{"table":"${table}","row":${row}}\n`).join('')
+  }
+  yield `${JSON.stringify({ complete: true, rows: count })}\n`
 }
 
 /** Every row of every table as JSON Lines, ending in a line that tells a whole file from one that was cut off. */
@@ -67,5 +85,5 @@ export async function exportOrg(
 ): Promise<AsyncGenerator<string>> {
   await throttle(identity, { exportsOfOrg: access.org.id })
   await changeAs(identity, access, 'own', (tx) => tx.record('org.exported', {}))
-  return readRows(identity, access.org.id, openers)
+  return asLines(readRows(identity, access.org.id, openers))
 }

@@ -1,9 +1,10 @@
-import { notFound, Problem } from '@leasegate/contract'
+import { notFound, Problem, Role, rolePermissions } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
 import type { Access } from './access.ts'
 import { type Change, changeAs } from './change.ts'
 import type { Identity } from './identity.ts'
 import { saveMember } from './members.ts'
+import { PAGE, type Page, type Search, toPage } from './paging.ts'
 
 const MAX_GROUPS = 200
 
@@ -12,13 +13,28 @@ export interface Group {
   description: string
 }
 
-export function listGroups(db: OrgDb): Promise<Group[]> {
-  return db.approverGroup.findMany({ select: { name: true, description: true }, orderBy: { name: 'asc' } })
+export interface GroupView extends Group {
+  size: number
+  /** The names of its first few members. */
+  some: string[]
+  hasApprover: boolean
+}
+
+export async function listGroups(db: OrgDb, orgId: string, { q, cursor }: Search = {}): Promise<Page<GroupView>> {
+  const approving = Role.options.filter((role) => rolePermissions[role].includes('approve'))
+  const rows = await db.$queryRaw<GroupView[]>`
+    SELECT g.name, g.description, m.* FROM approver_groups g, LATERAL (
+      SELECT count(*)::int AS size, coalesce(bool_or(role::text = ANY (${approving})), false) AS "hasApprover",
+        coalesce((array_agg(coalesce(users.name, email) ORDER BY email))[:5], '{}') AS "some"
+      FROM memberships JOIN users ON id = user_id WHERE org_id = g.org_id AND g.name = ANY (groups)) m
+    WHERE org_id = ${orgId} AND g.name > ${cursor ?? ''} AND strpos(lower(g.name), lower(${q ?? ''})) > 0
+    ORDER BY g.name LIMIT ${PAGE + 1}`
+  return toPage(rows, ({ name }) => name)
 }
 
 export function createGroup(identity: Identity, access: Access, group: Group): Promise<void> {
   return changeAs(identity, access, 'administer', async (tx) => {
-    const groups = await listGroups(tx.db)
+    const groups = await tx.db.approverGroup.findMany()
     if (groups.length >= MAX_GROUPS) throw new Problem('CONFLICT', `An organization has at most ${MAX_GROUPS} groups.`)
     const twin = groups.find(({ name }) => name.toLowerCase() === group.name.toLowerCase())
     if (twin) throw new Problem('CONFLICT', `There is a group named ${twin.name} already.`)

@@ -6,6 +6,7 @@ import { type Change, change, changeAs, readQuotas } from './change.ts'
 import type { Identity } from './identity.ts'
 import type { NewAccount } from './inputs.ts'
 import { requireCovered } from './members.ts'
+import { containing, PAGE, type Page, type Search, toPage } from './paging.ts'
 import { hashPassword } from './password.ts'
 import { claimAddress } from './people.ts'
 import { refuse } from './refusals.ts'
@@ -31,9 +32,13 @@ export interface InvitationView extends Pick<Invitation, 'email' | 'role' | 'inv
 
 export const unexpired = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Date() } })
 
-export function listInvitations(db: OrgDb): Promise<OpenInvitation[]> {
+export async function listInvitations(db: OrgDb, { q, cursor }: Search = {}): Promise<Page<OpenInvitation>> {
   const select = { id: true, email: true, role: true, mailed: true, invitedBy: true, expiresAt: true } as const
-  return db.invitation.findMany({ select, orderBy: { id: 'desc' } })
+  const where = { id: { lt: cursor ?? undefined }, email: containing(q) }
+  return toPage(
+    await db.invitation.findMany({ select, where, orderBy: { id: 'desc' }, take: PAGE + 1 }),
+    ({ id }) => id,
+  )
 }
 
 async function requireSeat({ db }: Change, promised: number): Promise<void> {
@@ -96,9 +101,8 @@ export function withdrawInvitation(identity: Identity, access: Access, id: strin
 
 async function findInvitation({ db }: Identity, token: string): Promise<Invitation | null> {
   const orgId = /^org_\w+(?=\.)/.exec(token)?.[0]
-  return orgId
-    ? db.scoped(orgId).invitation.findFirst({ where: { tokenHash: hashToken(token), ...unexpired() } })
-    : null
+  if (!orgId || !(await db.global.org.findUnique({ where: { id: orgId } }))) return null
+  return db.scoped(orgId).invitation.findFirst({ where: { tokenHash: hashToken(token), ...unexpired() } })
 }
 
 export async function peekInvitation(identity: Identity, token: string): Promise<InvitationView | undefined> {

@@ -3,17 +3,37 @@ import type { Membership, OrgDb } from '@leasegate/db'
 import type { Access, Member } from './access.ts'
 import { type Change, changeAs } from './change.ts'
 import type { Identity } from './identity.ts'
+import { containing, PAGE, type Page, type Search, toPage } from './paging.ts'
 import { covers } from './rules.ts'
 
 export type MemberView = Member & { emailVerified: boolean; joinedAt: Date }
 
 export type MemberRow = Membership & { user: { email: string } }
 
-export async function listMembers(db: OrgDb): Promise<MemberView[]> {
-  const rows = await db.membership.findMany({ include: { user: true }, orderBy: { user: { email: 'asc' } } })
-  return rows.map(({ userId, role, groups, createdAt, user: { email, name, emailVerified } }) => {
+export interface MemberSearch extends Search {
+  role?: Role | undefined
+  group?: string | undefined
+}
+
+/** In the order of their addresses. */
+export async function listMembers(db: OrgDb, { q, role, group, cursor }: MemberSearch = {}): Promise<Page<MemberView>> {
+  const rows = await db.membership.findMany({
+    where: {
+      role,
+      groups: group ? { has: group } : undefined,
+      user: { email: { gt: cursor ?? '' } },
+      OR: q
+        ? [{ user: { email: containing(q) } }, { user: { name: containing(q) } }, { groups: { has: q } }]
+        : undefined,
+    },
+    include: { user: true },
+    orderBy: { user: { email: 'asc' } },
+    take: PAGE + 1,
+  })
+  const members = rows.map(({ userId, role, groups, createdAt, user: { email, name, emailVerified } }) => {
     return { userId, email, name, role, groups, emailVerified: emailVerified !== null, joinedAt: createdAt }
   })
+  return toPage(members, ({ email }) => email)
 }
 
 export function requireCovered(own: Role, other: Role): void {

@@ -1,13 +1,11 @@
 import { Problem, type Quotas } from '@leasegate/contract'
-import { orgTables, type User } from '@leasegate/db'
+import type { User } from '@leasegate/db'
 import { type Caller, changeSettings, type Transaction } from '@leasegate/ledger'
-import { type Access, barred, personActor } from './access.ts'
+import { type Access, personActor } from './access.ts'
 import { changeAs, changeIn, operator } from './change.ts'
 import type { Identity } from './identity.ts'
 import type { Session } from './sessions.ts'
-import { dropConnection } from './sso.ts'
 import { throttle } from './throttle.ts'
-import { MINUTE_MS } from './tokens.ts'
 
 /** Each organization has its own quotas, so open sign-up must not hand out any number of them. */
 const MAX_OWNED = 5
@@ -65,24 +63,4 @@ export function renameOrg(identity: Identity, access: Access, name: string): Pro
     await tx.db.$executeRaw`UPDATE orgs SET name = ${name} WHERE id = ${tx.orgId}`
     await tx.record('org.renamed', { name, before: access.org.name })
   })
-}
-
-/** All or nothing. It bypasses the ledger, since the log goes too; gates find the head missing at their next answer. */
-export async function deleteOrg(identity: Identity, { org, member }: Access, confirmation: string): Promise<void> {
-  if (confirmation.trim() !== org.slug) throw new Problem('REQUEST_INVALID', `Type ${org.slug} to confirm.`)
-  await identity.db.transaction(
-    org.id,
-    async (db) => {
-      await db.$executeRaw`SELECT FROM heads WHERE org_id = ${org.id} FOR UPDATE`
-      if (!(await db.membership.findFirst({ where: { userId: member.userId, role: 'owner' } })))
-        throw barred('no-such-org')
-      await dropConnection(db)
-      // One statement, so that foreign keys are checked only when every table is empty.
-      const deletions = (await orgTables(db)).map(
-        (table, index) => `t${index} AS (DELETE FROM ${table} WHERE org_id = $1)`,
-      )
-      await db.$executeRawUnsafe(`WITH ${deletions.join(', ')} DELETE FROM orgs WHERE id = $1`, org.id)
-    },
-    60 * MINUTE_MS,
-  )
 }

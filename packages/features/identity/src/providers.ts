@@ -27,15 +27,26 @@ export async function link({ db }: Identity, provider: string, subject: string, 
   if (count === 0) throw refuse('taken')
 }
 
+/** Where a provider vouches for no address, a person who is signed in under the same one can still link themselves. */
+export const isOwnProfile = (profile: Profile, session?: Session): session is Session =>
+  session?.personal === true && session.user.email === profile.email
+
 /** GitHub and Google, which the operator chose, may speak for an address that they have verified. */
 export async function proveProvider(
   identity: Identity,
   method: 'github' | 'google',
-  { subject, name, verifiedEmails }: Profile,
+  profile: Profile,
   session?: Session,
 ): Promise<Proof> {
+  const { subject, name, verifiedEmails } = profile
   const linked = await linkedUser(identity, method, subject)
   if (linked) return { user: linked, method }
+
+  // This adds a way into the whole account, so it needs a recent sign-in, and an account that is proven theirs.
+  if (verifiedEmails.length === 0 && isOwnProfile(profile, session) && session.recent && session.user.emailVerified) {
+    await link(identity, method, subject, session.user.id)
+    return { user: session.user, method }
+  }
 
   const known = await identity.db.global.user.findMany({ where: { email: { in: verifiedEmails } } })
   const existing = verifiedEmails.find((address) => known.some(({ email }) => email === address))

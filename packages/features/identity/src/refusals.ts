@@ -5,7 +5,8 @@ const refusals = {
   password: 'The email address or the password is wrong.',
   link: 'This link was used, or it has expired.',
   passkey: 'This passkey was not accepted. It may have been removed from the account.',
-  unverified: 'The provider has not verified your email address. Sign in another way first, or verify it there.',
+  unverified:
+    'The provider does not vouch for your email address. Sign in another way, then use the provider again to link it.',
   closed: 'No account has that email address, and sign-up is closed. Ask for an invitation.',
   taken: 'The account is linked to a different identity at this provider.',
   stranger: 'That email address is neither a member of the organization nor invited to it.',

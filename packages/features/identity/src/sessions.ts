@@ -4,13 +4,16 @@ import { hashToken, randomToken } from '@leasegate/keyring'
 import type { Identity } from './identity.ts'
 import { DAY_MS, MINUTE_MS } from './tokens.ts'
 
-export const SESSION_LIFE_MS = 30 * DAY_MS
+const SESSION_LIFE_MS = 30 * DAY_MS
+/** An expired session opens nothing, but stays on record, so that its device still gets push and can still be ended. */
+const KEPT_EXPIRED_MS = 30 * DAY_MS
+export const SESSION_COOKIE_LIFE_MS = SESSION_LIFE_MS + KEPT_EXPIRED_MS
 /** Short, so that someone whom the provider has dropped does not linger. */
 const SSO_LIFE_MS = DAY_MS
 const RECENT_MS = 30 * MINUTE_MS
 const SEEN_STEP_MS = 5 * MINUTE_MS
 
-export type SignInMethod = 'password' | 'link' | 'passkey' | 'invitation' | 'github' | 'google' | 'sso'
+type SignInMethod = 'password' | 'link' | 'passkey' | 'invitation' | 'github' | 'google' | 'sso'
 
 /** Who has just shown who they are. An organization's provider speaks for that organization only. */
 export type Proof = { user: User } & ({ method: Exclude<SignInMethod, 'sso'> } | { method: 'sso'; ssoId: string })
@@ -34,24 +37,26 @@ export interface Session {
 const liveSso = (row: SessionRow): [string, number][] =>
   Object.entries(row.ssoUntil as Record<string, number>).filter(([, untilMs]) => untilMs > Date.now())
 
-export const ssoIdsOf = (row: SessionRow): string[] => liveSso(row).map(([id]) => id)
+const ssoIdsOf = (row: SessionRow): string[] => liveSso(row).map(([id]) => id)
 
 const personalWithin = (row: SessionRow, ms: number): boolean =>
   row.personalAt !== null && Date.now() - row.personalAt.getTime() < ms
 
 /**
  * Returns the new session's token, which is stored only as a hash. It replaces the browser's earlier session, and
- * keeps what the same person had proved in it, for as long as that would have held.
+ * for the same person keeps its id, which push is bound to, and what they had proved in it, while that holds.
  */
 export async function startSession(
   { db }: Identity,
   proof: Proof,
   client: Client,
-  previous?: Session,
+  previousToken = '',
 ): Promise<string> {
   const { session, throttle } = db.global
   const { id: userId, epoch } = proof.user
-  const kept = previous && (await session.findUnique({ where: { id: previous.id, userId, epoch } }))
+  const previous = { tokenHash: hashToken(previousToken) }
+  const own = { ...previous, userId, epoch }
+  const kept = await session.findUnique({ where: own })
   const now = new Date()
   const personalAt = proof.method === 'sso' ? kept?.personalAt : now
   const ssoUntil = Object.fromEntries(kept ? liveSso(kept) : [])
@@ -59,14 +64,16 @@ export async function startSession(
   const expiresAt = new Date(Math.max((personalAt?.getTime() ?? 0) + SESSION_LIFE_MS, ...Object.values(ssoUntil)))
 
   const token = randomToken()
-  const tokenHash = hashToken(token)
-  const { method } = proof
+  const data = { tokenHash: hashToken(token), method: proof.method, personalAt, ssoUntil, expiresAt, ...client }
+  const forgotten = { expiresAt: { lt: new Date(+now - KEPT_EXPIRED_MS) } }
   await db.global.$transaction([
-    session.deleteMany({ where: { OR: [{ id: previous?.id ?? '' }, { expiresAt: { lt: now } }] } }),
-    throttle.deleteMany({ where: { expiresAt: { lt: now } } }),
-    session.create({
-      data: { id: newId('ses'), tokenHash, userId, epoch, method, personalAt, ssoUntil, expiresAt, ...client },
+    session.upsert({
+      where: own,
+      update: { ...data, lastSeenAt: now },
+      create: { ...data, id: newId('ses'), userId, epoch },
     }),
+    session.deleteMany({ where: { OR: [previous, forgotten] } }),
+    throttle.deleteMany({ where: { expiresAt: { lt: now } } }),
   ])
   return token
 }

@@ -13,11 +13,12 @@ export type SetupInput = z.output<typeof SetupInput>
 
 const use = { purpose: 'setup', subject: '' }
 
-/** The demo organization's owner is at a reserved domain, and is nobody. */
-export const hasOwner = async ({ db }: Identity): Promise<boolean> =>
-  (await db.global.membership.findFirst({
-    where: { role: 'owner', user: { email: { not: { endsWith: '.invalid' } } } },
-  })) !== null
+/** The demo organization's owner is at a reserved domain, and is nobody. A restored one waits for its owner to be named. */
+export async function hasOwner({ db }: Identity): Promise<boolean> {
+  const owner = { role: 'owner', user: { email: { not: { endsWith: '.invalid' } } } } as const
+  const where = { OR: [{ memberships: { some: owner } }, { memberships: { none: {} } }] }
+  return (await db.global.org.findFirst({ where })) !== null
+}
 
 /** A link that creates the first owner and organization, while there is none. It replaces the one before it. */
 export async function setupLink(identity: Identity): Promise<string | undefined> {

@@ -6,7 +6,7 @@ import type { Access } from './access.ts'
 import { type Change, changeAs } from './change.ts'
 import type { Identity } from './identity.ts'
 import { join, unexpired } from './invitations.ts'
-import { link, linkedUser, type Profile } from './providers.ts'
+import { isOwnProfile, link, linkedUser, type Profile } from './providers.ts'
 import { refuse } from './refusals.ts'
 import type { Proof, Session } from './sessions.ts'
 
@@ -30,11 +30,13 @@ const Discovery = z.object({
   authorization_endpoint: Endpoint,
   token_endpoint: Endpoint,
   userinfo_endpoint: Endpoint,
+  token_endpoint_auth_methods_supported: z.array(z.string()).default(['client_secret_basic']),
 })
 
 export interface SsoProvider extends SsoInput {
   id: string
   orgId: string
+  secretInBody: boolean
   fetch: Fetch
 }
 
@@ -50,7 +52,7 @@ function providerFetch({ outbound }: Identity): Fetch {
 }
 
 /** Returns the issuer as the provider spells it. Nothing else of the answer is shown, for it may be anyone's page. */
-async function discover(identity: Identity, issuer: string): Promise<string> {
+async function discover(identity: Identity, issuer: string): Promise<{ issuer: string; secretInBody: boolean }> {
   const base = issuer.replace(/\/(\.well-known\/openid-configuration)?$/, '')
   const response = await providerFetch(identity)(`${base}/.well-known/openid-configuration`)
   const found = Discovery.safeParse(await response.json().catch(() => undefined)).data
@@ -58,7 +60,14 @@ async function discover(identity: Identity, issuer: string): Promise<string> {
     const detail = `${base} does not describe itself as this OpenID Connect issuer, with https authorization, token and userinfo endpoints.`
     throw new Problem('REQUEST_INVALID', detail)
   }
-  return found.issuer
+  const methods = found.token_endpoint_auth_methods_supported
+  const secretInBody = !methods.includes('client_secret_basic')
+  if (secretInBody && !methods.includes('client_secret_post'))
+    throw new Problem(
+      'REQUEST_INVALID',
+      `${base} takes no client secret: it must allow client_secret_basic or client_secret_post.`,
+    )
+  return { issuer: found.issuer, secretInBody }
 }
 
 /** The row of `orgs` is global, so it is reached with SQL from the organization's own transaction. */
@@ -84,18 +93,19 @@ async function requireOptional(tx: Change): Promise<void> {
 
 /** The secret is asked for every time, so that a stored one can never be sent to a new address. */
 export async function connectSso(identity: Identity, access: Access, input: SsoInput): Promise<void> {
-  const settings = { issuer: await discover(identity, input.issuer), clientId: input.clientId }
+  const { issuer, secretInBody } = await discover(identity, input.issuer)
+  const settings = { issuer, clientId: input.clientId }
   await changeAs(identity, access, 'own', async (tx) => {
     const { orgId } = tx
     const same = await tx.db.ssoConnection.findFirst({ where: settings })
     const id = same?.id ?? newId('sso')
     const sealedSecret = identity.keyring.seal(input.clientSecret, secretContext(orgId, id))
     if (same) {
-      await tx.db.ssoConnection.updateMany({ data: { sealedSecret } })
+      await tx.db.ssoConnection.updateMany({ data: { sealedSecret, secretInBody } })
     } else {
       await requireOptional(tx)
       await dropConnection(tx.db)
-      await tx.db.ssoConnection.create({ data: { orgId, id, sealedSecret, ...settings } })
+      await tx.db.ssoConnection.create({ data: { orgId, id, sealedSecret, secretInBody, ...settings } })
       await saveOrgSso(tx, id, false)
     }
     await tx.record('sso.connected', settings)
@@ -166,8 +176,7 @@ export async function proveSso(
   session?: Session,
 ): Promise<Proof> {
   const linked = await linkedUser(identity, provider.id, profile.subject)
-  // Where the provider verifies no address, a person who is signed in under the same one can still link themselves.
-  const own = session?.personal && session.user.email === profile.email ? profile.email : undefined
+  const own = isOwnProfile(profile, session) ? profile.email : undefined
   const email = linked?.email ?? profile.verifiedEmails[0] ?? own
   if (!email) throw refuse('unverified')
   const user = await admit(identity, provider.orgId, email, profile.name ?? null)

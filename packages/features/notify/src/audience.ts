@@ -1,6 +1,6 @@
 import { type Role, rolePermissions } from '@leasegate/contract'
 import { topics } from '@leasegate/contract/notify'
-import type { OrgDb } from '@leasegate/db'
+import type { Channel, OrgDb } from '@leasegate/db'
 import { ineligibility } from '@leasegate/ledger'
 import type { Message } from './notice.ts'
 
@@ -18,6 +18,15 @@ export async function membersAmong(db: OrgDb, userIds: (string | null)[]): Promi
   const rows = await db.membership.findMany({ where: { userId: { in: ids } }, include: { user: true } })
   return new Map(
     rows.map(({ userId, role, groups, user }) => [userId, { id: userId, email: user.email, role, groups }]),
+  )
+}
+
+export const SIGNED_OUT = 'That device was signed out.'
+
+/** Whether a push channel has outlived the session that turned it on. */
+export async function isSignedOut(db: OrgDb, { sessionId }: Pick<Channel, 'sessionId'>): Promise<boolean> {
+  return (
+    sessionId !== null && (await db.$queryRaw<unknown[]>`SELECT 1 FROM sessions WHERE id = ${sessionId}`).length === 0
   )
 }
 

@@ -1,21 +1,15 @@
 import { hash } from 'node:crypto'
 import { type Actor, newId, Problem, rolePermissions } from '@leasegate/contract'
-import type {
-  Attempt,
-  ChannelInput,
-  ChannelKind,
-  DeliveryState,
-  OwnChannelInput,
-  Topic,
-} from '@leasegate/contract/notify'
+import type { ChannelInput, OwnChannelInput, Topic } from '@leasegate/contract/notify'
 import type { Channel, OrgDb } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
 import type { Ledger } from '@leasegate/ledger'
 import { type OutboundError, parseOutboundUrl } from '@leasegate/outbound/url'
+import { isSignedOut, SIGNED_OUT } from './audience.ts'
 import { type Destination, openDestination, sealDestination } from './destination.ts'
-import { findChannel, type Manager, manageable } from './manager.ts'
+import { findChannel, type Manager } from './manager.ts'
 import type { Destinations } from './transports/types.ts'
-import { vapidKeys } from './vapid.ts'
+import { vapidContact, vapidKeys } from './vapid.ts'
 import { newWebhookSecret } from './webhook-signature.ts'
 
 export interface ChannelServices {
@@ -28,7 +22,10 @@ export interface ChannelServices {
 const MAX_CHANNELS = 20
 const SECRET_OVERLAP_MS = 24 * 3_600_000
 
-type Draft = Pick<Channel, 'kind' | 'name' | 'target' | 'topics' | 'userId'> & { fingerprint?: string }
+type Draft = Pick<Channel, 'kind' | 'name' | 'target' | 'topics' | 'userId'> & {
+  fingerprint?: string
+  sessionId?: string
+}
 
 function checkedUrl(text: string): URL {
   try {
@@ -94,10 +91,12 @@ export async function createChannel(
   return { id: (await add(services, manager, { ...draft, target: host }, { url, secret })).id, secret }
 }
 
+/** Push lasts as long as the session `sessionId` is on record. */
 export async function createOwnChannel(
   services: ChannelServices,
   manager: Manager,
   input: OwnChannelInput,
+  sessionId?: string,
 ): Promise<{ id: string }> {
   const { userId, email: address } = manager
   const own = { kind: input.kind, topics: input.topics, userId }
@@ -106,10 +105,14 @@ export async function createOwnChannel(
     return { id: (await add(services, manager, draft, { address })).id }
   }
   const { name, endpoint: url, keys } = input
-  const draft = { ...own, name, target: checkedUrl(url).host, fingerprint: hash('sha256', url) }
-  // A push service wants a way to reach the sender, and some refuse one that is not HTTPS or mail.
-  const contact = services.publicUrl.startsWith('https:') ? services.publicUrl : `mailto:${address}`
-  return { id: (await add(services, manager, draft, { url, keys, contact, vapid: vapidKeys(services.keyring) })).id }
+  const draft = { ...own, name, target: checkedUrl(url).host, fingerprint: hash('sha256', url), sessionId }
+  const destination = {
+    url,
+    keys,
+    contact: vapidContact(services.publicUrl, address),
+    vapid: vapidKeys(input.vapidKey),
+  }
+  return { id: (await add(services, manager, draft, destination)).id }
 }
 
 export interface ChannelChanges {
@@ -126,7 +129,9 @@ export async function updateChannel(
   { id, enabled, ...changes }: ChannelChanges,
 ): Promise<void> {
   await change(ledger, manager, 'channel.changed', async (db) => {
-    const { orgId } = await findChannel(db, manager, id)
+    const { orgId, sessionId } = await findChannel(db, manager, id)
+    if (enabled && (await isSignedOut(db, { sessionId })))
+      throw new Problem('CONFLICT', `${SIGNED_OUT} Sign in on it, and press "Notify this device".`)
     const switched = enabled === undefined ? {} : { disabledReason: enabled ? null : `Turned off by ${manager.email}.` }
     return db.channel.update({ where: { orgId_id: { orgId, id } }, data: { ...changes, ...switched } })
   })
@@ -154,35 +159,4 @@ export async function rotateWebhookSecret(
     return db.channel.update({ where: { orgId_id: { orgId: channel.orgId, id } }, data: { sealed } })
   })
   return { secret }
-}
-
-export interface ChannelView
-  extends Pick<Channel, 'id' | 'name' | 'target' | 'topics' | 'fingerprint' | 'disabledReason'> {
-  kind: ChannelKind
-  own: boolean
-  last: { state: DeliveryState; createdAt: Date; detail: string | undefined } | undefined
-}
-
-/** The channels that this person manages, and how many of their deliveries wait for a person. */
-export async function listChannels(db: OrgDb, manager: Manager): Promise<{ items: ChannelView[]; held: number }> {
-  const channels = await db.channel.findMany({
-    where: manageable(manager),
-    omit: { sealed: true },
-    orderBy: { id: 'asc' },
-  })
-  const ids = channels.map(({ id }) => id)
-  const latest = await db.$queryRaw<{ id: string; state: DeliveryState; createdAt: Date; attempts: Attempt[] }[]>`
-    SELECT channel.id, d.* FROM unnest(${ids}::text[]) AS channel (id), LATERAL (
-      SELECT state, created_at AS "createdAt", attempts FROM deliveries
-      WHERE org_id = ${manager.orgId} AND channel_id = channel.id ORDER BY deliveries.id DESC LIMIT 1) d`
-  const last = new Map(latest.map(({ id, attempts, ...rest }) => [id, { ...rest, detail: attempts.at(-1)?.detail }]))
-  return {
-    items: channels.map(({ userId, kind, ...channel }) => ({
-      ...channel,
-      kind: kind as ChannelKind,
-      own: userId !== null,
-      last: last.get(channel.id),
-    })),
-    held: await db.delivery.count({ where: { state: 'unknown', channelId: { in: ids } } }),
-  }
 }

@@ -2,7 +2,7 @@ import { visible } from '@leasegate/contract/hidden-characters'
 import type { Attempt, ChannelKind, DeliveryState } from '@leasegate/contract/notify'
 import type { Channel, Database, Delivery } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
-import { concerns, membersAmong } from './audience.ts'
+import { concerns, isSignedOut, membersAmong, SIGNED_OUT } from './audience.ts'
 import { openDestination } from './destination.ts'
 import type { Message } from './notice.ts'
 import { wake } from './outbox.ts'
@@ -23,13 +23,13 @@ const transports: Record<ChannelKind, Transport<never>> = { email, push, slack, 
 
 /** The wait after each try that can be repeated: about a day in all. */
 const RETRY_MS = [5, 30, 120, 600, 1800, 7200, 21_600, 50_400].map((seconds) => seconds * 1000)
-const MAX_RETRY_AFTER_MS = 3_600_000
+const PAUSE_MS = { min: 5000, max: 3_600_000 }
 /** Well past every transport's time limit. A delivery still `sending` after this has lost its worker. */
 const SENDING_MS = 5 * 60_000
 const WEBHOOKS_AT_ONCE = 8
 
 type Due = Delivery & { channel: Channel }
-type Result = Sent | { result: 'skipped'; detail: string }
+type Result = Sent | { result: 'skipped' | 'signed-out'; detail: string; pauseMs?: undefined }
 
 async function reasonToSkip(
   database: Database,
@@ -48,16 +48,18 @@ async function reasonToSkip(
 
 /** All that can fail without a message leaving happens here, before the delivery is claimed. */
 async function prepare(services: DeliveryServices, delivery: Due): Promise<() => Promise<Result>> {
-  const { database, keyring, publicUrl } = services
+  const { database, keyring, publicUrl, now = () => new Date() } = services
   const { id, orgId, channel, createdAt, state } = delivery
   if (state === 'sending') return async () => ({ result: 'uncertain', detail: 'The worker stopped while sending it' })
   const message: Message = JSON.parse(delivery.message)
   const skip = await reasonToSkip(database, delivery, message)
   if (skip) return async () => ({ result: 'skipped', detail: skip })
+  if (await isSignedOut(database.scoped(orgId), channel))
+    return async () => ({ result: 'signed-out', detail: SIGNED_OUT })
   const { slug, name } = await database.global.org.findUniqueOrThrow({ where: { id: orgId } })
   const base = `${publicUrl}/o/${slug}`
   const links = { url: base + message.path, settingsUrl: `${base}/notifications` }
-  const envelope = { ...message, ...links, id, createdAt, org: { slug, name: visible(name) } }
+  const envelope = { ...message, ...links, id, createdAt, sentAt: now(), org: { slug, name: visible(name) } }
   return async () => {
     try {
       return await transports[channel.kind as ChannelKind].send(openDestination(keyring, channel), envelope, services)
@@ -68,8 +70,8 @@ async function prepare(services: DeliveryServices, delivery: Due): Promise<() =>
   }
 }
 
-function conclude({ channel, attempts, topic }: Due, sent: Result): { state: DeliveryState; waitMs?: number } {
-  const { result } = sent
+function conclude({ channel, attempts, topic }: Due, { result }: Result): { state: DeliveryState; waitMs?: number } {
+  if (result === 'signed-out') return { state: 'skipped' }
   if (result === 'delivered' || result === 'skipped') return { state: result }
   if (result === 'refused' || result === 'gone') return { state: 'failed' }
   if (result === 'uncertain' && !transports[channel.kind as ChannelKind].repeatable) return { state: 'unknown' }
@@ -77,17 +79,26 @@ function conclude({ channel, attempts, topic }: Due, sent: Result): { state: Del
   const sinceRequeued = outcomes.slice(outcomes.lastIndexOf('requeued') + 1)
   // Someone is watching a test, and wants its answer now.
   const waitMs = topic === 'test' ? undefined : RETRY_MS[sinceRequeued.length]
-  if (waitMs) return { state: 'queued', waitMs: Math.max(waitMs, Math.min(sent.retryAfterMs ?? 0, MAX_RETRY_AFTER_MS)) }
+  if (waitMs) return { state: 'queued', waitMs }
   return { state: result === 'uncertain' || sinceRequeued.includes('unknown') ? 'unknown' : 'failed' }
 }
 
 const OUTCOMES: Record<Result['result'], Attempt['outcome']> = {
   delivered: 'delivered',
   skipped: 'skipped',
+  'signed-out': 'skipped',
   uncertain: 'unknown',
   later: 'failed',
   refused: 'failed',
   gone: 'failed',
+}
+
+/** What one answer means for the channel's other messages. */
+function channelChange({ result, detail, pauseMs }: Result, at: Date): { disabledReason?: string; resumeAt?: Date } {
+  if (result === 'signed-out') return { disabledReason: detail }
+  if (result === 'gone') return { disabledReason: `The destination is gone. ${detail}.` }
+  if (pauseMs === undefined) return {}
+  return { resumeAt: new Date(+at + Math.min(Math.max(pauseMs, PAUSE_MS.min), PAUSE_MS.max)) }
 }
 
 async function attempt(services: DeliveryServices, delivery: Due): Promise<void> {
@@ -105,17 +116,15 @@ async function attempt(services: DeliveryServices, delivery: Due): Promise<void>
 
   const sent = await send()
   const next = conclude(delivery, sent)
-  const made: Attempt = { at: now().toISOString(), outcome: OUTCOMES[sent.result], detail: sent.detail }
-  const nextAt = next.waitMs ? new Date(+now() + next.waitMs) : null
+  const at = now()
+  const change = channelChange(sent, at)
+  const made: Attempt = { at: at.toISOString(), outcome: OUTCOMES[sent.result], detail: sent.detail }
+  const nextAt = next.waitMs ? new Date(Math.max(+at + next.waitMs, Number(change.resumeAt ?? 0))) : null
   await database.transaction(orgId, async (tx) => {
     if (nextAt) await wake(tx, orgId, nextAt)
     const attempts = [...(delivery.attempts as Attempt[]), made]
     await tx.delivery.updateMany({ where: { id, ...claim }, data: { state: next.state, dueAt: nextAt, attempts } })
-    if (sent.result !== 'gone') return
-    await tx.channel.updateMany({
-      where: { id: channelId },
-      data: { disabledReason: `The destination is gone. ${sent.detail}.` },
-    })
+    if (Object.keys(change).length > 0) await tx.channel.updateMany({ where: { id: channelId }, data: change })
   })
 }
 
@@ -128,6 +137,13 @@ export async function deliverNext(services: DeliveryServices, orgId: string, cha
     include: { channel: true },
     take: WEBHOOKS_AT_ONCE,
   })
+  const resumeAt = due[0]?.channel.resumeAt
+  if (resumeAt && resumeAt > now()) {
+    // Waiting costs no try. Someone is watching a test, so that goes all the same.
+    const waiting = { channelId, state: 'queued', topic: { not: 'test' }, dueAt: { lt: resumeAt } }
+    const { count } = await database.scoped(orgId).delivery.updateMany({ where: waiting, data: { dueAt: resumeAt } })
+    if (count > 0) return true
+  }
   // People read messages in order, and their services limit the rate. A program sorts by `seq`.
   const taken = due[0]?.channel.kind === 'webhook' ? due : due.slice(0, 1)
   await Promise.all(taken.map((delivery) => attempt(services, delivery)))

@@ -74,7 +74,7 @@ function askForApproval(request: ActionRequested, requirements: Requirement[], e
       ['Expires', minute(expiresAt)],
       ...argumentFacts(request),
     ] satisfies Facts,
-    approval: { actionId: request.action, requirements },
+    approval: { actionId: request.action, requirements, expiresAt },
   }
 }
 

@@ -16,7 +16,7 @@ export interface Notice {
   /** For webhooks. */
   data?: Record<string, unknown>
   /** It asks for this approval: only people who could give it are told, and only while it is pending. */
-  approval?: { actionId: string; requirements: Requirement[] }
+  approval?: { actionId: string; requirements: Requirement[]; expiresAt: string }
 }
 
 /** A notice as it is stored and sent: every text is one short line with nothing hidden in it. */

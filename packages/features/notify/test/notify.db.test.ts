@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { deliverNext } from '../src/deliver.ts'
 import * as notify from '../src/index.ts'
 import { pump } from '../src/pump.ts'
+import { vapidContact, vapidKeys } from '../src/vapid.ts'
 import { base, setUp } from './world.ts'
 
 const { ledger } = base
@@ -56,20 +57,77 @@ describe('what is sent', () => {
     expect(() => new Webhook(hook.secret).verify(`${body} `, headers)).toThrow()
   })
 
-  test('a push is signed with the key that browsers subscribe with, and the largest fits a push service', async () => {
+  test('a push is signed with the key that its browser subscribed with, and the largest fits a push service', async () => {
     const { ask, push, work } = await setUp()
     const phone = await push()
     const args = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [n, '語'.repeat(5000)]))
     await ask({ resource: '語'.repeat(340), args })
     await work()
     const { headers, body } = phone.requests[0]
-    expect(body.length).toBeLessThanOrEqual(4096)
+    expect(body.length).toBeLessThanOrEqual(3070)
     const [, signed, signature, publicKey] = /^vapid t=(.+)\.(.+), k=(.+)$/.exec(headers.authorization)
-    expect(publicKey).toBe(notify.vapidKeys(base.keyring).publicKey)
+    expect(publicKey).toBe(vapidKeys(phone.vapidKey).publicKey)
     const point = Buffer.from(publicKey, 'base64url')
     const jwk = { kty: 'EC', crv: 'P-256', x: point.toString('base64url', 1, 33), y: point.toString('base64url', 33) }
     const key = { key: createPublicKey({ key: jwk, format: 'jwk' }), dsaEncoding: 'ieee-p1363' }
     expect(verify('sha256', Buffer.from(signed), key, Buffer.from(signature, 'base64url'))).toBe(true)
+  })
+
+  test('a push service keeps an ask only until it expires, and anything else for a day', async () => {
+    const { owner, ask, push, work } = await setUp()
+    const phone = await push()
+    await ask()
+    await work(15 * 60)
+    await notify.sendTest(ledger, owner, phone.id)
+    await work()
+    const [asked, tested] = phone.requests.map(({ headers }) => Number(headers.ttl))
+    expect([asked > 0 && asked <= 5 * 60, tested]).toEqual([true, 86_400])
+  })
+
+  test.each([
+    ['https://gate.acme.com', 'ana@acme.com', 'https://gate.acme.com'],
+    ['http://gate.acme.com', 'ana@acme.com', 'mailto:ana@acme.com'],
+    ['https://localhost:4700', 'ana@acme.com', 'mailto:ana@acme.com'],
+    ['https://gate.local', 'ana@acme.com', 'mailto:ana@acme.com'],
+    ['https://10.0.0.7', 'ana.b@corp', 'mailto:nobody@example.com'],
+    ['http://localhost:4700', 'owner@demo.invalid', 'mailto:nobody@example.com'],
+  ])('at %s, pushes to %s name the contact %s', (publicUrl, email, contact) => {
+    expect(vapidContact(publicUrl, email)).toBe(contact)
+  })
+
+  test('a device gets no push once its session is ended, and the other devices do', async () => {
+    const { org, owner, ask, push, work } = await setUp()
+    const { session } = base.database.global
+    const device = async (id) => {
+      const row = { id, tokenHash: id, userId: owner.userId, epoch: 0, method: 'link', ssoUntil: {} }
+      await session.create({ data: { ...row, userAgent: '', address: '', expiresAt: new Date() } })
+      return push({ sessionId: id })
+    }
+    const [lost, kept] = [await device('ses_lost'), await device('ses_kept')]
+    await ask()
+    await session.delete({ where: { id: 'ses_lost' } })
+    const { items } = await notify.listChannels(org.db, owner)
+    expect(items.find(({ id }) => id === lost.id).disabledReason).toBe('That device was signed out.')
+    await work()
+    await expect(notify.updateChannel(ledger, owner, { id: lost.id, enabled: true })).rejects.toThrow('signed out')
+    await notify.sendTest(ledger, owner, lost.id)
+    await work()
+    expect([lost.requests.length, kept.requests.length]).toEqual([0, 1])
+  })
+
+  test("the largest message is within Slack's limits on blocks", async () => {
+    const { org, http, work } = await setUp()
+    const slack = await http('slack', ['policy.changed'])
+    const long = '&'.repeat(5000)
+    await notify.publish(org.db, org.id, [
+      { topic: 'policy.changed', title: long, facts: Array(99).fill([long, long]), path: '/' },
+    ])
+    await work()
+    const { blocks } = slack.bodies()[0]
+    const longest = (lists) => Math.max(...lists.map(({ length }) => length))
+    expect(longest(blocks.map(({ text }) => text?.text ?? ''))).toBeLessThanOrEqual(3000)
+    expect(longest(blocks.map(({ fields = [] }) => fields))).toBe(10)
+    expect(longest(blocks.flatMap(({ fields = [] }) => fields.map(({ text }) => text)))).toBeLessThanOrEqual(2000)
   })
 
   test('a channel gets the kinds that it asks for, and nothing from before it or from another organization', async () => {
@@ -200,6 +258,56 @@ describe('when a delivery goes wrong', () => {
     slack.status = 200
     await work(600)
     expect([slack.requests.length, await states(deliveries)]).toEqual([requests, [state]])
+  })
+
+  test.each([
+    [
+      200,
+      '{"ok":false,"error":"not_authed"}',
+      'failed',
+      "Answered 200: an error, so this is not an incoming webhook's URL",
+    ],
+    [200, '<html>Sign in</html>', 'unknown', 'Answered 200: not the "ok" that an incoming webhook gives'],
+    [302, '', 'failed', "Answered 302: this is not an incoming webhook's URL"],
+    [410, 'channel_is_archived', 'failed', 'Answered 410: the Slack channel is archived'],
+    [403, 'private answer', 'failed', 'Answered 403'],
+  ])('Slack answering %i %s ends %s, with the cause', async (status, answer, state, detail) => {
+    const { ask, http, work, deliveries } = await setUp()
+    Object.assign(await http('slack'), { status, answer })
+    await ask()
+    await work()
+    expect(await deliveries()).toMatchObject([{ state, attempts: [{ detail }] }])
+  })
+
+  test.each([
+    ['seconds', () => '600'],
+    ['a date', () => new Date(Date.now() + 600_000).toUTCString()],
+  ])('Retry-After in %s holds back the whole channel, which then goes on in order', async (_, retryAfter) => {
+    const { ask, http, work } = await setUp()
+    const slack = Object.assign(await http('slack'), { status: 429, headers: { 'retry-after': retryAfter() } })
+    for (const resource of ['a', 'b']) await ask({ resource }).then(() => work(1))
+    slack.status = 200
+    await ask({ resource: 'c' })
+    await work(300)
+    expect(slack.requests).toHaveLength(1)
+    await work(301)
+    expect(slack.bodies().map(({ text }) => text.at(-1))).toEqual(['a', 'a', 'b', 'c'])
+  })
+
+  test.each([
+    [406, 2, 'delivered'],
+    [429, 2, 'delivered'],
+    [503, 2, 'delivered'],
+    [413, 1, 'failed'],
+    [404, 1, 'failed'],
+  ])('a push service answering %i is asked %i time(s), and it ends %s', async (status, requests, state) => {
+    const { ask, push, work, deliveries } = await setUp()
+    const phone = Object.assign(await push(), { status })
+    await ask()
+    await work()
+    phone.status = 201
+    await work(600)
+    expect([phone.requests.length, await states(deliveries)]).toEqual([requests, [state]])
   })
 
   test.each([

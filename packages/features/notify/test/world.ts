@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { ActionInput } from '@leasegate/contract'
 import { requestAction } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
@@ -55,7 +56,9 @@ export async function setUp({ allowPrivate = ['127.0.0.1'] } = {}) {
     /** A Slack or webhook channel whose endpoint answers with `status`, or drops the connection when that is 0. */
     async http(kind, topics = ['approval.requested']) {
       const server = await startHttpServer((_, response) =>
-        endpoint.status ? response.writeHead(endpoint.status).end('private answer') : response.destroy(),
+        endpoint.status
+          ? response.writeHead(endpoint.status, endpoint.headers).end(endpoint.answer)
+          : response.destroy(),
       )
       onTestFinished(server.close)
       const channel = await createChannel(base, owner, { kind, name: kind, topics, url: `${server.url}/secret-path` })
@@ -63,22 +66,20 @@ export async function setUp({ allowPrivate = ['127.0.0.1'] } = {}) {
         ...server,
         ...channel,
         status: 200,
+        headers: {},
+        answer: kind === 'slack' ? 'ok' : 'private answer',
         bodies: () => server.requests.map(({ body }) => JSON.parse(body)),
       }
       return endpoint
     },
     email: (manager = owner, topics = ['approval.requested']) =>
       createOwnChannel(base, manager, { kind: 'email', topics }),
-    async push() {
+    async push({ sessionId } = {}) {
       const endpoint = await startPushEndpoint()
       onTestFinished(endpoint.close)
-      await createOwnChannel(base, owner, {
-        kind: 'push',
-        name: 'Phone',
-        topics: ['approval.requested'],
-        ...endpoint.subscription,
-      })
-      return endpoint
+      const vapidKey = randomBytes(32).toString('base64url')
+      const input = { kind: 'push', name: 'Phone', topics: ['approval.requested'], vapidKey, ...endpoint.subscription }
+      return Object.assign(endpoint, { vapidKey }, await createOwnChannel(base, owner, input, sessionId))
     },
 
     /** Does what a worker would, that many seconds later. */

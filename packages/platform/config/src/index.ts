@@ -63,6 +63,7 @@ const Environment = z.object({
     .transform((value) => new URL(value).origin)
     .optional(),
   LEASEGATE_GOOGLE: oauthClient.optional(),
+  LEASEGATE_GOOGLE_URL: feed('https://accounts.google.com'),
   LEASEGATE_QUOTA_MEMBERS: quota,
   LEASEGATE_QUOTA_AGENTS: quota,
   LEASEGATE_QUOTA_LEASES_PER_DAY: quota,

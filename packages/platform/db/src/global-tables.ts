@@ -5,6 +5,7 @@
 export const globalTables: Readonly<Record<string, string>> = {
   _prisma_migrations: 'which migrations have run',
   orgs: 'names, so that a URL can be resolved',
+  deleted_orgs: 'who deleted which organization, and whether its rows have been erased',
   users: 'people, who may belong to several organizations',
   memberships: 'which organizations a person may enter',
   sessions: 'who is signed in',

@@ -1,4 +1,4 @@
-export type OutboundFailure =
+type OutboundFailure =
   | 'URL_INVALID'
   | 'ORIGIN_DENIED'
   | 'ADDRESS_DENIED'

@@ -4,8 +4,7 @@ import { checkedAgent, type Resolver, systemResolver } from './dispatcher.ts'
 import { OutboundError } from './errors.ts'
 import { parseOutboundUrl } from './url.ts'
 
-export type { Resolver } from './dispatcher.ts'
-export { OutboundError, type OutboundFailure } from './errors.ts'
+export { OutboundError } from './errors.ts'
 export { parseOutboundUrl } from './url.ts'
 
 export interface Limits {

@@ -3,6 +3,7 @@
 import { startRegistration } from '@simplewebauthn/browser'
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Fingerprint } from 'lucide-react'
+import { signInWith } from '@/features/auth/client.ts'
 import { NewPasswordField } from '@/features/auth/form.tsx'
 import { type Outputs, useTRPC, useTRPCClient } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
@@ -109,22 +110,35 @@ function Passkeys({ passkeys, locked }: Props) {
   )
 }
 
-function Providers({ providers, locked }: Props) {
+function Providers({ providers, offered, locked }: Props) {
+  const link = useMutation({ mutationFn: (id: string) => signInWith(id, '/account'), onError: toast.error })
   const unlink = useMutation(useTRPC().account.unlink.mutationOptions({ ...useRefresh(), onError: toast.error }))
-  return providers.map(({ provider, createdAt }) => (
-    <Card
-      key={provider}
-      title={methodNames[provider]}
-      description={
-        <>
-          Linked <Time value={createdAt} />.
-        </>
-      }
-      actions={
-        <Button disabled={locked} onClick={() => unlink.mutate({ provider: provider as 'github' | 'google' })}>
-          Unlink
-        </Button>
-      }
-    />
-  ))
+  return offered.map((provider) => {
+    const linkedAt = providers.find((linked) => linked.provider === provider)?.createdAt
+    const verb = linkedAt ? 'Unlink' : 'Link'
+    return (
+      <Card
+        key={provider}
+        title={methodNames[provider]}
+        description={
+          linkedAt ? (
+            <>
+              Linked <Time value={linkedAt} />.
+            </>
+          ) : (
+            'Link an account that has the same email address.'
+          )
+        }
+        actions={
+          <Button
+            aria-label={`${verb} ${methodNames[provider]}`}
+            disabled={locked}
+            onClick={() => (linkedAt ? unlink.mutate({ provider }) : link.mutate(provider))}
+          >
+            {verb}
+          </Button>
+        }
+      />
+    )
+  })
 }

@@ -1,6 +1,7 @@
 import { Id } from '@leasegate/contract'
 import * as people from '@leasegate/identity'
 import { z } from 'zod'
+import { publicProviders } from '@/server/auth/providers.ts'
 import { accountProcedure, router } from '@/server/trpc.ts'
 
 export const accountRouter = router({
@@ -18,7 +19,10 @@ export const accountRouter = router({
     .input(z.object({ name: people.DisplayName }))
     .mutation(({ ctx, input }) => people.rename(ctx.identity, ctx.session.user, input.name)),
 
-  credentials: accountProcedure('personal').query(({ ctx }) => people.listCredentials(ctx.identity, ctx.session)),
+  credentials: accountProcedure('personal').query(async ({ ctx }) => ({
+    ...(await people.listCredentials(ctx.identity, ctx.session)),
+    offered: publicProviders(ctx.identity.config).map(({ id }) => id),
+  })),
 
   setPassword: accountProcedure('recent')
     .input(z.object({ password: people.Password }))

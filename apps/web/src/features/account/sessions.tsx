@@ -21,9 +21,11 @@ export const methodNames: Record<string, string> = {
 const columns: Column<Session>[] = [
   {
     header: 'Device',
-    cell: ({ userAgent, address }) => (
+    cell: ({ userAgent, address, expired }) => (
       <>
-        <div className="font-medium">{deviceName(userAgent)}</div>
+        <div className="font-medium">
+          {deviceName(userAgent)} {expired && <Badge>Expired</Badge>}
+        </div>
         <div className="wrap-anywhere text-muted text-xs">{address}</div>
       </>
     ),
@@ -47,7 +49,7 @@ export function Sessions() {
     <Card
       flush
       title="Sessions"
-      description="Where you are signed in."
+      description="Where you are signed in. Ending a session also stops that device's notifications."
       actions={
         sessions.data?.some(({ current }) => !current) && (
           <Button loading={endOthers.isPending} onClick={() => endOthers.mutate()}>

@@ -7,7 +7,7 @@ import { Button, Field, Input, Notice } from '@/ui'
 
 export type Fields = Record<string, string>
 
-export const fieldsOf = (form: FormData): Fields => Object.fromEntries(form) as Fields
+const fieldsOf = (form: FormData): Fields => Object.fromEntries(form) as Fields
 
 const never = () => () => {}
 

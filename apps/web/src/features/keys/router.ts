@@ -1,11 +1,15 @@
-import { Id, KeyInput, Reason, RotateInput } from '@leasegate/contract'
-import { createKey, listKeys, revokeKey, rotateKey } from '@leasegate/ledger'
-import { router } from '../../server/trpc.ts'
+import { Id, KeyInput, Reason, RotateInput, text } from '@leasegate/contract'
+import { createKey, revokeKey, rotateKey } from '@leasegate/ledger'
+import { z } from 'zod'
+import { procedure, router } from '../../server/trpc.ts'
 import { command } from '../controls/command.ts'
+import { pageOfKeys } from './list.ts'
 
 /** For an admin key the ledger asks for `administer` as well. */
 export const keysRouter = router({
-  list: command('read').query(({ ctx }) => ctx.run(listKeys)),
+  list: procedure('read')
+    .input(z.object({ q: text(200), kind: text(20), agent: text(200), cursor: text(100).nullable() }).partial())
+    .query(({ ctx, input }) => pageOfKeys(ctx.db, input)),
 
   create: command('agents')
     .input(KeyInput)

@@ -1,7 +1,7 @@
 'use client'
 
 import type { KeyView } from '@leasegate/contract'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation } from '@tanstack/react-query'
 import { Ban, KeyRound, RefreshCw } from 'lucide-react'
 import { useState } from 'react'
 import { ReasonField, reasonIn } from '@/features/controls/reason.tsx'
@@ -15,6 +15,7 @@ import {
   DataTable,
   EmptyState,
   Field,
+  keysetPaging,
   Menu,
   MenuItem,
   Select,
@@ -129,17 +130,12 @@ const columns: Column<KeyView>[] = [
 ]
 
 export function KeysTable({ agent, kind, q }: { agent?: string; kind?: string; q?: string }) {
-  const query = useQuery(useTRPC().keys.list.queryOptions())
-  const rows = query.data
-    ?.filter((key) => (!agent || key.agent === agent) && (!kind || key.kind === kind))
-    .filter((key) => `${key.name} ${key.agent ?? ''} ${key.hint}`.toLowerCase().includes(q?.toLowerCase() ?? ''))
-    .sort((a, b) => Number(Boolean(a.revokedAt)) - Number(Boolean(b.revokedAt)) || b.id.localeCompare(a.id))
+  const query = useInfiniteQuery(useTRPC().keys.list.infiniteQueryOptions({ agent, kind, q }, keysetPaging))
   return (
     <DataTable
       label="Keys"
       columns={agent ? columns.filter(({ header }) => header !== 'For') : columns}
       query={query}
-      rows={rows}
       rowKey={({ id }) => id}
       filtered={Boolean(kind || q)}
       empty={

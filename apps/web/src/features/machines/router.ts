@@ -1,16 +1,9 @@
 import { Id, text } from '@leasegate/contract'
 import { EnrolmentRequest } from '@leasegate/contract/machines'
 import { activePolicy } from '@leasegate/ledger'
-import {
-  answerOwnAsk,
-  confirmEnrolment,
-  getMachine,
-  listDecisions,
-  listMachines,
-  revokeMachine,
-} from '@leasegate/machines'
+import { answerOwnAsk, getMachine, listDecisions, listMachines, revokeMachine } from '@leasegate/machines'
 import { z } from 'zod'
-import { procedure, router, teamProcedure } from '@/server/trpc.ts'
+import { procedure, router } from '@/server/trpc.ts'
 
 const Search = z.object({ q: text(200).optional(), cursor: text(100).optional() })
 
@@ -34,11 +27,9 @@ export const machinesRouter = router({
     })),
   ),
 
-  enrol: teamProcedure('enrol')
+  enrol: procedure('enrol')
     .input(EnrolmentRequest)
-    .mutation(({ ctx, input }) =>
-      confirmEnrolment(ctx.identity.db, { ...input, orgId: ctx.org.id, userId: ctx.member.userId }),
-    ),
+    .mutation(({ ctx, input }) => ctx.team.confirmEnrolment(input)),
 
   revoke: procedure('enrol')
     .input(z.object({ machineId: Id }))

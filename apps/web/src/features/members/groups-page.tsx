@@ -1,41 +1,41 @@
 'use client'
 
-import { rolePermissions } from '@leasegate/contract/access'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation } from '@tanstack/react-query'
 import { Plus, Trash2, UsersRound } from 'lucide-react'
+import { OrgLink } from '@/features/shell/links.tsx'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
 import {
   Badge,
   Button,
-  Checkbox,
   Code,
+  type Column,
   ConfirmDialog,
   DataTable,
   EmptyState,
   Field,
   FilterBar,
   Input,
-  Loaded,
+  keysetPaging,
   SearchFilter,
   Untrusted,
   useUrlFilters,
 } from '@/ui'
+import { EditGroupButton } from './edit-group.tsx'
 import { TeamHeader } from './header.tsx'
-import type { Member } from './members-page.tsx'
 
-type Group = Outputs['groups']['list'][number]
-type GroupProps = { group: Group; members: Member[] }
+type Group = Outputs['groups']['list']['items'][number]
 
-const canApprove = ({ role }: Member): boolean => rolePermissions[role].includes('approve')
+const columns: Column<Group>[] = [
+  { header: 'Group', cell: (group) => <GroupName group={group} /> },
+  { header: 'Members', cell: (group) => <GroupMembers {...group} /> },
+  { header: '', align: 'right', cell: (group) => <GroupButtons group={group} /> },
+]
 
 export function GroupsPage() {
-  const trpc = useTRPC()
-  const { can } = useViewer()
-  const { q = '' } = useUrlFilters('q')
-  const groups = useQuery(trpc.groups.list.queryOptions())
-  const everyone = useQuery(trpc.members.list.queryOptions())
+  const { q } = useUrlFilters('q')
+  const groups = useInfiniteQuery(useTRPC().groups.list.infiniteQueryOptions({ q }, keysetPaging))
 
   return (
     <>
@@ -47,31 +47,18 @@ export function GroupsPage() {
       <FilterBar>
         <SearchFilter placeholder="Search groups" />
       </FilterBar>
-      <Loaded query={everyone}>
-        {(members) => (
-          <DataTable
-            label="Approver groups"
-            query={groups}
-            rows={groups.data?.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase()))}
-            rowKey={({ name }) => name}
-            filtered={q !== ''}
-            columns={[
-              { header: 'Group', cell: (group) => <GroupName group={group} /> },
-              { header: 'Members', cell: (group) => <GroupMembers group={group} members={members} /> },
-              {
-                header: '',
-                align: 'right',
-                cell: (group) => can('administer') && <GroupButtons group={group} members={members} />,
-              },
-            ]}
-            empty={
-              <EmptyState icon={<UsersRound />} title="No groups yet" command="approval: { group: finance, count: 2 }">
-                Create a group, add its members, and name it in a rule of your policy.
-              </EmptyState>
-            }
-          />
-        )}
-      </Loaded>
+      <DataTable
+        label="Approver groups"
+        query={groups}
+        rowKey={({ name }) => name}
+        filtered={Boolean(q)}
+        columns={columns}
+        empty={
+          <EmptyState icon={<UsersRound />} title="No groups yet" command="approval: { group: finance, count: 2 }">
+            Create a group, add its members, and name it in a rule of your policy.
+          </EmptyState>
+        }
+      />
     </>
   )
 }
@@ -85,12 +72,16 @@ function GroupName({ group }: { group: Group }) {
   )
 }
 
-function GroupMembers({ group, members }: GroupProps) {
-  const inside = members.filter(({ groups }) => groups.includes(group.name))
+function GroupMembers({ name, size, some, hasApprover }: Group) {
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-      <Untrusted text={inside.map(({ name, email }) => name ?? email).join(', ')} />
-      {!inside.some(canApprove) && <Badge tone="warning">No approver</Badge>}
+      <Untrusted text={some.join(', ')} />
+      {size > some.length && (
+        <OrgLink to={`/members?group=${encodeURIComponent(name)}`} className="link">
+          and {size - some.length} more
+        </OrgLink>
+      )}
+      {!hasApprover && <Badge tone="warning">No approver</Badge>}
     </div>
   )
 }
@@ -120,40 +111,13 @@ function CreateButton() {
   )
 }
 
-function GroupButtons({ group, members }: GroupProps) {
-  const trpc = useTRPC()
-  const change = useMutation(trpc.groups.change.mutationOptions(useRefresh()))
-  const remove = useMutation(trpc.groups.remove.mutationOptions(useRefresh()))
-
-  function save(form: FormData) {
-    const [was, is] = [form.getAll('was').map(String), form.getAll('is').map(String)]
-    return change.mutateAsync({
-      group: group.name,
-      add: is.filter((id) => !was.includes(id)),
-      remove: was.filter((id) => !is.includes(id)),
-    })
-  }
-
+function GroupButtons({ group }: { group: Group }) {
+  const { can } = useViewer()
+  const remove = useMutation(useTRPC().groups.remove.mutationOptions(useRefresh()))
+  if (!can('administer')) return null
   return (
     <div className="flex justify-end gap-1">
-      <ConfirmDialog
-        title={`Members of ${group.name}`}
-        trigger={
-          <Button size="sm" aria-label={`Edit ${group.name}`}>
-            Edit
-          </Button>
-        }
-        confirmLabel="Save"
-        onConfirm={save}
-      >
-        {members.map((member) => (
-          <MemberChoice
-            key={`${member.userId} ${member.groups}`}
-            member={member}
-            inside={member.groups.includes(group.name)}
-          />
-        ))}
-      </ConfirmDialog>
+      <EditGroupButton group={group.name} />
       <ConfirmDialog
         danger
         title={`Delete ${group.name}?`}
@@ -163,20 +127,5 @@ function GroupButtons({ group, members }: GroupProps) {
         onConfirm={() => remove.mutateAsync({ group: group.name })}
       />
     </div>
-  )
-}
-
-function MemberChoice({ member, inside }: { member: Member; inside: boolean }) {
-  return (
-    <>
-      {inside && <input type="hidden" name="was" value={member.userId} />}
-      <Checkbox
-        name="is"
-        value={member.userId}
-        defaultChecked={inside}
-        label={member.email}
-        hint={canApprove(member) ? undefined : `The ${member.role} role cannot approve.`}
-      />
-    </>
   )
 }

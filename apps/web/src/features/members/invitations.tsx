@@ -2,7 +2,7 @@
 
 import type { Role } from '@leasegate/contract/access'
 import { covers } from '@leasegate/identity/rules'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query'
 import { UserPlus } from 'lucide-react'
 import { useState } from 'react'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
@@ -19,6 +19,7 @@ import {
   DialogFooter,
   Field,
   Input,
+  keysetPaging,
   SecretOnce,
   Select,
   StateBadge,
@@ -98,9 +99,9 @@ const columns: Column<Invitation>[] = [
   { header: '', align: 'right', cell: (invitation) => <WithdrawButton invitation={invitation} /> },
 ]
 
-export function Invitations() {
-  const invitations = useQuery(useTRPC().members.invitations.queryOptions())
-  if (invitations.isPending || invitations.data?.items.length === 0) return null
+export function Invitations({ q }: { q?: string }) {
+  const invitations = useInfiniteQuery(useTRPC().members.invitations.infiniteQueryOptions({ q }, keysetPaging))
+  if (invitations.isPending || invitations.data?.pages[0]?.items.length === 0) return null
   return (
     <Card flush title="Invitations" description="To send one again, invite the same address." className="mt-6">
       <DataTable label="Invitations" columns={columns} query={invitations} rowKey={({ id }) => id} empty={null} />

@@ -2,7 +2,7 @@
 
 import { Role } from '@leasegate/contract/access'
 import { covers } from '@leasegate/identity/rules'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation } from '@tanstack/react-query'
 import { UserMinus } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
@@ -17,6 +17,7 @@ import {
   DataTable,
   EmptyState,
   FilterBar,
+  keysetPaging,
   SearchFilter,
   Select,
   SelectFilter,
@@ -30,7 +31,7 @@ import { TeamHeader } from './header.tsx'
 import { Invitations, InviteButton } from './invitations.tsx'
 import { RoleOptions, roleName } from './roles.tsx'
 
-export type Member = Outputs['members']['list'][number]
+export type Member = Outputs['members']['list']['items'][number]
 
 const columns: Column<Member>[] = [
   { header: 'Person', cell: (member) => <Person member={member} /> },
@@ -52,11 +53,9 @@ const columns: Column<Member>[] = [
 
 export function MembersPage() {
   const { can } = useViewer()
-  const { q = '', role } = useUrlFilters('q', 'role')
-  const members = useQuery(useTRPC().members.list.queryOptions())
-  const matches = (member: Member): boolean =>
-    (!role || member.role === role) &&
-    [member.name, member.email, ...member.groups].some((text) => text?.toLowerCase().includes(q.toLowerCase()))
+  const { q, role, group } = useUrlFilters('q', 'role', 'group')
+  const search = { q, role: Role.safeParse(role).data, group }
+  const members = useInfiniteQuery(useTRPC().members.list.infiniteQueryOptions(search, keysetPaging))
 
   return (
     <>
@@ -72,17 +71,17 @@ export function MembersPage() {
           label="Role"
           options={Role.options.map((value) => ({ value, label: roleName(value) }))}
         />
+        {group && <SelectFilter name="group" label="Group" options={[]} />}
       </FilterBar>
       <DataTable
         label="Members"
         columns={columns}
         query={members}
-        rows={members.data?.filter(matches)}
         rowKey={(member) => member.userId}
-        filtered={Boolean(q || role)}
+        filtered={Boolean(q || role || group)}
         empty={<EmptyState title="No members" />}
       />
-      {can('administer') && <Invitations />}
+      {can('administer') && <Invitations q={q} />}
     </>
   )
 }

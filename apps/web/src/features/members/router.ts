@@ -1,49 +1,57 @@
 import { Id, Name, Role, text } from '@leasegate/contract'
-import * as team from '@leasegate/identity'
+import * as people from '@leasegate/identity'
 import { z } from 'zod'
-import { procedure, router, teamProcedure } from '@/server/trpc.ts'
+import { procedure, router } from '@/server/trpc.ts'
+
+const Search = z.object({ q: text(200), cursor: text(254).nullable() }).partial()
 
 export const membersRouter = router({
-  list: procedure('read').query(({ ctx }) => team.listMembers(ctx.db)),
+  list: procedure('read')
+    .input(Search.extend({ role: Role.optional(), group: text(200).optional() }).optional())
+    .query(({ ctx, input }) => people.listMembers(ctx.db, input)),
 
-  setRole: teamProcedure('administer')
+  setRole: procedure('administer')
     .input(z.object({ userId: Id, role: Role }))
-    .mutation(({ ctx, input }) => team.setRole(ctx.identity, ctx, input.userId, input.role)),
+    .mutation(({ ctx, input }) => ctx.team.setRole(input.userId, input.role)),
 
-  remove: teamProcedure('administer')
+  remove: procedure('administer')
     .input(z.object({ userId: Id }))
-    .mutation(({ ctx, input }) => team.removeMember(ctx.identity, ctx, input.userId)),
+    .mutation(({ ctx, input }) => ctx.team.removeMember(input.userId)),
 
-  leave: teamProcedure('read').mutation(({ ctx }) => team.removeMember(ctx.identity, ctx, ctx.member.userId)),
+  leave: procedure('read').mutation(({ ctx }) => ctx.team.removeMember(ctx.member.userId)),
 
-  invitations: teamProcedure('administer').query(async ({ ctx }) => ({
-    items: await team.listInvitations(ctx.db),
-    canMail: ctx.identity.mailer !== undefined,
-  })),
+  invitations: procedure('administer')
+    .input(Search.optional())
+    .query(async ({ ctx, input }) => ({
+      ...(await people.listInvitations(ctx.db, input)),
+      canMail: ctx.config.SMTP_URL !== undefined,
+    })),
 
-  invite: teamProcedure('administer')
-    .input(z.object({ email: team.Email, role: Role, delivery: z.enum(['link', 'mail']) }))
-    .mutation(({ ctx, input }) => team.invite(ctx.identity, ctx, input)),
+  invite: procedure('administer')
+    .input(z.object({ email: people.Email, role: Role, delivery: z.enum(['link', 'mail']) }))
+    .mutation(({ ctx, input }) => ctx.team.invite(input)),
 
-  withdrawInvitation: teamProcedure('administer')
+  withdrawInvitation: procedure('administer')
     .input(z.object({ invitationId: Id }))
-    .mutation(({ ctx, input }) => team.withdrawInvitation(ctx.identity, ctx, input.invitationId)),
+    .mutation(({ ctx, input }) => ctx.team.withdrawInvitation(input.invitationId)),
 })
 
 const UserIds = z.array(Id).max(500)
 
 export const groupsRouter = router({
-  list: procedure('read').query(({ ctx }) => team.listGroups(ctx.db)),
+  list: procedure('read')
+    .input(Search.optional())
+    .query(({ ctx, input }) => people.listGroups(ctx.db, ctx.org.id, input)),
 
-  create: teamProcedure('administer')
+  create: procedure('administer')
     .input(z.object({ name: Name, description: text(300).trim() }))
-    .mutation(({ ctx, input }) => team.createGroup(ctx.identity, ctx, input)),
+    .mutation(({ ctx, input }) => ctx.team.createGroup(input)),
 
-  change: teamProcedure('administer')
+  change: procedure('administer')
     .input(z.object({ group: Name, add: UserIds, remove: UserIds }))
-    .mutation(({ ctx, input }) => team.changeGroup(ctx.identity, ctx, input.group, input)),
+    .mutation(({ ctx, input }) => ctx.team.changeGroup(input.group, input)),
 
-  remove: teamProcedure('administer')
+  remove: procedure('administer')
     .input(z.object({ group: Name }))
-    .mutation(({ ctx, input }) => team.removeGroup(ctx.identity, ctx, input.group)),
+    .mutation(({ ctx, input }) => ctx.team.removeGroup(input.group)),
 })

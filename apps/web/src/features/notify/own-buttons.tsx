@@ -11,12 +11,12 @@ import { subscribeDevice, useDevice } from './use-push.ts'
 export type Channels = Outputs['notify']['channels']
 
 /** One press for each way to reach this person that is possible here and not yet set up. */
-export function OwnChannelButtons({ items, canMail, pushKey, quiet }: Channels & { quiet?: boolean }) {
+export function OwnChannelButtons({ items, canMail, quiet }: Channels & { quiet?: boolean }) {
   const create = useMutation(useTRPC().notify.createOwn.mutationOptions(useRefresh()))
   const { suggested: topics } = useTopics(true)
   const device = useDevice()
   const push = useMutation({
-    mutationFn: async () => create.mutateAsync({ kind: 'push', topics, ...(await subscribeDevice(pushKey)) }),
+    mutationFn: async () => create.mutateAsync({ kind: 'push', topics, ...(await subscribeDevice()) }),
     onError: toast.error,
   })
   const working = items.filter((channel) => channel.own && !channel.disabledReason)

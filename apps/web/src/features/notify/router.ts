@@ -21,14 +21,13 @@ export const notifyRouter = router({
   channels: member.query(async ({ ctx }) => ({
     ...(await notify.listChannels(ctx.db, managerOf(ctx))),
     canMail: ctx.config.SMTP_URL !== undefined,
-    pushKey: notify.vapidKeys(ctx.keyring).publicKey,
   })),
   create: procedure('integrations')
     .input(ChannelInput)
     .mutation(({ ctx, input }) => notify.createChannel(servicesOf(ctx), managerOf(ctx), input)),
   createOwn: member
     .input(OwnChannelInput)
-    .mutation(({ ctx, input }) => notify.createOwnChannel(servicesOf(ctx), managerOf(ctx), input)),
+    .mutation(({ ctx, input }) => notify.createOwnChannel(servicesOf(ctx), managerOf(ctx), input, ctx.sessionId)),
   update: member
     .input(ById.extend({ name: ChannelName.optional(), topics: Topics.optional(), enabled: z.boolean().optional() }))
     .mutation(({ ctx, input }) => notify.updateChannel(ctx.ledger, managerOf(ctx), input)),

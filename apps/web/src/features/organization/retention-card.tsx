@@ -16,7 +16,7 @@ export function RetentionCard() {
     <ConfirmDialog
       danger
       title="Change retention"
-      description="Within an hour, the arguments and results of older actions are erased for good. Open approvals, live leases and unknown outcomes are kept, and the audit log still verifies."
+      description="Within a day, older actions and tasks are deleted for good, with their events, and their idempotency keys can be used again. Open approvals, live leases and unknown outcomes are kept, and the audit log still verifies."
       trigger={<Button>Change retention</Button>}
       confirmLabel="Save"
       onConfirm={(form) => change.mutateAsync({ retentionDays: form.get('days') ? Number(form.get('days')) : null })}
@@ -30,7 +30,7 @@ export function RetentionCard() {
     <Card
       title="Retention"
       description={
-        data.days ? `An action's details are erased ${data.days} days after it ends.` : 'Everything is kept.'
+        data.days ? `An action is deleted ${data.days} days after it and its task have ended.` : 'Everything is kept.'
       }
       actions={can('own') && changeButton}
     />

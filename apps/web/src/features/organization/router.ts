@@ -1,27 +1,27 @@
-import * as team from '@leasegate/identity'
+import * as people from '@leasegate/identity'
 import { z } from 'zod'
-import { procedure, router, teamProcedure } from '@/server/trpc.ts'
+import { procedure, router } from '@/server/trpc.ts'
 
 export const organizationRouter = router({
-  usage: procedure('read').query(({ ctx }) => team.readUsage(ctx.db, ctx.ledger, ctx.org.id)),
+  usage: procedure('read').query(({ ctx }) => people.readUsage(ctx.db, ctx.ledger, ctx.org.id)),
 
-  rename: teamProcedure('administer')
-    .input(z.object({ name: team.DisplayName }))
-    .mutation(({ ctx, input }) => team.renameOrg(ctx.identity, ctx, input.name)),
+  rename: procedure('administer')
+    .input(z.object({ name: people.DisplayName }))
+    .mutation(({ ctx, input }) => ctx.team.renameOrg(input.name)),
 
-  sso: teamProcedure('own').query(({ ctx }) => team.describeSso(ctx.identity, ctx, ctx.session)),
+  sso: procedure('own').query(({ ctx }) => ctx.team.describeSso()),
 
-  connectSso: teamProcedure('own')
-    .input(team.SsoInput)
-    .mutation(({ ctx, input }) => team.connectSso(ctx.identity, ctx, input)),
+  connectSso: procedure('own')
+    .input(people.SsoInput)
+    .mutation(({ ctx, input }) => ctx.team.connectSso(input)),
 
-  disconnectSso: teamProcedure('own').mutation(({ ctx }) => team.disconnectSso(ctx.identity, ctx)),
+  disconnectSso: procedure('own').mutation(({ ctx }) => ctx.team.disconnectSso()),
 
-  requireSso: teamProcedure('own')
+  requireSso: procedure('own')
     .input(z.object({ required: z.boolean() }))
-    .mutation(({ ctx, input }) => team.requireSso(ctx.identity, ctx, ctx.session, input.required)),
+    .mutation(({ ctx, input }) => ctx.team.requireSso(input.required)),
 
-  delete: teamProcedure('own')
+  delete: procedure('own')
     .input(z.object({ confirm: z.string() }))
-    .mutation(({ ctx, input }) => team.deleteOrg(ctx.identity, ctx, input.confirm)),
+    .mutation(({ ctx, input }) => ctx.team.deleteOrg(input.confirm)),
 })

@@ -106,7 +106,7 @@ function Delete() {
         <ConfirmDialog
           danger
           title={`Delete ${org.name}?`}
-          description="Every key stops working at once, and the audit log is erased with the rest. Export it first if you must keep it."
+          description="Every key stops working at once, and the audit log is erased with the rest. Export it first if you must keep it. The operator keeps a record of who deleted it."
           trigger={<Button variant="danger">Delete organization</Button>}
           confirmLabel="Delete for good"
           onConfirm={(form) => remove.mutateAsync({ confirm: String(form.get('confirm')) })}

@@ -1,9 +1,10 @@
 'use client'
 
 import { Criticality, Exposure, type SystemInput, type SystemView } from '@leasegate/contract/watch'
-import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation } from '@tanstack/react-query'
 import { Boxes, Clock, Plus } from 'lucide-react'
 import { useRouter } from 'next/navigation'
+import { MemberInput } from '@/features/members/member-input.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useViewer } from '@/trpc/viewer.tsx'
@@ -35,17 +36,11 @@ export const readFacts = (form: FormData): SystemInput => ({
 })
 
 export function SystemFields({ facts }: { facts: SystemInput }) {
-  const members = useQuery(useTRPC().members.list.queryOptions()).data
   return (
     <>
       <Field label="Owner" hint="The member who gets its alerts. Without one, everyone who asks for them does.">
-        <Input name="owner" type="email" list="members" defaultValue={facts.owner ?? ''} />
+        <MemberInput name="owner" defaultValue={facts.owner ?? ''} />
       </Field>
-      <datalist id="members">
-        {members?.map(({ email }) => (
-          <option key={email} value={email} />
-        ))}
-      </datalist>
       <Field label="Environment">
         <Input name="environment" required defaultValue={facts.environment ?? 'production'} />
       </Field>

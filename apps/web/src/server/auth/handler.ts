@@ -7,7 +7,7 @@ import {
   type Identity,
   type Proof,
   refuse,
-  SESSION_LIFE_MS,
+  SESSION_COOKIE_LIFE_MS,
   signOut,
   startSession,
   throttle,
@@ -26,9 +26,9 @@ function baseConfig({ config, keyring }: Identity): Omit<AuthConfig, 'providers'
   const cookie = (purpose: string) => ({ name: cookieName(config, purpose) })
   return {
     basePath: '/api/auth',
-    secret: keyring.secretFor('auth'),
+    secret: keyring.secretsFor('auth'),
     trustHost: true,
-    session: { strategy: 'jwt', maxAge: SESSION_LIFE_MS / 1000 },
+    session: { strategy: 'jwt', maxAge: SESSION_COOKIE_LIFE_MS / 1000 },
     cookies: {
       sessionToken: cookie('session'),
       csrfToken: cookie('csrf'),
@@ -70,13 +70,15 @@ async function authenticate(attempt: Attempt, request: Request, providerId: stri
     providers.push(redirecting.config as Provider)
   }
 
+  const previousToken = sessionToken(identity.config, request.headers)
   const origin = identity.config.PUBLIC_URL
   const response = await Auth(request, {
     ...baseConfig(identity),
     providers,
-    jwt: { encode: () => startSession(identity, proof as Proof, client, session), decode: () => null },
+    jwt: { encode: () => startSession(identity, proof as Proof, client, previousToken), decode: () => null },
     callbacks: {
-      signIn: ({ profile }) => (redirecting ? prove(() => redirecting.prove(profile)) : true),
+      signIn: ({ profile, account }) =>
+        redirecting ? prove(() => redirecting.prove(profile, account?.id_token)) : true,
       redirect: ({ url }) => origin + localPath(url, origin),
     },
     logger: {

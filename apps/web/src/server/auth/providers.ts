@@ -3,61 +3,35 @@ import type { OAuthConfig } from '@auth/core/providers'
 import GitHub from '@auth/core/providers/github'
 import Google from '@auth/core/providers/google'
 import type { Config } from '@leasegate/config'
-import { text } from '@leasegate/contract'
-import {
-  DisplayName,
-  Email,
-  findSsoProvider,
-  type Profile,
-  type Proof,
-  proveProvider,
-  proveSso,
-  refuse,
-  Slug,
-} from '@leasegate/identity'
-import { z } from 'zod'
+import { findSsoProvider, type Proof, proveProvider, proveSso, refuse, Slug } from '@leasegate/identity'
 import type { Attempt } from './credentials.ts'
+import { gitHubProfile, oidcProfile } from './profiles.ts'
 
 /** A provider that the browser is sent to, and how its answer becomes a proof. */
 export interface Redirecting {
   config: OAuthConfig<never>
-  prove: (answer: unknown) => Promise<Proof>
+  prove: (answer: unknown, idToken: string | undefined) => Promise<Proof>
 }
 
-const Name = DisplayName.optional().catch(undefined)
-const Address = Email.optional().catch(undefined)
+const GOOGLE = 'https://accounts.google.com'
+const TIMEOUT_MS = 15_000
 
-const OidcProfile = z
-  .object({ sub: text(255).min(1), name: Name, email: Address, email_verified: z.unknown().optional() })
-  .transform(({ sub, name, email, email_verified }): Profile => {
-    // Some providers spell the claim as a string.
-    const verified = email && (email_verified === true || email_verified === 'true')
-    return { subject: sub, name, email, verifiedEmails: verified ? [email] : [] }
-  })
-
-const GitHubProfile = z
-  .object({
-    id: z.int(),
-    name: Name,
-    emails: z.array(z.object({ email: Address, verified: z.boolean(), primary: z.boolean() })),
-  })
-  .transform(({ id, name, emails }): Profile => {
-    const mainFirst = emails.toSorted((a, b) => Number(b.primary) - Number(a.primary))
-    return {
-      subject: String(id),
-      name,
-      verifiedEmails: mainFirst.flatMap(({ email, verified }) => (verified && email) || []),
-    }
-  })
+/** Auth.js sets no time limit of its own. */
+const timedFetch: typeof fetch = (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) })
 
 function gitHub({ LEASEGATE_GITHUB: client, LEASEGATE_GITHUB_URL: baseUrl }: Config) {
   const api = baseUrl ? `${baseUrl}/api/v3` : 'https://api.github.com'
   // The stock provider takes an address without asking whether GitHub has verified it.
   async function request({ tokens }: { tokens: { access_token?: string } }): Promise<object> {
     const headers = { authorization: `Bearer ${tokens.access_token}`, 'user-agent': 'leasegate' }
-    const read = async (path: string) =>
-      (await fetch(api + path, { headers, signal: AbortSignal.timeout(15_000) })).json()
-    const [user, emails] = await Promise.all([read('/user'), read('/user/emails')])
+    async function read(path: string) {
+      const response = await timedFetch(api + path, { headers })
+      if (response.ok) return response.json()
+      throw new Error(
+        `GitHub answered ${response.status} for ${path}. A GitHub App must be allowed to read email addresses.`,
+      )
+    }
+    const [user, emails] = await Promise.all([read('/user'), read('/user/emails?per_page=100')])
     return { ...user, emails }
   }
   return GitHub({
@@ -65,14 +39,16 @@ function gitHub({ LEASEGATE_GITHUB: client, LEASEGATE_GITHUB_URL: baseUrl }: Con
     enterprise: { baseUrl },
     checks: ['pkce', 'state'],
     userinfo: { url: `${api}/user`, request },
+    [customFetch]: timedFetch,
   })
 }
 
-const google = ({ LEASEGATE_GOOGLE: client }: Config) => Google({ ...client, checks: ['pkce', 'state', 'nonce'] })
+const google = ({ LEASEGATE_GOOGLE: client, LEASEGATE_GOOGLE_URL: issuer }: Config) =>
+  Google({ ...client, issuer, checks: ['pkce', 'state', 'nonce'], [customFetch]: timedFetch })
 
 const operatorProviders = [
-  { id: 'github', name: 'GitHub', setting: 'LEASEGATE_GITHUB', create: gitHub, profile: GitHubProfile },
-  { id: 'google', name: 'Google', setting: 'LEASEGATE_GOOGLE', create: google, profile: OidcProfile },
+  { id: 'github', name: 'GitHub', setting: 'LEASEGATE_GITHUB', create: gitHub, profile: gitHubProfile },
+  { id: 'google', name: 'Google', setting: 'LEASEGATE_GOOGLE', create: google, profile: oidcProfile },
 ] as const
 
 /** Those that the operator has set up. */
@@ -82,13 +58,17 @@ export async function findProvider({ identity, session }: Attempt, id: string): 
   const known = publicProviders(identity.config).find((provider) => provider.id === id)
   if (known) {
     const config = known.create(identity.config) as OAuthConfig<never>
-    return { config, prove: (answer) => proveProvider(identity, known.id, known.profile.parse(answer), session) }
+    return {
+      config,
+      prove: (answer, idToken) =>
+        proveProvider(identity, known.id, known.profile(answer, idToken, known.id === 'google'), session),
+    }
   }
 
   const slug = Slug.safeParse(/^sso-(.*)/.exec(id)?.[1]).data
   if (!slug) throw refuse('sso')
   const sso = await findSsoProvider(identity, slug)
-  const { issuer, clientId, clientSecret } = sso
+  const { issuer, clientId, clientSecret, secretInBody } = sso
   return {
     config: {
       id,
@@ -97,11 +77,12 @@ export async function findProvider({ identity, session }: Attempt, id: string): 
       issuer,
       clientId,
       clientSecret,
+      client: { token_endpoint_auth_method: secretInBody ? 'client_secret_post' : 'client_secret_basic' },
       checks: ['pkce', 'state', 'nonce'],
       // Many providers put `email_verified` only in their userinfo.
       idToken: false,
       [customFetch]: sso.fetch,
     },
-    prove: (answer) => proveSso(identity, sso, OidcProfile.parse(answer), session),
+    prove: (answer, idToken) => proveSso(identity, sso, oidcProfile(answer, idToken, issuer === GOOGLE), session),
   }
 }

@@ -1,18 +1,32 @@
 import { type Outbound, OutboundError } from '@leasegate/outbound'
 import type { Sent } from './types.ts'
 
-/** Posts, and says what became of it. The answer's body is never read: it is not ours to store or show. */
+export type Verdict = Pick<Sent, 'result'> & { because?: string | undefined }
+
+/** What Standard Webhooks asks a sender to slow down for, and 503. */
+const OVERLOADED = [429, 502, 503, 504]
+
+/** `Retry-After` is a number of seconds or a date. */
+function requestedPauseMs({ ok, status, headers }: Response): number | undefined {
+  const value = headers.get('retry-after')
+  if (ok || (!value && !OVERLOADED.includes(status))) return undefined
+  return Number(value) * 1000 || Date.parse(value ?? '') - Date.now() || 0
+}
+
+/** Posts, and says what became of it. The answer's body is not ours to store or show. */
 export async function post(
   outbound: Outbound,
   url: string,
   init: Pick<RequestInit, 'headers' | 'body'>,
-  onFailure: (status: number) => Sent['result'],
+  judge: (answer: Response) => Verdict | Promise<Verdict>,
 ): Promise<Sent> {
   try {
-    const { status, ok, headers, body } = await outbound.fetch(url, { ...init, method: 'POST', redirects: 'return' })
-    await body?.cancel()
-    const retryAfterMs = Number(headers.get('retry-after')) * 1000 || undefined
-    return { result: ok ? 'delivered' : onFailure(status), detail: `Answered ${status}`, retryAfterMs }
+    const answer = await outbound.fetch(url, { ...init, method: 'POST', redirects: 'return' })
+    const { result, because } = await judge(answer)
+    // The status stands, whatever became of a body that nobody needs.
+    if (!answer.bodyUsed) await answer.body?.cancel().catch(() => {})
+    const detail = `Answered ${answer.status}${because ? `: ${because}` : ''}`
+    return { result, detail, pauseMs: requestedPauseMs(answer) }
   } catch (error) {
     if (!(error instanceof OutboundError)) throw error
     if (error.maybeSent) return { result: 'uncertain', detail: error.message }
@@ -21,8 +35,9 @@ export async function post(
 }
 
 /** For services whose status codes can be trusted: a 4xx did nothing, and a 5xx may have. */
-export function byStatus(status: number): Sent['result'] {
+export function byStatus({ ok, status }: Response): Sent['result'] {
+  if (ok) return 'delivered'
   if (status === 404 || status === 410) return 'gone'
-  if (status === 429) return 'later'
+  if (status === 408 || status === 429) return 'later'
   return status >= 500 ? 'uncertain' : 'refused'
 }

@@ -24,6 +24,7 @@ export interface Envelope extends Message {
   url: string
   settingsUrl: string
   createdAt: Date
+  sentAt: Date
 }
 
 export interface Wires {
@@ -36,7 +37,8 @@ export interface Sent {
   /** All but `uncertain` are certain. `later` may work another time; `gone` means that the destination has ended. */
   result: 'delivered' | 'later' | 'refused' | 'gone' | 'uncertain'
   detail: string
-  retryAfterMs?: number
+  /** The destination asked for a pause, of at least this long. */
+  pauseMs?: number | undefined
 }
 
 export interface Transport<Destination> {

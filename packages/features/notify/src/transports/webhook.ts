@@ -1,6 +1,11 @@
 import { signWebhook } from '../webhook-signature.ts'
-import { post } from './post.ts'
+import { post, type Verdict } from './post.ts'
 import type { Destinations, Transport } from './types.ts'
+
+function judge({ ok, status }: Response): Verdict {
+  if (ok) return { result: 'delivered' }
+  return { result: status === 410 ? 'gone' : 'later', because: status < 400 ? 'redirects are not followed' : undefined }
+}
 
 /** Standard Webhooks 1.0. */
 export const webhook: Transport<Destinations['webhook']> = {
@@ -21,6 +26,6 @@ export const webhook: Transport<Destinations['webhook']> = {
       'webhook-timestamp': String(timestamp),
       'webhook-signature': secrets.map((key) => signWebhook(key, `${id}.${timestamp}.${body}`)).join(' '),
     }
-    return post(outbound, url, { headers, body }, (status) => (status === 410 ? 'gone' : 'later'))
+    return post(outbound, url, { headers, body }, judge)
   },
 }

@@ -572,6 +572,9 @@ importers:
       get-nonce:
         specifier: 1.0.1
         version: 1.0.1
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
       lucide-react:
         specifier: 1.98.0
         version: 1.98.0(@types/react@19.3.4)(react@19.3.1)
@@ -630,6 +633,9 @@ importers:
       '@leasegate/history':
         specifier: workspace:*
         version: link:../../packages/features/history
+      '@leasegate/identity':
+        specifier: workspace:*
+        version: link:../../packages/features/identity
       '@leasegate/jobs':
         specifier: workspace:*
         version: link:../../packages/platform/jobs
@@ -1198,6 +1204,9 @@ importers:
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../platform/db
+      '@leasegate/jobs':
+        specifier: workspace:*
+        version: link:../../platform/jobs
       '@leasegate/keyring':
         specifier: workspace:*
         version: link:../../platform/keyring
@@ -1570,9 +1579,6 @@ importers:
         specifier: 11.4.1
         version: 11.4.1
     devDependencies:
-      '@types/smtp-server':
-        specifier: 3.5.13
-        version: 3.5.13
       postal-mime:
         specifier: 4.2.1
         version: 4.2.1
@@ -4172,9 +4178,6 @@ packages:
   '@types/node@24.19.3':
     resolution: {integrity: sha512-oGTg5CEII0QAZVprxcT2xjcfKtZWOVSCk8nM5r3GwR1urRibeo2pj4pbYox9A326cJe6AzaV9DiC1uxiRSno2A==}
 
-  '@types/nodemailer@8.0.2':
-    resolution: {integrity: sha512-c7M5ox8p0nEOfbJ2E9Qcmt8/QCu/VzsiAhzBiZbvky2PhKZDHpKB3sQHBM5MEZNkCfBOaS6S9//AGPRTNB7IaA==}
-
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
 
@@ -4185,9 +4188,6 @@ packages:
 
   '@types/react@19.3.4':
     resolution: {integrity: sha512-T+yZThgNTZ3fbdj82vUZZMO8JtHd6YiHXHhd65LkIyi8wrWmc3rMXgQsFM0M7AqNqkr+A0Yvvg9+Do6MlK5GbA==}
-
-  '@types/smtp-server@3.5.13':
-    resolution: {integrity: sha512-S3rGl2KbViH+98/CgHipPIWgtAFnjxLsppxIRbgJHNuZL7Y+py+7kZjT7xS+wOmCxYTn4O7IqLqkvekg99MDVQ==}
 
   '@types/split2@4.2.3':
     resolution: {integrity: sha512-59OXIlfUsi2k++H6CHgUQKEb2HKRokUA39HY1i1dS8/AIcqVjtAAFdf8u+HxTWK/4FUHMJQlKSZ4I6irCBJ1Zw==}
@@ -8698,10 +8698,6 @@ snapshots:
     dependencies:
       undici-types: 7.24.6
 
-  '@types/nodemailer@8.0.2':
-    dependencies:
-      '@types/node': 24.19.3
-
   '@types/pg@8.23.1':
     dependencies:
       '@types/node': 24.19.3
@@ -8715,11 +8711,6 @@ snapshots:
   '@types/react@19.3.4':
     dependencies:
       csstype: 3.2.4
-
-  '@types/smtp-server@3.5.13':
-    dependencies:
-      '@types/node': 24.19.3
-      '@types/nodemailer': 8.0.2
 
   '@types/split2@4.2.3':
     dependencies:

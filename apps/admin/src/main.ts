@@ -2,6 +2,7 @@ import { readConfig } from '@leasegate/config'
 import type { Quotas } from '@leasegate/contract'
 import { migrate } from '@leasegate/db/migrate'
 import * as people from '@leasegate/identity'
+import { nameReviewer } from '@leasegate/operate/review'
 import { Command, InvalidArgumentError } from 'commander'
 import { z } from 'zod'
 import { addOperateCommands } from './operate.ts'
@@ -127,6 +128,24 @@ command('lift-sso', 'stop requiring single sign-on, for an organization whose pr
       options,
       (identity) => people.liftSso(identity, slug).then(() => ({ org: slug, ssoRequired: false })),
       () => `Members of ${slug} can sign in without its provider.`,
+    ),
+  )
+
+command('reopen', 'after a restore: name the owner who reviews an organization, and print their link')
+  .argument('<slug>', 'the organization', slug)
+  .requiredOption('--owner <email>', 'someone who is its owner today; the account is created if need be', email)
+  .action((slug: string, options) =>
+    report(
+      options,
+      async (identity) => {
+        const org = await identity.db.global.org.findUnique({ where: { slug } })
+        if (!org) throw new Error(`There is no organization at "${slug}".`)
+        await nameReviewer(identity.ledger, org.id, await people.claimAddress(identity, options.owner))
+        const link = new URL(await people.issueSignInLink(identity, options.owner))
+        link.searchParams.set('next', `/o/${slug}/restore`)
+        return { org: slug, signInUrl: link.href }
+      },
+      ({ signInUrl }) => `${options.owner} reviews ${slug} and resumes it at ${signInUrl}`,
     ),
   )
 

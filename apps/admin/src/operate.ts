@@ -3,7 +3,12 @@ import { migrate } from '@leasegate/db/migrate'
 import * as operate from '@leasegate/operate'
 import type { Command } from 'commander'
 
-const HELD = 'Everyone is signed out, and each organization is paused until an owner has reviewed and resumed it.'
+const HELD = [
+  'Each organization is paused, and its members and keys are held. For each, name someone who is an owner today:',
+  '  leasegate admin reopen SLUG --owner EMAIL',
+  'They choose what comes back. "leasegate admin orgs" lists the organizations.',
+].join('\n')
+const KEEP_PASSWORDS = ['--keep-passwords', 'keep passwords and passkeys, even those that were replaced since'] as const
 
 const print = (options: { json?: boolean }, result: unknown, ...inWords: string[]): void =>
   console.log(options.json ? JSON.stringify(result) : inWords.join('\n'))
@@ -21,20 +26,21 @@ export function addOperateCommands(command: (name: string, description: string) 
       print(options, saved, `Saved ${saved.rows} rows to ${folder}.`, secret)
     })
 
-  command('restore', 'load a backup into an empty database, and pause every organization for review')
+  command('restore', 'load a backup into an empty database, and hold every organization for review')
     .argument('<folder>')
+    .option(...KEEP_PASSWORDS)
     .action(async (folder: string, options) => {
-      const restored = await operate.restore(readConfig(), folder)
+      const restored = await operate.restore(readConfig(), folder, options)
       print(options, restored, `Restored ${restored.rows} rows as of ${restored.takenAt}.`, HELD)
     })
 
-  command('recovered', 'after a point-in-time recovery: pause every organization for review').action(
-    async (options) => {
+  command('recovered', 'after a point-in-time recovery: hold every organization for review')
+    .option(...KEEP_PASSWORDS)
+    .action(async (options) => {
       const config = readConfig()
       await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
-      print(options, { organizations: await operate.holdForReview(config) }, HELD)
-    },
-  )
+      print(options, { organizations: await operate.holdForReview(config, options) }, HELD)
+    })
 
   command('doctor', 'check the database, the secret and the settings').action(async (options) => {
     const findings = await operate.diagnose(readConfig())

@@ -18,8 +18,12 @@ export async function reviewEffects(
   options: { clockSkew: number; json?: boolean },
 ): Promise<void> {
   const review = new Review(effects, options.clockSkew * 1000)
-  const verifier = new ExportVerifier(keys, [], ({ seq, type, time, body }) =>
-    review.push({ seq, type, time: new Date(time), body: body ? JSON.parse(body) : undefined } as LedgerEvent),
+  const verifier = new ExportVerifier(
+    keys,
+    [],
+    ({ seq, type, time, body }) =>
+      review.push({ seq, type, time: new Date(time), body: body ? JSON.parse(body) : undefined } as LedgerEvent),
+    ({ time }) => review.skip(new Date(time)),
   )
   await read(verifier)
   const log = verifier.finish()

@@ -112,11 +112,14 @@ async function verify(file: string, options: { key: string; checkpoint?: string[
   }
   const verifier = new ExportVerifier(keys, pins)
   await feed(file, verifier)
-  report(options, verifier.finish(), ({ events, org, signedAt, erased }) =>
+  report(options, verifier.finish(), ({ events, org, signedAt, erased, pruned }) =>
     [
       `Verified ${events.toLocaleString('en-US')} events of ${org}, signed ${signedAt}.`,
       ...(erased ? [`${erased.toLocaleString('en-US')} of them had their bodies erased before the export.`] : []),
-      pins.length ? 'The log holds all that was kept.' : 'A rollback would show only with --checkpoint.',
+      ...(pruned
+        ? [`Retention had deleted ${pruned.toLocaleString('en-US')} more. Signed gaps stand in for them.`]
+        : []),
+      pins.length ? 'It includes the checkpoint that you gave.' : 'A rollback would show only with --checkpoint.',
     ].join('\n'),
   )
 }

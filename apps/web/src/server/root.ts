@@ -17,6 +17,7 @@ import { organizationRouter } from '../features/organization/router.ts'
 import { overviewRouter } from '../features/overview/router.ts'
 import { policyRouter } from '../features/policy/router.ts'
 import { probesRouter } from '../features/probes/router.ts'
+import { restoreRouter } from '../features/restore/router.ts'
 import { startRouter } from '../features/start/router.ts'
 import { tasksRouter } from '../features/tasks/router.ts'
 import { findingsRouter, sourcesRouter, systemsRouter } from '../features/watch/router.ts'
@@ -51,6 +52,7 @@ export const appRouter = router({
   memory: memoryRouter,
   organization: organizationRouter,
   policy: policyRouter,
+  restore: restoreRouter,
 })
 
 export type AppRouter = typeof appRouter

@@ -15,6 +15,17 @@ const head = { org: z.string(), seq: z.int().positive(), hash: Sha256, signedAt:
 export const Checkpoint = z.strictObject({ kind: z.literal('checkpoint'), ...head })
 export type Checkpoint = z.output<typeof Checkpoint>
 
+/** "Retention deleted the events after `previousSeq`, up to `seq`, and they led from `previousHash` to `hash`." */
+export const Gap = z.strictObject({
+  kind: z.literal('gap'),
+  ...head,
+  previousSeq: z.int().nonnegative(),
+  previousHash: Sha256,
+  /** Of its last event. */
+  time: z.string(),
+})
+export type Gap = z.output<typeof Gap>
+
 /** A checkpoint that also says where an export ends, and vouches for the parts of it that the chain does not cover. */
 export const Trailer = z.strictObject({
   kind: z.literal('trailer'),

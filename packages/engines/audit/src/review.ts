@@ -20,6 +20,8 @@ export interface Judgement {
   readonly action?: string
 }
 
+/** A lease that was settled early still covers effects until it would have ended. */
+const MAX_LEASE_MS = 3_600_000
 const FIELDS = ['resource', 'resourceVersion', 'args'] as const
 type Effect = Pick<ActionRequested, 'operation' | (typeof FIELDS)[number]>
 type Task = Pick<EventBodies['task.created'], 'agent' | 'parent' | 'grants'>
@@ -78,6 +80,7 @@ export class Review {
   /** When outcomes were reported whose bodies, and so whose actions, are no longer known. */
   readonly #erasedOutcomesMs: number[] = []
   readonly #used = new Set<Story>()
+  #prunedUntilMs = -Infinity
 
   constructor(effects: readonly ReportedEffect[], skewMs: number) {
     this.#effects = effects
@@ -112,6 +115,11 @@ export class Review {
     }
   }
 
+  /** Retention has deleted events up to this time. */
+  skip(until: Date): void {
+    this.#prunedUntilMs = until.getTime()
+  }
+
   /** One judgement for each effect, in their order. A lease covers one effect: the first that names it, or else fits it. */
   finish(signedAt: Date): Judgement[] {
     const judgements: Judgement[] = []
@@ -119,6 +127,11 @@ export class Review {
       .map((effect, index) => ({ effect, index, atMs: Date.parse(effect.at) }))
       .sort((a, b) => Number(isNamed(b.effect)) - Number(isNamed(a.effect)) || a.atMs - b.atMs)
     for (const { effect, index, atMs } of order) {
+      // Even an action whose request is here may have lost the event that gave its lease back.
+      if (atMs - this.#skewMs <= this.#prunedUntilMs + MAX_LEASE_MS) {
+        judgements[index] = incomplete('Retention has deleted events from its time.')
+        continue
+      }
       const judgement = this.#judge(effect, atMs)
       // No later event could widen a task's grants, or change what a named action was for.
       const isFinal = judgement.code === 'NOT_GRANTED' || (judgement.code === 'OTHER_ACTION' && effect.action)

@@ -69,6 +69,21 @@ const sentences: Sentences = {
   'action.contradicted': ({ by, outcome }) => `${who(by)} settled an action as ${outcome}, against its reconciliation`,
 }
 
+interface OperatorEvents {
+  'org.restored': { asOf?: string }
+  'reviewer.named': { email: string }
+  'restore.reviewed': { readmitted: Record<'members' | 'keys', string[]>; by: Actor }
+  'retention.applied': { kind: string; deleted: number }
+}
+
+const operatorSentences: { [Type in keyof OperatorEvents]: (body: OperatorEvents[Type]) => string } = {
+  'org.restored': ({ asOf }) => `The operator restored the organization to ${asOf ?? 'an earlier time'}`,
+  'reviewer.named': ({ email }) => `The operator named ${email} as the owner who reviews the restore`,
+  'restore.reviewed': ({ by, readmitted: { members, keys } }) =>
+    `${who(by)} reviewed the restore, and let back in ${number(members.length)} of its members and ${number(keys.length)} of its keys`,
+  'retention.applied': ({ kind, deleted }) => `Retention deleted old ${kind} records: ${number(deleted)}`,
+}
+
 /** Features name their events `thing.verbed`, which reads well enough with the actor and the thing's name. */
 function describeFeatureEvent(type: string, body: Record<string, unknown>): string {
   const [thing, ...verb] = type.replaceAll(/[-_]/g, ' ').split('.')
@@ -83,6 +98,7 @@ export function describeEvent({ type, body }: { type: string; body?: unknown }):
   if (Object.hasOwn(teamSentences, type)) {
     return `${who((body as { by: Actor }).by)} ${teamSentences[type as keyof typeof teamSentences](body as never)}`
   }
+  if (Object.hasOwn(operatorSentences, type)) return operatorSentences[type as keyof OperatorEvents](body as never)
   return Object.hasOwn(sentences, type)
     ? sentences[type as EventType](body as never)
     : describeFeatureEvent(type, body as Record<string, unknown>)

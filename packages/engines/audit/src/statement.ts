@@ -24,6 +24,7 @@ export interface Fault {
     | 'SIGNATURE_INVALID'
     | 'KEY_UNKNOWN'
     | 'ROLLED_BACK'
+    | 'PRUNED'
     | 'WRONG_ORGANIZATION'
   readonly message: string
   readonly seq?: number

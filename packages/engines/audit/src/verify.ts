@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { parseStrictJson } from '@leasegate/contract/json'
 import { z } from 'zod'
 import { EVENT_VERSION } from './chain.ts'
-import { type ChainedEvent, Checkpoint, checkEvent, eventLine, Trailer } from './records.ts'
+import { type ChainedEvent, Checkpoint, checkEvent, eventLine, Gap, Trailer } from './records.ts'
 import { checkStatement, type Fault, type PublicKeys } from './statement.ts'
 import { Tally } from './tally.ts'
 
@@ -14,7 +14,16 @@ export interface Pin {
 }
 
 export type Verification =
-  | { ok: true; org: string; events: number; erased: number; checkpoints: number; hash: string; signedAt: string }
+  | {
+      ok: true
+      org: string
+      events: number
+      erased: number
+      pruned: number
+      checkpoints: number
+      hash: string
+      signedAt: string
+    }
   | ({ ok: false } & Fault)
 
 const Line = z.discriminatedUnion('kind', [
@@ -31,13 +40,14 @@ const Line = z.discriminatedUnion('kind', [
     body: z.unknown(),
   }),
   Checkpoint,
+  Gap,
   Trailer,
 ])
 
 const BODY = ',"body":'
 
 /** The record on a line, or else what is wrong with the line. */
-function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoint | Trailer | string {
+function parseLine(text: string): (ChainedEvent & { kind: 'event' }) | Checkpoint | Gap | Trailer | string {
   try {
     const line = Line.parse(JSON.parse(text))
     if (line.kind === 'event') {
@@ -62,6 +72,7 @@ export class ExportVerifier {
   readonly #keys: PublicKeys
   readonly #pins: ReadonlyMap<number, Pin[]>
   readonly #onEvent: ((event: ChainedEvent) => void) | undefined
+  readonly #onGap: ((gap: Gap) => void) | undefined
   readonly #tally = new Tally()
   #line = 0
   #org: string | undefined
@@ -70,7 +81,13 @@ export class ExportVerifier {
   #fault: Fault | undefined
 
   /** `onEvent` sees each event that fits the chain. It is vouched for only once `finish` says so. */
-  constructor(keys: PublicKeys, pins: readonly Pin[] = [], onEvent?: (event: ChainedEvent) => void) {
+  constructor(
+    keys: PublicKeys,
+    pins: readonly Pin[] = [],
+    onEvent?: (event: ChainedEvent) => void,
+    onGap?: (gap: Gap) => void,
+  ) {
+    this.#onGap = onGap
     this.#onEvent = onEvent
     this.#keys = keys
     const bySeq = new Map<number, Pin[]>()
@@ -100,7 +117,8 @@ export class ExportVerifier {
       return { ok: false, code: 'ROLLED_BACK', seq: seq + 1, message }
     }
     const { org, erased, checkpoints, hash, signedAt } = this.#trailer
-    return { ok: true, org, events: seq, erased: erased.count, checkpoints, hash, signedAt }
+    const { pruned } = this.#tally
+    return { ok: true, org, events: seq - pruned, erased: erased.count, pruned, checkpoints, hash, signedAt }
   }
 
   #check(text: string): Fault | undefined {
@@ -111,6 +129,7 @@ export class ExportVerifier {
       const message = `Event ${seq} or the trailer should come here, but the line ${record}.`
       return { code: 'MALFORMED', seq, message }
     }
+    if (record.kind === 'gap') return this.#checkGap(record)
     return record.kind === 'event' ? this.#checkEvent(record) : this.#checkSigned(record)
   }
 
@@ -119,7 +138,33 @@ export class ExportVerifier {
     if (fault) return fault
     this.#tally.add(event)
     this.#onEvent?.(event)
-    const { org, seq, hash } = event
+    return this.#checkPins(event)
+  }
+
+  #checkGap(gap: Gap): Fault | undefined {
+    const seq = this.#tally.seq + 1
+    const fault = checkStatement(gap, this.#keys)
+    if (fault) return fault
+    if (gap.previousSeq !== this.#tally.seq) {
+      const message = `Event ${seq} was dropped or moved: the gap after event ${gap.previousSeq} stands in its place.`
+      return { code: 'OUT_OF_ORDER', seq, message }
+    }
+    if (gap.previousHash !== this.#tally.hash) {
+      const message = `An event from ${this.#vouchedSeq + 1} to ${seq - 1} was changed: the gap after it signs another hash.`
+      return { code: 'CHANGED', seq: this.#vouchedSeq + 1, message }
+    }
+    // Passing it would let whoever holds the key hide a rollback in a gap.
+    const lost = [...this.#pins.keys()].find((pinned) => pinned >= seq && pinned < gap.seq)
+    if (lost) {
+      const message = `The checkpoint is of event ${lost}, which retention has deleted, so it proves nothing of this export. Use one from after ${gap.time}.`
+      return { code: 'PRUNED', seq: lost, message }
+    }
+    this.#tally.skip(gap)
+    this.#onGap?.(gap)
+    return this.#checkPins(gap)
+  }
+
+  #checkPins({ org, seq, hash }: Pin): Fault | undefined {
     if (!this.#org) {
       this.#org = org
       const foreign = [...this.#pins.values()].flat().find((pin) => pin.org !== org)

@@ -1,5 +1,6 @@
 import { describeEvent } from '@leasegate/audit/sentences'
 import { type OrgDb, Prisma } from '@leasegate/db'
+import { RETAINED } from './erase.ts'
 
 const PAGE = 50
 /** A search looks through this many events for each page, so that no query reads the whole log. */
@@ -8,7 +9,7 @@ const MAX_SENTENCE = 400
 
 const views = {
   // Spelt as in the partial index, which keeps these few quick to find among millions of actions.
-  administration: Prisma.sql`type NOT LIKE 'action.%' AND type NOT LIKE 'task.%'`,
+  administration: Prisma.sql`type NOT LIKE 'action.%' AND type NOT LIKE 'task.%' AND type <> ${RETAINED}`,
   everything: Prisma.sql`true`,
 }
 

@@ -21,7 +21,7 @@ interface Range {
   bodies: boolean
 }
 
-/** The stored chain in order, a bounded page at a time. */
+/** The stored events in order, a bounded page at a time. */
 export async function* readChain(
   db: OrgDb,
   orgId: string,
@@ -33,10 +33,10 @@ export async function* readChain(
         CASE WHEN ${bodies} THEN salt END AS salt, CASE WHEN ${bodies} THEN body END AS body
       FROM (
         SELECT *, sum(octet_length(body)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
-        FROM events WHERE org_id = ${orgId} AND seq > ${seq} AND seq <= ${Math.min(upTo, seq + PAGE_EVENTS)}
+        FROM events WHERE org_id = ${orgId} AND seq > ${seq} AND seq <= ${upTo} ORDER BY seq LIMIT ${PAGE_EVENTS}
       ) page WHERE NOT ${bodies} OR coalesce(before, 0) < ${PAGE_BYTES} ORDER BY seq`
     const page = rows.map(toChained)
     if (page.length > 0) yield page
-    seq = page.at(-1)?.seq ?? seq + PAGE_EVENTS
+    seq = page.at(-1)?.seq ?? upTo
   }
 }

@@ -1,7 +1,16 @@
-import { eventLine, Tally } from '@leasegate/audit'
+import { checkStatement, eventLine, type Gap, Tally } from '@leasegate/audit'
 import { readEnds, toCheckpoint } from './checkpoints.ts'
 import { readChain } from './events.ts'
-import { type History, sign } from './signing.ts'
+import { toGap } from './gaps.ts'
+import { type History, readKeys, sign } from './signing.ts'
+
+/** Retention may overtake an export, and delete events that it has sent. Then the gap is signed again from there. */
+async function restOf(history: History, gap: Gap, sent: Tally, startedAt: string): Promise<Gap> {
+  if (gap.previousSeq >= sent.seq || gap.signedAt < startedAt || checkStatement(gap, await readKeys(history)))
+    return gap
+  const { signature: _, ...claims } = gap
+  return sign(history, { ...claims, previousSeq: sent.seq, previousHash: sent.hash })
+}
 
 /**
  * The log up to its present head as JSON Lines, a page at a time. It is written as it is stored, faults and all:
@@ -10,13 +19,23 @@ import { type History, sign } from './signing.ts'
 export async function* exportLog(history: History): AsyncGenerator<string> {
   const { db } = history
   const orgId = history.org.id
+  const startedAt = new Date().toISOString()
   const { latest, head } = await readEnds(db)
   const tally = new Tally()
   for await (const page of readChain(db, orgId, { after: 0, upTo: head.seq, bodies: true })) {
-    const rows = await db.checkpoint.findMany({ where: { seq: { gt: tally.seq, lte: page.at(-1)?.seq } } })
+    const [gt, last] = [tally.seq, page.at(-1)?.seq]
+    const rows = await db.checkpoint.findMany({ where: { seq: { gt, lte: last } } })
     const checkpoints = new Map(rows.map((row) => [Number(row.seq), toCheckpoint(row)]))
+    const gaps = await db.gap.findMany({ where: { seq: { gt }, previousSeq: { lt: last } }, orderBy: { seq: 'asc' } })
     let text = ''
     for (const event of page) {
+      const row = event.seq > tally.seq + 1 && gaps.find(({ seq }) => seq > tally.seq)
+      if (row && row.previousSeq <= tally.seq) {
+        const gap = await restOf(history, toGap(row), tally, startedAt)
+        tally.skip(gap)
+        text += `${JSON.stringify(gap)}\n`
+      }
+      if (event.seq <= tally.seq) continue
       tally.add(event)
       text += `${eventLine(event)}\n`
       const checkpoint = checkpoints.get(event.seq)

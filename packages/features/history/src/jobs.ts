@@ -3,10 +3,17 @@ import { defineJob, handle, type JobHandler, type Jobs, takeTurn } from '@leaseg
 import type { Ledger } from '@leasegate/ledger'
 import { z } from 'zod'
 import { signCheckpoint } from './checkpoints.ts'
-import { applyRetention, retentionDays } from './retention.ts'
+import { beginPass, Pass, prune } from './retention.ts'
+
+const DAY_MS = 86_400_000
 
 const findRetained = defineJob({ name: 'history.find-retained', queue: 'bulk', payload: z.object({}) })
-const retain = defineJob({ name: 'history.retain', queue: 'bulk', payload: z.object({ orgId: z.string() }) })
+const retain = defineJob({
+  name: 'history.retain',
+  queue: 'bulk',
+  attempts: 8,
+  payload: z.object({ orgId: z.string(), pass: Pass }),
+})
 const findUnsigned = defineJob({ name: 'history.find-unsigned', queue: 'deadlines', payload: z.object({}) })
 const checkpoint = defineJob({ name: 'history.checkpoint', queue: 'bulk', payload: z.object({ orgId: z.string() }) })
 
@@ -23,18 +30,20 @@ export function historyJobs({ database, ledger, jobs, config }: Services): JobHa
       findRetained,
       async () => {
         for (const { id: orgId } of await database.global.org.findMany({ select: { id: true } })) {
-          if (await retentionDays(database.scoped(orgId))) await jobs.add(retain, { orgId }, { key: orgId })
+          const pass = await beginPass(database.scoped(orgId))
+          if (pass) await jobs.add(retain, { orgId, pass }, { key: orgId })
         }
       },
-      { everyMs: 3_600_000 },
+      { everyMs: DAY_MS },
     ),
-    handle(retain, async ({ orgId }) => {
-      let hasMore = false
+    handle(retain, async ({ orgId, pass: from }) => {
+      const history = { org: { id: orgId }, db: database.scoped(orgId), ledger }
+      let pass: Pass | undefined = from
       await takeTurn(async () => {
-        hasMore = await applyRetention({ org: { id: orgId }, db: database.scoped(orgId), ledger })
-        return hasMore
+        pass &&= await prune(history, pass)
+        return pass !== undefined
       })
-      if (hasMore) await jobs.add(retain, { orgId })
+      if (pass) await jobs.add(retain, { orgId, pass })
     }),
     handle(
       findUnsigned,

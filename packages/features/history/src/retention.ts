@@ -1,55 +1,51 @@
 import type { Settings } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
-import { latestEvent } from '@leasegate/ledger'
-import { LIVE_STATES, RETAINED } from './erase.ts'
-import { readChain } from './events.ts'
+import { z } from 'zod'
+import { pruneEvents } from './prune-events.ts'
+import { pruneFeatureRows } from './prune-features.ts'
+import { pruneActions, pruneCounters, pruneFamilies, pruneKeys, pruneTasks } from './prune-ledger.ts'
 import type { History } from './signing.ts'
 
 const DAY_MS = 86_400_000
-const STEP_EVENTS = 2000
 
-export async function retentionDays(db: OrgDb): Promise<number | undefined> {
+/** Where one sweep through an organization's tables stands. If it is lost, the next begins again. */
+export const Pass = z.object({
+  days: z.int(),
+  /** Fixed for the whole pass, so that nothing comes due between its stages. */
+  beforeMs: z.int(),
+  stage: z.int(),
+  cursor: z.string().optional(),
+})
+export type Pass = z.output<typeof Pass>
+
+/** Deletes one small batch. Resolves to the cursor to go on from, while there is more. */
+export type Stage = (history: History, before: Date, cursor: string | undefined) => Promise<string | undefined>
+
+/** Each deletes only what nothing that is left refers to, so the order matters. */
+const stages: Stage[] = [
+  pruneKeys,
+  pruneActions,
+  pruneTasks,
+  pruneFamilies,
+  pruneCounters,
+  pruneFeatureRows,
+  pruneEvents,
+]
+
+async function retentionDays(db: OrgDb): Promise<number | undefined> {
   const state = await db.orgState.findFirst({ select: { settings: true } })
   return (state?.settings as Settings | undefined)?.retentionDays ?? undefined
 }
 
-/**
- * Reads on in the log, and erases the bodies of each ended action whose last event is past the organization's term.
- * An action that is passed over has a later event, or will get one when it ends, and is met again there. Hashes stay,
- * so the chain verifies; so do the actions' rows, on which idempotency keys rest. Resolves to whether there is more.
- */
-export async function applyRetention({ org, db, ledger }: History, now = Date.now()): Promise<boolean> {
+export async function beginPass(db: OrgDb, nowMs = Date.now()): Promise<Pass | undefined> {
   const days = await retentionDays(db)
-  if (!days) return false
-  const before = new Date(now - days * DAY_MS)
-  const after = (await latestEvent<{ upTo: number }>(db, RETAINED))?.upTo ?? 0
-  const ids = new Set<string>()
-  let upTo = after
-  for await (const page of readChain(db, org.id, { after, upTo: after + STEP_EVENTS, bodies: true })) {
-    for (const { seq, time, body } of page) {
-      if (new Date(time) >= before) break
-      upTo = seq
-      const { action } = JSON.parse(body ?? '{}')
-      if (typeof action === 'string') ids.add(action)
-    }
-  }
-  const hasMore = upTo === after + STEP_EVENTS
-  if (ids.size > 0 || hasMore) {
-    await ledger.transact(org.id, async ({ db: tx, run }) => {
-      if ((await retentionDays(tx)) !== days) return
-      const ended = await tx.action.findMany({
-        where: { id: { in: [...ids] }, state: { notIn: LIVE_STATES } },
-        select: { eventSeqs: true },
-      })
-      const seqs = ended.flatMap(({ eventSeqs }) => (eventSeqs.every((seq) => seq <= upTo) ? eventSeqs : []))
-      const erased = await tx.$executeRaw`
-        UPDATE events SET body = NULL, salt = NULL WHERE seq = ANY(${seqs.map(String)}::bigint[]) AND body IS NOT NULL`
-      await run((world) => world.record(RETAINED, { name: `${erased} bodies erased`, days, upTo, erased }))
-    })
-  }
-  if (!hasMore) {
-    await db.observation.deleteMany({ where: { createdAt: { lt: before } } })
-    await db.hookDecision.deleteMany({ where: { at: { lt: before } } })
-  }
-  return hasMore
+  return days ? { days, beforeMs: nowMs - days * DAY_MS, stage: 0 } : undefined
+}
+
+/** Takes one step, and resolves to the rest of the pass. A change of the term ends it. */
+export async function prune(history: History, pass: Pass): Promise<Pass | undefined> {
+  const stage = stages[pass.stage]
+  if (!stage || (await retentionDays(history.db)) !== pass.days) return undefined
+  const cursor = await stage(history, new Date(pass.beforeMs), pass.cursor)
+  return { ...pass, stage: cursor === undefined ? pass.stage + 1 : pass.stage, cursor }
 }

@@ -1,5 +1,5 @@
 export * from './backup.ts'
 export * from './doctor.ts'
-export * from './recovery.ts'
+export { holdForReview } from './recovery.ts'
 export * from './restore.ts'
 export * from './rotation.ts'

@@ -7,7 +7,7 @@ import pg from 'pg'
 import split from 'split2'
 import { type BackupReport, DATA_FILE, Entry, Header, type Installation, requireKeys } from './backup.ts'
 import { appliedMigrations, connected, enter, readTables } from './catalogue.ts'
-import { holdForReview, lockOut } from './recovery.ts'
+import { holdForReview, lockOut, type RecoveryOptions } from './recovery.ts'
 
 const BATCH_CHARACTERS = 1_000_000
 
@@ -71,7 +71,11 @@ async function advanceSequences(client: pg.ClientBase): Promise<void> {
 }
 
 /** Loads a backup into an empty database, whole or not at all, migrates it, and holds every organization for review. */
-export async function restore(config: Installation, folder: string): Promise<BackupReport> {
+export async function restore(
+  config: Installation,
+  folder: string,
+  options: RecoveryOptions = {},
+): Promise<BackupReport> {
   const { DATABASE_URL: url, LEASEGATE_MIGRATIONS: migrations } = config
   const lines = readLines(join(folder, DATA_FILE))
   const header = Header.safeParse((await lines.next()).value).data
@@ -89,13 +93,17 @@ export async function restore(config: Installation, folder: string): Promise<Bac
     const rows = await load(client, lines)
     await advanceSequences(client)
     // In the same transaction, so that a restore that dies here leaves nothing that could allow an action.
-    await lockOut(client)
+    await lockOut(client, options)
     await client.query('COMMIT; ANALYZE')
     return rows
   })
   try {
     await migrate(url, migrations)
-    return { takenAt: header.takenAt, rows, organizations: await holdForReview(config, header.takenAt) }
+    return {
+      takenAt: header.takenAt,
+      rows,
+      organizations: await holdForReview(config, { ...options, asOf: header.takenAt }),
+    }
   } catch (error) {
     const next = 'The data is restored and paused. Finish with "leasegate admin recovered".'
     throw new Error(`${(error as Error).message} ${next}`)

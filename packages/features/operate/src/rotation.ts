@@ -2,7 +2,7 @@ import { Keyring } from '@leasegate/keyring'
 import { rotateSigningKey } from '@leasegate/ledger'
 import type { Installation } from './backup.ts'
 import { connected, enter, orgIds, pages } from './catalogue.ts'
-import { inEveryOrg, operator } from './recovery.ts'
+import { inEveryOrg, operator } from './every-org.ts'
 import { countSealed, sealedColumns } from './sealed.ts'
 
 export interface ResealReport {
@@ -58,4 +58,6 @@ export function reseal({ DATABASE_URL: url, LEASEGATE_SECRET }: Installation): P
 }
 
 export const rotateSigningKeys = (config: Installation): Promise<number> =>
-  inEveryOrg(config, (world) => rotateSigningKey(world, operator))
+  inEveryOrg(config, (ledger, orgId) =>
+    ledger.transact(orgId, ({ run }) => run((world) => rotateSigningKey(world, operator))),
+  )

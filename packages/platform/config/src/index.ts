@@ -79,13 +79,11 @@ const Environment = z.object({
 
 export type Config = z.output<typeof Environment> & { PUBLIC_URL: string; LEASEGATE_MAIL_FROM: string }
 
-export class ConfigError extends Error {}
-
 /** Reads the settings. An empty value counts as unset; a bad one throws a one-line explanation. */
 export function readConfig(env: Readonly<Record<string, string | undefined>> = process.env): Config {
   const parsed = Environment.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)))
   if (!parsed.success) {
-    throw new ConfigError(parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`).join('; '))
+    throw new Error(parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`).join('; '))
   }
   const { PUBLIC_URL = `http://localhost:${parsed.data.PORT}` } = parsed.data
   const { LEASEGATE_MAIL_FROM = `Leasegate <leasegate@${new URL(PUBLIC_URL).hostname}>` } = parsed.data

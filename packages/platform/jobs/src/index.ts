@@ -1,7 +1,7 @@
 import { type AnyQueue, type AnyWorker, postgresBackend, redisBackend } from './backend.ts'
 import { type Job, type JobHandler, QUEUES, type QueueName } from './job.ts'
 
-export { defineJob, handle, type Job, type JobHandler, QUEUES, type QueueName, takeTurn } from './job.ts'
+export { defineJob, handle, type JobHandler, QUEUES, takeTurn } from './job.ts'
 
 export interface JobsOptions {
   databaseUrl: string
@@ -13,7 +13,7 @@ export interface JobsOptions {
   scheduleCheckMs?: number
 }
 
-export interface AddOptions {
+interface AddOptions {
   /** While a job of this name and key is waiting or running, adding another does nothing. */
   key?: string
   delayMs?: number

@@ -6,6 +6,7 @@ import { createLog } from './log.ts'
 import type { Traces, Work } from './traces.ts'
 
 export { Counter, Gauge, Histogram, type Registry } from 'prom-client'
+export { traceRequests } from './requests.ts'
 
 /** The three share their settings on one machine, so each has its own distance from the metrics port. */
 const PORT_OFFSETS = { gate: 0, worker: 1, web: 2 }

@@ -3,10 +3,11 @@
 import { useMutation } from '@tanstack/react-query'
 import { CirclePause, Play } from 'lucide-react'
 import { useOrgStatus } from '@/features/shell/live.tsx'
+import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, ConfirmDialog, Time, toast, Untrusted } from '@/ui'
+import { Button, ButtonLink, ConfirmDialog, Time, toast, Untrusted } from '@/ui'
 import { ReasonField, reasonIn } from './reason.tsx'
 
 export function PauseOrgButton() {
@@ -29,8 +30,9 @@ export function PauseOrgButton() {
 
 export function PausedBanner() {
   const resume = useMutation(useTRPC().controls.resume.mutationOptions({ ...useRefresh(), onError: toast.error }))
-  const { pausedAt, pauseReason } = useOrgStatus().data ?? {}
+  const { pausedAt, pauseReason, isRestored } = useOrgStatus().data ?? {}
   const { can } = useViewer()
+  const path = useOrgPath()
   if (!pausedAt) return null
   return (
     <div
@@ -49,7 +51,12 @@ export function PausedBanner() {
           </span>
         )}
       </p>
-      {can('own') && (
+      {can('own') && isRestored && (
+        <ButtonLink size="sm" href={path('/restore')}>
+          Review
+        </ButtonLink>
+      )}
+      {can('own') && !isRestored && (
         <Button size="sm" icon={<Play />} loading={resume.isPending} onClick={() => resume.mutate()}>
           Resume
         </Button>

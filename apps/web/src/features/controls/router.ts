@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import { Fuse, Reason, Settings } from '@leasegate/contract'
+import { Fuse, Problem, Reason, Settings } from '@leasegate/contract'
 import { changeSettings, getOrg, latestEvent, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
 import { z } from 'zod'
 import { procedure, router } from '../../server/trpc.ts'
@@ -24,7 +24,8 @@ export const controlsRouter = router({
       db.action.count({ where: { state: 'pending' } }),
     ])
     const pauseReason = state.pausedAt ? (await latestEvent<{ reason?: string }>(db, 'org.paused'))?.reason : undefined
-    return { ...state, pauseReason, pending, unknown: head.unknowns }
+    const isRestored = Boolean(state.pausedAt && (await db.restoreHold.count({ where: { kind: 'review' } })))
+    return { ...state, pauseReason, isRestored, pending, unknown: head.unknowns }
   }),
 
   limits: command('read').query(({ ctx }) =>
@@ -55,5 +56,9 @@ export const controlsRouter = router({
     .input(Reason)
     .mutation(({ ctx, input }) => ctx.run((world, caller) => pauseOrg(world, caller, input.reason))),
 
-  resume: command('own').mutation(({ ctx }) => ctx.run(resumeOrg)),
+  resume: command('own').mutation(async ({ ctx }) => {
+    if (await ctx.db.restoreHold.count({ where: { kind: 'review' } }))
+      throw new Problem('CONFLICT', 'This organization was restored, and resumes when its review is finished.')
+    return ctx.run(resumeOrg)
+  }),
 })

@@ -1,0 +1,190 @@
+import { ExportVerifier, publicKeys, Review, verifyReceipt } from '@leasegate/audit'
+import { ActionInput, TaskInput } from '@leasegate/contract'
+import {
+  changeSettings,
+  completeTask,
+  createTask,
+  getAction,
+  getJwks,
+  getTask,
+  Ledger,
+  reconcileAction,
+  requestAction,
+  requestActions,
+  settleAction,
+  system,
+} from '@leasegate/ledger'
+import { startTestLedger } from '@leasegate/ledger/testing'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { beginPass, exportLog, prune, signCheckpoint, signReceipt } from '../src/index.ts'
+
+const DAY_MS = 86_400_000
+let nowMs = Date.now()
+const setup = await startTestLedger({ clock: () => nowMs })
+afterAll(() => setup.close())
+const { ledger } = setup
+
+async function tenant() {
+  const org = await setup.createOrg()
+  await org.setPolicy(`{ version: 1, operations: { ping: { cost: "1" }, big: { cost: "1" }, pay: {} },
+    rules: [{ id: a, operation: [ping, big], decision: allow },
+      { id: b, operation: pay, decision: ask, approval: { expires: 30d } }],
+    limits: [{ id: each, operation: ping, per: resource, window: 1h, cost: 100 }] }`)
+  const key = await org.addAgent('bot')
+  const history = { org, db: org.db, ledger }
+  const act = (command, token = key, server = ledger) => server.asBearer(token, { anyOf: ['act'] }, command)
+  const ask = (operation, fields = {}, token = key) =>
+    act((world, agent) => requestAction(world, agent, ActionInput.parse({ operation, ...fields })), token)
+  return {
+    ...{ org, history, act, ask },
+    keep: (retentionDays) => ledger.run(org.id, (world) => changeSettings(world, system('test'), { retentionDays })),
+    task: (input, token) => act((world, agent) => createTask(world, agent, TaskInput.parse(input)), token),
+    complete: ({ id }) => act((world, agent) => completeTask(world, agent, id)),
+    async done(idempotencyKey, token) {
+      const { id, lease } = await ask('ping', { idempotencyKey, resource: idempotencyKey }, token)
+      await act((world, agent) => settleAction(world, agent, id, { lease: lease.token, outcome: 'succeeded' }), token)
+      return id
+    },
+    deny: (count) =>
+      act((world, agent) => {
+        const refusal = (_, n) => ActionInput.parse({ operation: 'nothing', attempt: `${world.head.seq}-${n}` })
+        return requestActions(world, agent, Array.from({ length: count }, refusal))
+      }),
+    async retain() {
+      await signCheckpoint(history)
+      for (let pass = await beginPass(org.db, nowMs); pass; ) pass = await prune(history, pass)
+    },
+    async verify({ pins = [], lines = linesOf(exportLog(history)), onGap } = {}) {
+      const verifier = new ExportVerifier(publicKeys(await ledger.run(org.id, getJwks)), pins, undefined, onGap)
+      for (const line of await lines) verifier.push(line)
+      return verifier.finish()
+    },
+  }
+}
+
+const linesOf = async (pages) => (await Array.fromAsync(pages)).join('').trimEnd().split('\n')
+const idsIn = async (model) => (await model.findMany({ orderBy: { id: 'asc' } })).map(({ id }) => id)
+
+test('retention deletes what has ended, and nothing that a person, a retry or a budget still needs', async () => {
+  const [t, bystander] = [await tenant(), await tenant()]
+  const { db } = t.org
+  await bystander.done('old')
+  const old = await t.done('old')
+  const ended = await t.task({})
+  const child = await t.task({}, ended.token)
+  await t.done('of-child', child.token)
+  await t.complete(ended)
+  const source = await t.task({})
+  await t.complete(source)
+  const long = await t.task({ deadline: new Date(nowMs + 20 * DAY_MS).toISOString(), handoffFrom: source.id })
+  const ofLong = await t.done('of-long', long.token)
+  const crashed = await t.task({})
+  const unknown = await t.ask('ping', { resource: 'lost', idempotencyKey: 'lost' }, crashed.token)
+  const open = await t.ask('pay', { idempotencyKey: 'open' })
+  const rejected = await t.ask('pay', { resource: 'no' })
+  await t.org.owner.reject(rejected.id)
+  const drift = { orgId: t.org.id, operation: 'ping', phase: '', key: '', class: '', detail: '', lastAt: new Date(0) }
+  await db.driftCase.createMany({
+    data: [
+      { ...drift, id: 'open' },
+      { ...drift, id: 'shut', closedAt: new Date(0) },
+    ],
+  })
+  const gate = new Ledger(setup)
+  onTestFinished(() => gate.close())
+  const cached = [(world, agent) => getAction(world, agent, old), (world, agent) => getTask(world, agent, ended.id)]
+  for (const read of cached) await t.act(read, undefined, gate)
+
+  nowMs += 8 * DAY_MS
+  const recent = await t.done('recent')
+  const all = await idsIn(db.action)
+  await t.retain()
+  await t.keep(9)
+  await t.retain()
+  expect(await idsIn(db.action)).toEqual(all)
+
+  await t.keep(7)
+  await t.retain()
+  expect(await idsIn(db.action)).toEqual([ofLong, unknown.id, open.id, recent])
+  expect(await db.idempotencyKey.count()).toBe(4)
+  expect((await idsIn(db.task)).slice(1)).toEqual([long.id, crashed.id])
+  expect((await idsIn(db.family)).slice(1)).toEqual([source.id, crashed.id])
+  expect((await db.counter.findMany()).map(({ scope }) => scope).sort()).toEqual(['lost', 'recent'])
+  expect([await db.approval.count(), await idsIn(db.driftCase)]).toEqual([0, ['open']])
+  expect(await db.event.count({ where: { body: { contains: old } } })).toBe(0)
+  expect([await bystander.org.db.action.count(), await bystander.org.db.idempotencyKey.count()]).toEqual([1, 1])
+  for (const read of cached) await expect(t.act(read, undefined, gate)).rejects.toMatchObject({ code: 'NOT_FOUND' })
+
+  const again = (key, token) => t.ask('ping', { idempotencyKey: key, resource: key }, token)
+  for (const key of ['recent', 'lost']) expect(await again(key)).toMatchObject({ code: 'ACTION_USED' })
+  expect(await again('of-long', long.token)).toMatchObject({ code: 'ACTION_USED' })
+  expect(await again('old')).toMatchObject({ decision: 'allow' })
+  await t.org.owner.approve(open.id)
+  await t.org.owner.run((world, owner) => reconcileAction(world, owner, unknown.id, { outcome: 'failed' }))
+  const keys = publicKeys(await ledger.run(t.org.id, getJwks))
+  const receipt = JSON.parse(JSON.stringify(await signReceipt(t.history, recent)))
+  expect(verifyReceipt(receipt, keys)).toMatchObject({ ok: true })
+  expect(await t.verify()).toMatchObject({ ok: true })
+})
+
+test('under steady use the tables stop growing, and an export that retention overtakes still verifies', async () => {
+  const t = await tenant()
+  const { db } = t.org
+  await t.keep(7)
+  await ledger.run(t.org.id, (world) =>
+    changeSettings(world, system('test'), { fuse: { refusals: 0, windowSeconds: 1 } }),
+  )
+  const sizes = []
+  for (const batches of [1, 12, 1, 1]) {
+    for (let n = 0; n < batches; n++) await t.deny(100)
+    nowMs += 8 * DAY_MS
+    await t.deny(1)
+    const pages = exportLog(t.history)
+    const { value: first } = await pages.next()
+    await t.retain()
+    expect(await t.verify({ lines: [...first.split('\n'), ...(await linesOf(pages))] })).toMatchObject({ ok: true })
+    sizes.push(await Promise.all([db.action, db.idempotencyKey, db.event, db.gap, db.checkpoint].map((m) => m.count())))
+  }
+  expect(sizes[3]).toEqual(sizes[0])
+  expect(await t.verify()).toMatchObject({ ok: true, events: sizes[3][2] })
+})
+
+test('a gap cannot hide a deletion, a change or a rollback, and a review calls its time unknown', async () => {
+  const t = await tenant()
+  const { db } = t.org
+  await t.keep(7)
+  const at = new Date(nowMs).toISOString()
+  await t.done('a')
+  const early = await signCheckpoint(t.history)
+  await t.done('b')
+  nowMs += 8 * DAY_MS
+  await t.done('c')
+
+  const where = { seq: early.seq }
+  const { body } = await db.event.findFirst({ where })
+  await db.event.updateMany({ where, data: { body: body.replace('succeeded', 'failed') } })
+  await expect(t.retain()).rejects.toThrow(`Event ${early.seq} was changed`)
+  await db.event.updateMany({ where, data: { body } })
+  await t.retain()
+
+  const effect = { operation: 'ping', resource: 'a' }
+  const review = new Review(
+    [
+      { ...effect, at },
+      { ...effect, at: new Date(nowMs).toISOString() },
+    ],
+    0,
+  )
+  const late = await signCheckpoint(t.history)
+  const onGap = ({ time }) => review.skip(new Date(time))
+  expect(await t.verify({ pins: [late], onGap })).toMatchObject({ ok: true, pruned: 4 })
+  expect(review.finish(new Date(nowMs)).map(({ verdict }) => verdict)).toEqual(['unknown', 'violation'])
+  expect(await t.verify({ pins: [early] })).toMatchObject({ ok: false, code: 'PRUNED' })
+
+  const gap = await db.gap.findFirst()
+  const next = await db.event.findFirst({ where: { seq: gap.seq + 1n } })
+  await db.event.deleteMany({ where: { seq: next.seq } })
+  expect(await t.verify()).toMatchObject({ ok: false, code: 'OUT_OF_ORDER' })
+  await db.gap.updateMany({ data: { seq: next.seq, hash: next.hash } })
+  expect(await t.verify()).toMatchObject({ ok: false, code: 'SIGNATURE_INVALID' })
+})

@@ -1,0 +1,121 @@
+import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { TaskInput } from '@leasegate/contract'
+import { createTestDatabase } from '@leasegate/db/testing'
+import { randomToken } from '@leasegate/keyring'
+import { createKey, createTask, getOrg, leaseAction, parseCredential, resumeOrg, system } from '@leasegate/ledger'
+import { expect, onTestFinished, test } from 'vitest'
+import { backUp, holdForReview, restore } from '../src/index.ts'
+import { finishReview, nameReviewer, readReview } from '../src/review.ts'
+import { act, ask, config, open, setup, tenant, verify } from './installation.ts'
+
+const refused = (code) => ({ code })
+const idOf = (token) => parseCredential(token).id
+const reopen = ({ ledger }, org) => nameReviewer(ledger, org.id, { id: org.owner.userId, email: org.owner.email })
+
+test('after a restore nothing acts again until the owner whom the operator names has let it back in', async () => {
+  const [{ org, key }, other] = [await tenant(), await tenant()]
+  const leaked = await org.addAgent('leaky')
+  const [leaver, stayer] = [await org.addPerson('owner'), await org.addPerson('approver', ['finance'])]
+  const laptop = await setup.ledger.run(org.id, (world) =>
+    createKey(world, system('test'), { kind: 'machine', name: 'laptop', agent: 'bot', userId: leaver.userId }),
+  )
+  const task = await act(setup, key, (world, agent) => createTask(world, agent, TaskInput.parse({})))
+  const running = { args: { text: 'a "b", (c) \\ \n \u2028 é' }, attempt: 'first', leaseSeconds: 3600 }
+  await ask(setup, key, 'ping', running)
+  const approved = await ask(setup, key, 'pay')
+  await org.owner.approve(approved.id)
+  const channel = {
+    orgId: org.id,
+    kind: 'webhook',
+    name: 'hook',
+    target: 'example.com',
+    sealed: '',
+    createdAt: new Date(),
+  }
+  await org.db.channel.createMany({ data: ['gone', 'kept'].map((id) => ({ ...channel, id })) })
+  const { global } = setup.database
+  const expiresAt = new Date(Date.now() + 86_400_000)
+  await global.oneTimeToken.create({ data: { hash: 'h', purpose: 'sign-in', subject: 's', expiresAt } })
+  const session = { id: 's', tokenHash: 'h', epoch: 0, method: 'link', ssoUntil: {}, userAgent: '', address: '' }
+  await global.session.create({ data: { ...session, userId: leaver.userId, expiresAt } })
+  await global.password.create({ data: { userId: leaver.userId, hash: 'h' } })
+
+  const folder = await mkdtemp(join(tmpdir(), 'leasegate-backup-'))
+  onTestFinished(() => rm(folder, { recursive: true }))
+  const saved = await backUp(config, folder)
+  expect((await stat(join(folder, 'secret'))).mode & 0o777).toBe(0o600)
+  await expect(backUp(config, folder)).rejects.toThrow('is not empty')
+  await expect(restore(config, folder)).rejects.toThrow('in use')
+
+  const empty = await createTestDatabase()
+  onTestFinished(() => empty.drop())
+  const target = { ...config, DATABASE_URL: empty.url }
+  const copy = open(target)
+  const everyone = copy.database.global
+  await expect(restore({ ...target, LEASEGATE_SECRET: [randomToken()] }, folder)).rejects.toThrow('needs a secret')
+  const file = join(folder, 'data.jsonl.gz')
+  const bytes = await readFile(file)
+  await writeFile(file, bytes.subarray(0, -20))
+  await expect(restore(target, folder)).rejects.toThrow('Nothing was restored')
+  expect(await everyone.org.count()).toBe(0)
+  await writeFile(file, bytes)
+  expect(await restore(target, folder)).toEqual(saved)
+
+  const db = copy.database.scoped(org.id)
+  const as = (person, permission, command) => copy.ledger.asPerson(org.id, person.userId, permission, command)
+  for (const model of ['session', 'oneTimeToken', 'password']) expect(await everyone[model].count()).toBe(0)
+  await expect(as(leaver, 'own', resumeOrg)).rejects.toMatchObject(refused('FORBIDDEN'))
+  await expect(copy.ledger.asBearer(org.adminKey, { anyOf: ['read'] }, getOrg)).rejects.toMatchObject(
+    refused('UNAUTHENTICATED'),
+  )
+
+  await reopen(copy, org)
+  const review = await readReview(db)
+  expect(review).toMatchObject({
+    asOf: saved.takenAt,
+    members: [{ email: leaver.email, role: 'owner' }, { email: stayer.email }],
+    keys: [{ kind: 'admin' }, { agent: 'bot', hint: key.slice(-4) }, { agent: 'leaky' }, { name: 'laptop' }],
+  })
+  const chosen = { id: review.id, members: [stayer.userId], keys: [idOf(key), laptop.id], channels: ['kept'] }
+  await expect(finishReview(copy.ledger, org.id, leaver.userId, chosen)).rejects.toMatchObject(refused('FORBIDDEN'))
+  await finishReview(copy.ledger, org.id, org.owner.userId, chosen)
+
+  expect(await ask(copy, key, 'ping')).toMatchObject({ decision: 'allow' })
+  expect(await as(stayer, 'approve', (_, { member }) => member.groups)).toEqual(['finance'])
+  expect(await db.channel.findMany({ where: { disabledReason: null } })).toMatchObject([{ id: 'kept' }])
+  await expect(ask(copy, leaked, 'ping')).rejects.toMatchObject(refused('UNAUTHENTICATED'))
+  await expect(as(leaver, 'read', getOrg)).rejects.toMatchObject(refused('FORBIDDEN'))
+  await expect(copy.ledger.asBearer(laptop.key, { anyOf: ['machine'] }, getOrg)).rejects.toThrow('revoked')
+  expect(await ask(copy, task.token, 'ping', { args: { n: 1 } })).toMatchObject({ code: 'TASK_REVOKED' })
+  expect(await ask(setup, key, 'ping', running)).toHaveProperty('lease.token')
+  expect(await ask(copy, key, 'ping', running)).toMatchObject({ decision: 'deny', state: 'unknown' })
+  const spend = (world, agent) => leaseAction(world, agent, approved.id, {})
+  expect(await act(setup, key, spend)).toMatchObject({ decision: 'allow' })
+  expect(await act(copy, key, spend)).toMatchObject({ decision: 'deny', state: 'cancelled' })
+
+  await expect(ask(copy, other.key, 'ping')).rejects.toMatchObject(refused('UNAUTHENTICATED'))
+  await expect(reopen(copy, org)).rejects.toMatchObject(refused('CONFLICT'))
+  expect(await verify(org, copy)).toMatchObject({ ok: true })
+})
+
+test('the step after a point-in-time recovery can be repeated, and reaches a server that is running', async () => {
+  const { org, key } = await tenant()
+  await setup.database.global.password.create({ data: { userId: org.owner.userId, hash: 'h' } })
+  expect(await ask(setup, key, 'pay')).toMatchObject({ decision: 'ask' })
+  await org.owner.run(getOrg)
+  await holdForReview(config, { keepPasswords: true })
+  await expect(ask(setup, key, 'pay')).rejects.toMatchObject(refused('UNAUTHENTICATED'))
+  await expect(org.owner.run(getOrg)).rejects.toMatchObject(refused('FORBIDDEN'))
+  const stale = await readReview(org.db)
+
+  await holdForReview(config, { keepPasswords: true })
+  expect(await setup.database.global.password.count({ where: { userId: org.owner.userId } })).toBe(1)
+  await reopen(setup, org)
+  const finish = ({ id }) =>
+    finishReview(setup.ledger, org.id, org.owner.userId, { id, members: [], keys: [idOf(key)], channels: [] })
+  await expect(finish(stale)).rejects.toMatchObject(refused('CONFLICT'))
+  await finish(await readReview(org.db))
+  expect(await ask(setup, key, 'ping')).toMatchObject({ decision: 'allow' })
+})

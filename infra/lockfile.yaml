@@ -521,6 +521,9 @@ importers:
       '@leasegate/notify':
         specifier: workspace:*
         version: link:../../packages/features/notify
+      '@leasegate/operate':
+        specifier: workspace:*
+        version: link:../../packages/features/operate
       '@leasegate/outbound':
         specifier: workspace:*
         version: link:../../packages/platform/outbound
@@ -1341,6 +1344,9 @@ importers:
       '@leasegate/config':
         specifier: workspace:*
         version: link:../../platform/config
+      '@leasegate/contract':
+        specifier: workspace:*
+        version: link:../../contract
       '@leasegate/db':
         specifier: workspace:*
         version: link:../../platform/db
@@ -1363,9 +1369,6 @@ importers:
       '@leasegate/audit':
         specifier: workspace:*
         version: link:../../engines/audit
-      '@leasegate/contract':
-        specifier: workspace:*
-        version: link:../../contract
       '@leasegate/history':
         specifier: workspace:*
         version: link:../history

@@ -141,3 +141,23 @@ test('with the disk full, writes answer 503 and leave nothing, reads go on, and 
   expect((await writes()).map(({ code }) => code)).toEqual(Array(3).fill(undefined))
   expect(await org.db.action.count()).toBe(1)
 })
+
+test('with no connection free, a gate answers 503, and it recovers', async () => {
+  const { org, agent } = await newOrg()
+  const name = new URL(gate.database.url).pathname.slice(1)
+  const limit = (db, count) => db.$executeRawUnsafe(`ALTER DATABASE "${name}" CONNECTION LIMIT ${count}`)
+  const late = await gate.addGate()
+  const calls = [
+    [agent.token, 'POST', '/v1/actions', refund(1)],
+    [undefined, 'POST', '/v1/machine/enrolment', { secret: 'a'.repeat(43) }],
+  ]
+  const statuses = () => Promise.all(calls.map(async (call) => (await late.call(...call)).status))
+  // The transaction keeps a connection for lifting the limit.
+  await gate.database.transaction(org.id, async (db) => {
+    await limit(gate.database.global, 0)
+    expect(await statuses()).toEqual([503, 503])
+    await limit(db, -1)
+  })
+  expect(await statuses()).toEqual([200, 200])
+  expect(await org.db.action.count()).toBe(1)
+})

@@ -1,13 +1,7 @@
 import type { Problem } from '@leasegate/contract'
 import { type Ledger, PATIENCE_TICKS, stalled, TICK_MS } from '@leasegate/ledger'
 
-/**
- * A timer fires at most once in a turn of the event loop, and a new connection needs a dozen turns to answer. Silence is
- * counted in short beats, so that a gate whose turns are slow waits longer and does not blame Postgres.
- */
-const BEAT_MS = 100
-const PATIENCE_BEATS = (PATIENCE_TICKS * TICK_MS) / BEAT_MS
-const BEATS_PER_QUESTION = 10
+const TICKS_PER_QUESTION = 1000 / TICK_MS
 
 /**
  * Ends the wait for work that does not go through the ledger. A long query cannot be told from a stalled database by
@@ -16,9 +10,9 @@ const BEATS_PER_QUESTION = 10
 export class StallWatch {
   readonly #ledger: Pick<Ledger, 'ping'>
   readonly #waiting = new Set<(problem: Problem) => void>()
-  readonly #timer = setInterval(() => this.#beat(), BEAT_MS).unref()
+  readonly #timer = setInterval(() => this.#tick(), TICK_MS).unref()
   /** How long work has waited since Postgres last answered. */
-  #silentBeats = 0
+  #silentTicks = 0
   #isAsking = false
 
   constructor(ledger: Pick<Ledger, 'ping'>) {
@@ -39,25 +33,25 @@ export class StallWatch {
     clearInterval(this.#timer)
   }
 
-  #beat(): void {
+  #tick(): void {
     if (this.#waiting.size === 0 && !this.#isAsking) {
-      this.#silentBeats = 0
+      this.#silentTicks = 0
       return
     }
-    if (++this.#silentBeats >= PATIENCE_BEATS) {
+    if (++this.#silentTicks >= PATIENCE_TICKS) {
       const problem = stalled()
       for (const reject of this.#waiting) reject(problem)
       this.#waiting.clear()
-      this.#silentBeats = 0
+      this.#silentTicks = 0
     }
-    if (!this.#isAsking && this.#silentBeats % BEATS_PER_QUESTION === 0) void this.#ask()
+    if (!this.#isAsking && this.#silentTicks % TICKS_PER_QUESTION === 0) void this.#ask()
   }
 
   async #ask(): Promise<void> {
     this.#isAsking = true
     try {
       await this.#ledger.ping()
-      this.#silentBeats = 0
+      this.#silentTicks = 0
     } catch {
       // A refusal counts as silence.
     }

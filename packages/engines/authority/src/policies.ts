@@ -75,7 +75,17 @@ export function activatePolicy(change: PolicyChange): (world: World, caller: Cal
     }
     const version = policyVersion + 1
     const by = actorOf(caller)
-    world.add('policy', { id: String(version), version, source, signature, note, author: by, createdAt: world.now })
+    const added = world.add('policy', {
+      id: String(version),
+      version,
+      source,
+      signature,
+      note,
+      author: by,
+      createdAt: world.now,
+    })
+    // So that the next decision does not compile it again.
+    compiled.set(added, { signers: settings.policySigners, policy: checked.policy })
     world.edit('org', 'org').policyVersion = version
     world.record('policy.activated', { version, sha256: hash('sha256', source), signer, note, by })
     return { version, warnings: [...checked.warnings] }

@@ -1,10 +1,14 @@
 import { Environment, EvaluationError, type ParseError, type ParseResult } from '@marcbachmann/cel-js'
 import { type Conjuncts, conjunctsOf, type Read, readsOf } from './analysis.ts'
 import { lower, Unsupported, withLoweredFunctions } from './lower.ts'
-import { Exhausted, Meter, running } from './meter.ts'
+import { Exhausted, Meter, running, withoutStacks } from './meter.ts'
 import { conditionShortcut, valueShortcut } from './shortcut.ts'
 
 const MAX_LENGTH = 8192
+const STEPS_PER_EXPRESSION = 2000
+const STEPS_PER_CHARACTER = 60
+const STEPS_PER_RUN = 100
+const STEPS_PER_FAILURE = 2000
 const limits = { maxAstNodes: 2000, maxDepth: 64, maxListElements: 1000, maxMapEntries: 500, maxCallArguments: 8 }
 const loweredLimits = { ...limits, maxAstNodes: 20_000, maxDepth: 1000 }
 
@@ -17,6 +21,8 @@ export class Failure {
     this.message = message
   }
 }
+
+const exhausted = new Failure(new Exhausted().message)
 
 export interface Expression extends Conjuncts {
   readonly ok: true
@@ -77,10 +83,11 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
   function compile(source: string): Expression {
     checker ??= create(limits)
     interpreter ??= withLoweredFunctions(create(loweredLimits))
+    running.meter = new Meter()
+    running.meter.spend(STEPS_PER_EXPRESSION + source.length * STEPS_PER_CHARACTER)
     const { ast, check } = checker.parse(source)
     const { type = 'dyn', error } = check()
     if (error) throw error
-    running.meter = new Meter()
     const lowered = lower(ast, variables)
     const conjuncts = conjunctsOf(ast)
     const shortcut = type === 'bool' ? conditionShortcut(conjuncts) : valueShortcut(ast)
@@ -93,7 +100,10 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
     const evaluate = (values: Variables, meter: Meter): unknown => {
       const known = shortcut?.(values)
       if (known !== undefined) return known
-      return interpret(run, values, meter)
+      if (!meter.afford(STEPS_PER_RUN + source.length)) return exhausted
+      const value = withoutStacks(() => interpret(run, values, meter))
+      if (value instanceof Failure) meter.afford(STEPS_PER_FAILURE)
+      return value
     }
     return { ok: true, source, type, reads: readsOf(ast, variables), ...conjuncts, evaluate }
   }
@@ -107,7 +117,7 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
       try {
         return compile(source)
       } catch (error) {
-        if (error instanceof Exhausted) return { ok: false, message: 'The patterns repeat too much', offset: 0 }
+        if (error instanceof Exhausted) return { ok: false, message: 'The patterns are too complex', offset: 0 }
         if (error instanceof Unsupported) return { ok: false, message: error.message, offset: error.offset }
         const { summary = 'The expression is nested too deeply', range, code } = error as Partial<ParseError>
         const invalid = { ok: false, message: summary, offset: range?.start ?? 0 } as const
@@ -121,9 +131,6 @@ export function createLanguage(types: Readonly<Record<string, string>>): Languag
 
 function interpret(program: (values: Variables) => unknown, values: Variables, meter: Meter): unknown {
   running.meter = meter
-  // Failures are ordinary here, and capturing a stack is most of their cost.
-  const { stackTraceLimit } = Error
-  Error.stackTraceLimit = 0
   try {
     try {
       return program(values)
@@ -134,8 +141,6 @@ function interpret(program: (values: Variables) => unknown, values: Variables, m
     }
   } catch (error) {
     return new Failure(describe(error))
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit
   }
 }
 

@@ -7,6 +7,7 @@ import { wallClock } from './zone.ts'
 /** A turn of a loop may build an error, which costs this much more than a step. */
 const STEPS_PER_TURN = 32
 const STEPS_PER_ZONE = 100
+const STEPS_PER_NEW_ZONE = 5000
 const MAX_DURATION_LENGTH = 64
 
 export class Unsupported extends Error {
@@ -95,11 +96,13 @@ export function lower(node: ASTNode, variables: ReadonlySet<string>): string {
   if (!first) return print(node, inScope)
   if (method === 'matches') {
     const pattern = constantText(first, node, 'The pattern of matches()')
-    running.meter.spend(checked(first, 'This is not an RE2 pattern', () => compileSteps(compileRegex(pattern))))
+    running.meter.spend(compileSteps(pattern))
+    checked(first, 'This is not an RE2 pattern', () => compileRegex(pattern))
     return `_matches(${inScope(receiver)}, ${print(first)})`
   }
   if (method.startsWith('get')) {
     const zone = constantText(first, node, 'A time zone')
+    running.meter.spend(STEPS_PER_NEW_ZONE)
     checked(first, 'Use a time zone such as "Europe/Berlin"', () => wallClock(new Date(0), zone))
     return `_wallClock(${inScope(receiver)}, ${print(first)}).${method}()`
   }

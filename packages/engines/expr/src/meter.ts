@@ -12,12 +12,21 @@ export class Exhausted extends Error {
 export class Meter {
   /** All that every meter has spent. The difference between two readings bounds work that spans many meters. */
   static odometer = 0
-  #left = ALLOWANCE
+  #left: number
 
-  spend(steps: number): void {
+  constructor(allowance = ALLOWANCE) {
+    this.#left = allowance
+  }
+
+  /** Pays, and says whether there was enough. */
+  afford(steps: number): boolean {
     if (steps <= this.#left) Meter.odometer += steps
     this.#left -= steps
-    if (this.#left < 0) throw new Exhausted()
+    return this.#left >= 0
+  }
+
+  spend(steps: number): void {
+    if (!this.afford(steps)) throw new Exhausted()
   }
 
   /** Pays for reading all of a value. */
@@ -34,3 +43,14 @@ export class Meter {
 
 /** The libraries give their callbacks no context. Evaluation is synchronous, so one slot is enough. */
 export const running = { meter: new Meter() }
+
+/** For work in which failures are ordinary: capturing their stacks would be most of its cost. */
+export function withoutStacks<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    return work()
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
+}

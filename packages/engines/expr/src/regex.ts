@@ -13,11 +13,38 @@ export interface Regex {
 
 const compiled = new LRUCache<string, Regex>({ max: 2000, maxSize: 500_000, sizeCalculation: ({ size }) => size })
 
+/** Quoted text, an escape, a class, a counted repetition, or else one character. */
+const TOKEN =
+  /\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*\]|\{(\d+)(?:,(\d*))?\}|\(\?[\w-]*\)|./gs
+
+/** About the size of a pattern's program. The library tells that only once it has built it, which can take a second. */
+function unrolledSize(pattern: string): number {
+  const openedAt: number[] = []
+  let size = 0
+  let last = 0
+  for (const [token, least, most] of pattern.matchAll(TOKEN)) {
+    if (least !== undefined) {
+      const repeated = last * Math.min(Math.max(Number(least), Number(most || 0), 1), MAX_PROGRAM_SIZE)
+      size += repeated - last
+      last = repeated
+      if (size > MAX_PROGRAM_SIZE) break
+    } else if (token === '(') openedAt.push(size)
+    else if (token === ')') last = size - (openedAt.pop() ?? 0)
+    // A repetition reaches back over flags and over an empty quotation.
+    else if (!/^(?:\(\?|\\Q\\E|[*+?]$)/.test(token)) {
+      size += token.startsWith('\\Q') ? token.length : 1
+      last = 1
+    }
+  }
+  return size
+}
+
 /** Compiles a user's pattern for RE2, which never backtracks. Throws an error that says what is wrong with it. */
 export function compileRegex(pattern: string): Regex {
   const known = compiled.get(pattern)
   if (known) return known
   if (pattern.length > MAX_PATTERN_LENGTH) throw new Error(`a pattern can have ${MAX_PATTERN_LENGTH} characters`)
+  if (unrolledSize(pattern) > MAX_PROGRAM_SIZE) throw new Error('the pattern repeats too much')
   const program = RE2JS.compile(pattern)
   const size = program.programSize()
   if (size > MAX_PROGRAM_SIZE) throw new Error('the pattern repeats too much')
@@ -26,8 +53,15 @@ export function compileRegex(pattern: string): Regex {
   return regex
 }
 
-/** The steps that a meter charges for compiling, cached or not. */
-export const compileSteps = (regex: Regex): number => 30 * regex.size
+/** The steps that a meter charges before a pattern is compiled, cached or not. */
+export function compileSteps(pattern: string): number {
+  if (pattern.length > MAX_PATTERN_LENGTH) return 0
+  const tables = pattern.match(/\\p/gi)?.length ?? 0
+  // Ignoring case, the library visits every character of a range.
+  const wideRanges = /\(\?[\w-]*i/.test(pattern) ? (pattern.match(/-(?:\\x\{|[\u0800-\uffff])/g)?.length ?? 0) : 0
+  const size = Math.min(unrolledSize(pattern), MAX_PROGRAM_SIZE)
+  return 3000 + 400 * size + 20_000 * tables + 300_000 * wideRanges
+}
 
 /** The steps that a meter charges for one match. */
 export const matchSteps = (regex: Regex, text: string): number => 1 + (regex.size * text.length) / 32

@@ -23,22 +23,28 @@ export interface InvalidSchema {
 }
 
 const MAX_SCHEMA_LENGTH = 128 * 1024
-const STEPS_PER_SCHEMA = 10_000
-const STEPS_PER_CHARACTER = 20
+const STEPS_PER_SCHEMA = 30_000
+const STEPS_PER_CHARACTER = 300
+/** Ajv copies the code of all earlier patterns for each new one. */
+const STEPS_PER_EARLIER_PATTERN = 50
+const MAX_COMPILE_STEPS = 60_000_000
 const STEPS_PER_REFERENCE = 8
 /** Formats whose checks take linear time. */
 const formatNames = ['date', 'time', 'date-time', 'email', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid'] as const
 const formats = Object.fromEntries(formatNames.map((name) => [name, fastFormats[name]]))
 
 function regexEngine(lenient: boolean): NonNullable<NonNullable<Options['code']>['regExp']> {
+  let used = 0
   const engine = (pattern: string) => {
     let regex: Regex = { size: 1, test: () => true }
     try {
-      regex = compileRegex(RE2JS.translateRegExp(pattern))
+      const translated = RE2JS.translateRegExp(pattern)
+      running.meter.spend(compileSteps(translated) + STEPS_PER_EARLIER_PATTERN * used++)
+      regex = compileRegex(translated)
     } catch (error) {
+      if (error instanceof Exhausted) throw error
       if (!lenient) throw new Error(`"${pattern}" is not an RE2 pattern: ${(error as Error).message}`)
     }
-    running.meter.spend(compileSteps(regex))
     const test = (text: string): boolean => {
       running.meter.spend(matchSteps(regex, text))
       return regex.test(text)
@@ -95,7 +101,7 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
   try {
     const { length } = JSON.stringify(body)
     if (length > MAX_SCHEMA_LENGTH) return invalid('it is larger than 128 KiB')
-    running.meter = new Meter()
+    running.meter = new Meter(MAX_COMPILE_STEPS)
     running.meter.spend(STEPS_PER_SCHEMA + length * STEPS_PER_CHARACTER)
     const meta = metaValidators.get(Dialect) ?? new Dialect({ logger: false })
     metaValidators.set(Dialect, meta)
@@ -114,7 +120,7 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
       ownProperties: true,
       inlineRefs: false,
       formats,
-      code: { regExp: regexEngine(lenient) },
+      code: { regExp: regexEngine(lenient), optimize: false },
     })
     const validate = bound(ajv).compile(body)
     return {
@@ -129,7 +135,7 @@ export function compileSchema(schema: unknown, { lenient = false } = {}): Valida
       },
     }
   } catch (error) {
-    if (error instanceof Exhausted) return invalid('its patterns repeat too much')
+    if (error instanceof Exhausted) return invalid('its patterns are too complex')
     return invalid((error as Error).message.replace('strict mode: ', '').replace(' ignored in schema', ''))
   }
 }

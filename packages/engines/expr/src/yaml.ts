@@ -1,12 +1,28 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, visit } from 'yaml'
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  visit,
+} from 'yaml'
+import { withoutStacks } from './meter.ts'
 
-export const MAX_YAML_BYTES = 1024 * 1024
+const MAX_YAML_BYTES = 1024 * 1024
 const MAX_DEPTH = 64
 const MAX_ALIASES = 1000
-/** What aliases may expand a document to, in values and characters. */
-const MAX_EXPANDED_SIZE = 2 * MAX_YAML_BYTES
-/** A text up to this length cannot cost much, however it nests. */
-const SHORT_LENGTH = 16 * 1024
+const MAX_PROBLEMS = 100
+/** The library takes about a microsecond for each, and a mebibyte can hold two million. Real files have a quarter of that. */
+const MAX_TOKENS = 500_000
+const TOO_REPEATED = "The file's aliases expand too far"
+const TOO_DEEP = 'The file is nested too deeply'
 
 export type YamlPath = readonly PropertyKey[]
 
@@ -19,6 +35,8 @@ export interface Position {
 export interface YamlSource {
   readonly ok: true
   readonly value: unknown
+  /** Its keys, values, brackets, spaces and so on, with what aliases repeat: a measure of the work of reading it. */
+  readonly tokens: number
   /**
    * Where the value at a path starts, or the nearest thing above it that exists. `within` is `'key'` for its key, or
    * an offset into a string.
@@ -43,45 +61,73 @@ export function readYaml(input: string): YamlSource | InvalidYaml {
   const refuse = (message: string): InvalidYaml => ({ ok: false, problems: [{ message, line: 1, column: 1 }] })
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return refuse('The file is larger than 1 MiB')
   if (text.includes('\0')) return refuse('The file has NUL characters, as UTF-16 does. Save it as UTF-8')
-  if (text.length > SHORT_LENGTH && hasDeepBrackets(text)) return refuse('The file is nested too deeply')
+  const written = countTokens(text)
+  if (written > MAX_TOKENS) return refuse('The file has too many keys and values')
 
   try {
     // The library's own check for duplicate keys is quadratic.
-    const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, uniqueKeys: false, merge: true })
+    const documents = new Composer({ uniqueKeys: false, merge: true }).compose(syntaxOf(text, lines), true, text.length)
+    const [document, second] = withoutStacks(() => Iterator.from(documents).take(2).toArray()) as [Document, Document?]
     const [fault] = [...document.errors, ...document.warnings]
-    const problems = fault
-      ? [{ message: pastingHint(text, fault.pos[0]) ?? hints[fault.code] ?? fault.message, offset: fault.pos[0] }]
-      : structureProblems(document)
+    if (fault) {
+      const message = pastingHint(text, fault.pos[0]) ?? hints[fault.code] ?? fault.message
+      return { ok: false, problems: [{ message, ...at(fault.pos[0]) }] }
+    }
+    if (second) {
+      const message = 'The file must hold one document. Remove this "---"'
+      return { ok: false, problems: [{ message, ...at(second.range?.[0] ?? 0) }] }
+    }
+    const { problems, repeated } = inspect(document)
     if (problems.length > 0)
-      return { ok: false, problems: problems.map(({ message, offset }) => ({ message, ...at(offset) })) }
+      return {
+        ok: false,
+        problems: problems.slice(0, MAX_PROBLEMS).map(({ message, offset }) => ({ message, ...at(offset) })),
+      }
+    const tokens = written + repeated
+    if (tokens > MAX_TOKENS) return refuse(TOO_REPEATED)
     const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES })
-    if (expandedSize(value, 0) > MAX_EXPANDED_SIZE)
-      return refuse('The file is nested too deeply, or its aliases expand too far')
-    return { ok: true, value, locate: (path, within) => at(offsetOf(document, text, path, within)) }
+    if (isTooDeep(value, 0)) return refuse(TOO_DEEP)
+    return { ok: true, value, tokens, locate: (path, within) => at(offsetOf(document, text, path, within)) }
   } catch (error) {
-    const isTooBig = error instanceof RangeError || /Excessive alias/.test(String(error))
-    return refuse(isTooBig ? 'The file is nested too deeply, or its aliases expand too far' : (error as Error).message)
+    if (error instanceof RangeError) return refuse(TOO_DEEP)
+    return refuse(/Excessive alias/.test(String(error)) ? TOO_REPEATED : (error as Error).message)
   }
 }
 
-/** Found as the text streams by, since the library would first build a tree of all of it, at a kilobyte a bracket. */
-function hasDeepBrackets(text: string): boolean {
-  let depth = 0
+/** Counted as the text streams by, before any tree is built. It stops past the limit. */
+function countTokens(text: string): number {
+  let tokens = 0
   for (const lexeme of new Lexer().lex(text)) {
-    if (lexeme === ']' || lexeme === '}') depth = Math.max(depth - 1, 0)
-    if ((lexeme === '[' || lexeme === '{') && ++depth > MAX_DEPTH) return true
+    // Opening a collection or an entry costs more than one token does.
+    tokens += lexeme === '[' || lexeme === '{' || lexeme === '-' || lexeme === '?' ? 3 : 1
+    if (tokens > MAX_TOKENS) break
   }
-  return false
+  return tokens
+}
+
+/** The library's parser, stopped where it would go on to pile up nesting or errors. */
+function* syntaxOf(text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine)
+  lines.addNewLine(0)
+  let errors = 0
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') errors++
+      yield token
+    }
+    if (parser.stack.length > 2 * MAX_DEPTH) throw new RangeError(TOO_DEEP)
+    if (errors > MAX_PROBLEMS) break
+  }
+  yield* parser.end()
 }
 
 const quoteIt = 'Put a value in quotes if it starts with one of " \' ! * & [ { or holds ": "'
 const hints: Partial<Record<string, string>> = {
-  MULTIPLE_DOCS: 'The file must hold one document. Remove this "---"',
   TAB_AS_INDENT: 'YAML is indented with spaces, not tabs',
   TAG_RESOLVE_FAILED: `YAML reads "!" as a tag. ${quoteIt}`,
   BAD_ALIAS: 'YAML reads "*" as an alias. Write "*" in quotes',
   BLOCK_AS_IMPLICIT_KEY: `This is indented wrongly, or needs quotes. ${quoteIt}`,
-  RESOURCE_EXHAUSTION: 'The file is nested too deeply',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
 }
 
 /** What copying from a web page or a chat leaves on the faulty line. */
@@ -91,20 +137,27 @@ function pastingHint(text: string, offset: number): string | undefined {
   return line.includes('\u00A0') ? 'This line has a no-break space. Type an ordinary one' : undefined
 }
 
-function structureProblems(document: Document): { message: string; offset: number }[] {
+/** Also counts the tokens that aliases repeat, since the library would copy them before they could be measured. */
+function inspect(document: Document): { problems: { message: string; offset: number }[]; repeated: number } {
   const problems: { message: string; offset: number }[] = []
-  const anchors = new Set<string>()
+  const anchors = new Map<string, Node>()
+  const repeatedIn = new Map<unknown, number>()
   let aliases = 0
-  visit(document, (_, node) => {
+  visit(document, (_, node, ancestors) => {
+    if (problems.length >= MAX_PROBLEMS) return visit.BREAK
     if (!isNode(node)) return
     const offset = node.range?.[0] ?? 0
     if (isAlias(node)) {
-      if (!anchors.has(node.source))
-        problems.push({ message: `YAML reads "*" as an alias. Write "*${node.source}" in quotes`, offset })
+      const source = anchors.get(node.source)
+      if (!source) problems.push({ message: `YAML reads "*" as an alias. Write "*${node.source}" in quotes`, offset })
       if (++aliases === MAX_ALIASES + 1) problems.push({ message: `A file can have ${MAX_ALIASES} aliases`, offset })
+      if (aliases > MAX_ALIASES) return visit.BREAK
+      const [start = 0, end = 0] = source?.range ?? []
+      const tokens = (end - start) / 2 + (repeatedIn.get(source) ?? 0)
+      for (const ancestor of ancestors) repeatedIn.set(ancestor, (repeatedIn.get(ancestor) ?? 0) + tokens)
       return
     }
-    if (node.anchor) anchors.add(node.anchor)
+    if (node.anchor) anchors.set(node.anchor, node)
     // `when: ! has(x)` would otherwise lose its negation without a word.
     if (node.tag === '!') problems.push({ message: hints.TAG_RESOLVE_FAILED as string, offset })
     if (!isMap(node)) return
@@ -116,21 +169,12 @@ function structureProblems(document: Document): { message: string; offset: numbe
       } else seen.add(String(key.value))
     }
   })
-  return problems
+  return { problems, repeated: repeatedIn.get(document) ?? 0 }
 }
 
-/** Stops counting once past the limit. */
-function expandedSize(value: unknown, depth: number): number {
-  if (depth > MAX_DEPTH) return Number.POSITIVE_INFINITY
-  if (typeof value === 'string') return 1 + value.length
-  if (typeof value !== 'object' || value === null) return 1
-  let size = 1
-  for (const item of Object.values(value)) {
-    size += expandedSize(item, depth + 1)
-    if (size > MAX_EXPANDED_SIZE) break
-  }
-  return size
-}
+const isTooDeep = (value: unknown, depth: number): boolean =>
+  depth > MAX_DEPTH ||
+  (typeof value === 'object' && value !== null && Object.values(value).some((item) => isTooDeep(item, depth + 1)))
 
 function offsetOf(document: Document, text: string, path: YamlPath, within: 'key' | number | undefined): number {
   let node: unknown = document.contents

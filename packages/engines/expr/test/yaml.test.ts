@@ -6,6 +6,13 @@ const bomb = Array.from({ length: 12 }, (_, i) => `a${i}: &a${i} [${Array(9).fil
 test.each([
   ['an alias bomb', bomb, /aliases expand too far/, 1],
   ['a large text repeated by alias', `a: &a ${'x'.repeat(500_000)}\nb: [${Array(20).fill('*a')}]`, /expand too far/, 1],
+  [
+    'a mapping merged again and again',
+    `a: &a {${Array.from({ length: 500 }, (_, i) => `k${i}: 1`)}}\nb: [${Array(900).fill('{<<: *a}')}]`,
+    /expand too far/,
+    1,
+  ],
+  ['nothing but small values', `[${'1,'.repeat(200_000)}]`, /too many keys and values/, 1],
   ['an alias inside itself', 'a: &a [*a]', /nested too deeply/, 1],
   ['deep nesting', `${'['.repeat(20_000)}${']'.repeat(20_000)}`, /nested too deeply/, 1],
   ['more than 1 MiB', `a: ${'x'.repeat(2 ** 20)}`, /larger than 1 MiB/, 1],

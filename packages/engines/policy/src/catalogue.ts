@@ -54,13 +54,23 @@ function checkLogged(report: Report, path: YamlPath, derivations: Derivations, r
   }
 }
 
-export function declare(report: Report, name: string, entry: OperationEntry): Declaration {
+/** The schemas of one policy by their JSON, since operations often share one. */
+export type Schemas = Map<string, ReturnType<typeof compileSchema>>
+
+function compileOnce(schemas: Schemas, schema: object): ReturnType<typeof compileSchema> {
+  const json = JSON.stringify(schema)
+  const compiled = schemas.get(json) ?? compileSchema(schema)
+  schemas.set(json, compiled)
+  return compiled
+}
+
+export function declare(report: Report, name: string, entry: OperationEntry, schemas: Schemas): Declaration {
   const path = ['operations', name]
   const fixed = builtIn(name)?.effect
   if (fixed && entry.effect && entry.effect !== fixed)
     report.error([...path, 'effect'], `${name} is built in, and is a ${fixed}`)
 
-  const schema = entry.schema && compileSchema(entry.schema)
+  const schema = entry.schema && compileOnce(schemas, entry.schema)
   report.work()
   if (schema && !schema.ok)
     report.error([...path, 'schema', ...schema.path], `The schema is invalid: ${schema.message}`)
@@ -69,7 +79,7 @@ export function declare(report: Report, name: string, entry: OperationEntry): De
     const expression = compileAt(report, [...path, key], entry[key], languages.derivation, result)
     for (const read of expression?.reads ?? []) {
       const fault = read.path[0] === 'args' && fieldAt(entry.schema, read.path.slice(1)).fault
-      if (fault) report.error([...path, key], `The schema of ${name} ${fault}`, read.offset)
+      if (fault && !report.isFull) report.error([...path, key], `The schema of ${name} ${fault()}`, read.offset)
     }
     return expression
   }
@@ -78,7 +88,7 @@ export function declare(report: Report, name: string, entry: OperationEntry): De
     const keys = redactPath(text)
     const fault = keys && fieldAt(entry.schema, keys).fault
     if (!keys) report.error([...path, 'redact', index], 'Write a path such as args.body or args.cards[*].number')
-    if (fault) report.error([...path, 'redact', index], `The schema of ${name} ${fault}`)
+    if (fault && !report.isFull) report.error([...path, 'redact', index], `The schema of ${name} ${fault()}`)
     return keys ? [keys] : []
   })
 

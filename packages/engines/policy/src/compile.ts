@@ -1,6 +1,6 @@
 import { readYaml } from '@leasegate/expr'
 import { byOperation } from './by-operation.ts'
-import { catalogue, type Declaration, declare } from './catalogue.ts'
+import { catalogue, type Declaration, declare, type Schemas } from './catalogue.ts'
 import { withCodingAsk } from './coding.ts'
 import { PolicyDocument } from './document.ts'
 import { evaluate, ruleSet } from './evaluate.ts'
@@ -34,6 +34,7 @@ function link(
   const rulesFor = byOperation(rules, (rule) => rule.entry.operation, ruleSet)
   return {
     document,
+    currency: document.currency,
     internalRecipients: document.internalRecipients,
     operation: catalogue(declarations),
     limits,
@@ -64,7 +65,8 @@ export function compile(yaml: string): Compilation | Rejected {
 
 function compileDocument(report: Report, document: PolicyDocument): Compilation | undefined {
   const entries = Object.entries(document.operations)
-  const declarations = new Map(entries.map(([name, entry]) => [name, declare(report, name, entry)]))
+  const schemas: Schemas = new Map()
+  const declarations = new Map(entries.map(([name, entry]) => [name, declare(report, name, entry, schemas)]))
   const rules = document.rules.map((entry, index) => compileRule(report, entry, index, declarations))
   const limits = document.limits.map((entry, index) => compileLimit(report, entry, index))
   checkIds(report, document)

@@ -129,6 +129,11 @@ const TestEntry = Scenario.extend({
 
 export const PolicyDocument = z.strictObject({
   version: z.literal(1, 'must be 1'),
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code, such as USD')
+    .optional()
+    .describe('Costs are in its smallest unit, and the dashboard shows them as money'),
   internalRecipients: orEmpty(Recipients, []).describe('Where a sensitive family may still send'),
   operations: orEmpty(
     z

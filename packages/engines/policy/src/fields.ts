@@ -7,8 +7,8 @@ const isSchema = (value: unknown): value is Schema =>
 const widening = ['$ref', 'allOf', 'anyOf', 'oneOf', 'if', 'patternProperties', 'additionalProperties', 'prefixItems']
 
 export interface Field {
-  /** Why the schema rules the field out, if it does. */
-  readonly fault?: string
+  /** Says why the schema rules the field out, if it does. Looking for a misspelling is slow, so that waits. */
+  readonly fault?: () => string
   /** The field's own schema, where that is plain to see. */
   readonly schema?: Schema
 }
@@ -19,14 +19,14 @@ export function fieldAt(root: unknown, keys: readonly string[]): Field {
   for (const [index, key] of keys.entries()) {
     if (!isSchema(schema)) return {}
     const { properties, type, items } = schema
-    const parent = ['args', ...keys.slice(0, index)].join('.')
+    const parent = (): string => ['args', ...keys.slice(0, index)].join('.')
     if (isSchema(properties) && Object.hasOwn(properties, key)) schema = properties[key]
     else if (type === 'array' && /^(?:\d+|\*)$/.test(key)) schema = items
     else if (key === '*' || widening.some((keyword) => (schema as Schema)[keyword])) return {}
     else if (isSchema(properties)) {
-      return { fault: `has no field "${parent}.${key}". ${suggestion(key, Object.keys(properties))}` }
+      return { fault: () => `has no field "${parent()}.${key}". ${suggestion(key, Object.keys(properties))}` }
     } else if (typeof type === 'string' && type !== 'object') {
-      return { fault: `has no field "${parent}.${key}": ${parent} is of type ${type}` }
+      return { fault: () => `has no field "${parent()}.${key}": ${parent()} is of type ${type}` }
     } else return {}
   }
   return isSchema(schema) ? { schema } : {}

@@ -8,13 +8,11 @@ import { fieldAt } from './fields.ts'
 import { excludes, implies, mistypes, promisesOf } from './logic.ts'
 import { containsPattern, matchesPattern } from './patterns.ts'
 import { nearest } from './report.ts'
-import { declaredFor, type Rule } from './rules.ts'
+import { declaredFor, type Rule, weightOf } from './rules.ts'
 
 const strictness = { allow: 0, ask: 1, deny: 2 }
-/** Comparing rules is quadratic, so it stops here. */
-const MAX_COMPARISONS = 20_000_000
-const weightOf = ({ entry }: Rule): number =>
-  entry.operation.length + (entry.resource?.length ?? 0) + (entry.when?.length ?? 0) / 32
+/** Comparing rules and conditions is quadratic. It yields only warnings, so it stops here. */
+const MAX_COMPARISONS = 5_000_000
 
 /** Reports what compiles but cannot be what its author meant. */
 export function lint(compilation: Compilation): void {
@@ -25,17 +23,22 @@ export function lint(compilation: Compilation): void {
     (matching) => matching,
   )
   let comparisons = 0
+  const afford = (more: number): boolean => {
+    comparisons += more
+    return comparisons <= MAX_COMPARISONS
+  }
 
   for (const rule of rules) {
     const { entry, path, condition } = rule
     checkOperations(compilation, path, entry)
     if (entry.resource || reads(condition, 'resource')) checkDerived(compilation, path, entry)
-    const impossibility = whyImpossible(compilation, rule)
+    if (comparisons > MAX_COMPARISONS) continue
+    const impossibility = whyImpossible(compilation, rule, afford)
     if (impossibility) report.warn([...path, 'when'], `The rule "${entry.id}" can never match: ${impossibility}`)
-    if (impossibility || comparisons > MAX_COMPARISONS) continue
+    if (impossibility) continue
 
     const rivals = rivalsOf(entry.operation[0] as string)
-    comparisons += rules.length / 100 + weightOf(rule) * rivals.reduce((sum, rival) => sum + weightOf(rival), 0)
+    if (!afford(rules.length / 10 + weightOf(rule) * rivals.reduce((sum, rival) => sum + weightOf(rival), 0))) continue
     const winner = rivals.find((rival) => overrides(rival, rule))
     if (winner) {
       const { id, decision } = winner.entry
@@ -61,7 +64,7 @@ function checkOperations({ report, declarations }: Compilation, path: YamlPath, 
   for (const [index, pattern] of entry.operation.entries()) {
     if (declarations.has(pattern) || report.isFull) continue
     if (openPrefixes.some((prefix) => pattern.startsWith(prefix) || matchesPattern(pattern, prefix))) continue
-    report.work(declarations.size * 3)
+    report.work(declarations.size * 6)
     const known = [...declarations.keys(), ...builtIns.keys()]
     if (known.some((name) => matchesPattern(pattern, name))) continue
     report.work(known.length * 20)
@@ -86,10 +89,17 @@ function checkDerived({ report, declarations }: Compilation, path: YamlPath, ent
   )
 }
 
-function whyImpossible({ declarations }: Compilation, { entry, condition }: Rule): string | undefined {
+const valuesIn = (comparison: Comparison): number => ('values' in comparison ? comparison.values.length : 1)
+
+function whyImpossible(
+  { declarations }: Compilation,
+  { entry, condition }: Rule,
+  afford: (comparisons: number) => boolean,
+): string | undefined {
   if (!condition) return undefined
   if (condition.others.includes('(false)')) return 'its condition is false'
   const { comparisons } = condition
+  if (!afford(comparisons.length ** 2)) return undefined
   const clash = comparisons.find((a, index) => comparisons.slice(index).some((b) => excludes(a, b)))
   if (clash) return `no value of ${clash.path.join('.')} passes its condition`
   if (!entry.operation.every((pattern) => declarations.has(pattern))) return undefined
@@ -100,7 +110,8 @@ function whyImpossible({ declarations }: Compilation, { entry, condition }: Rule
       return excludes({ path: ['operation'], test: 'in', values: [name] }, comparison)
     if (comparison.path[0] !== 'args') return false
     const { schema } = fieldAt(declarations.get(name)?.entry.schema, comparison.path.slice(1))
-    if (!schema) return false
+    if (!schema || !afford(10 + (Array.isArray(schema.enum) ? schema.enum.length * valuesIn(comparison) : 0)))
+      return false
     return (
       mistypes(comparison, schema.type) ||
       promisesOf(comparison.path, schema).some((each) => excludes(each, comparison))

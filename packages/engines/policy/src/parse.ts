@@ -40,6 +40,7 @@ export function parseDocument(report: Report): PolicyDocument | undefined {
   const result = PolicyDocument.safeParse(value, { error: phrase, reportInput: true })
   if (result.success) return result.data
   for (const issue of result.error.issues) {
+    if (report.isFull) break
     const name = issue.path.findLast((key) => typeof key === 'string')
     if (issue.code === 'unrecognized_keys') {
       const known: string[] = JSON.parse(issue.message)

@@ -3,8 +3,11 @@ import { distance } from 'fastest-levenshtein'
 import type { Diagnostic } from './types.ts'
 
 const MAX_DIAGNOSTICS = 100
-/** Checking holds a thread that serves every organization. This is a second or two, and far above real policies. */
+/** A repeat on the same line is not shown, but finding its line is work too. */
+const MAX_REPORTS = 1000
+/** Checking holds a thread that serves every organization. This is about a second: what 10,000 ordinary rules take. */
 const MAX_STEPS = 100_000_000
+const STEPS_PER_TOKEN = 90
 
 class TooMuchWork extends Error {}
 
@@ -12,10 +15,12 @@ class TooMuchWork extends Error {}
 export class Report {
   readonly source: YamlSource
   readonly #found: Record<Diagnostic['severity'], Diagnostic[]> = { error: [], warning: [] }
-  #allowedUntil = Meter.odometer + MAX_STEPS
+  readonly #reports = { error: 0, warning: 0 }
+  #allowedUntil: number
 
   constructor(source: YamlSource) {
     this.source = source
+    this.#allowedUntil = Meter.odometer + MAX_STEPS - source.tokens * STEPS_PER_TOKEN
   }
 
   get errors(): Diagnostic[] {
@@ -27,7 +32,7 @@ export class Report {
   }
 
   get isFull(): boolean {
-    return this.#found.error.length >= MAX_DIAGNOSTICS
+    return this.#found.error.length >= MAX_DIAGNOSTICS || this.#reports.error >= MAX_REPORTS
   }
 
   /** Counts steps that no meter has, and leaves the enclosing `attempt` once checking has taken too many in all. */
@@ -58,7 +63,7 @@ export class Report {
 
   #add(severity: Diagnostic['severity'], path: YamlPath, message: string, within?: 'key' | number): void {
     const found = this.#found[severity]
-    if (found.length >= MAX_DIAGNOSTICS) return
+    if (found.length >= MAX_DIAGNOSTICS || ++this.#reports[severity] > MAX_REPORTS) return
     const { line, column } = this.source.locate(path, within)
     if (found.some((other) => other.line === line && other.message === message)) return
     found.push({ severity, message, line, column })

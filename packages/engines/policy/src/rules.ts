@@ -22,13 +22,17 @@ function askOf(report: Report, path: YamlPath, { id, message, approval, decision
   return { rule: id, message, count, group, expiresMs: expires, exclude }
 }
 
+/** About how many comparisons it takes to try a rule. */
+export const weightOf = ({ entry }: Rule): number =>
+  entry.operation.length + (entry.resource?.length ?? 0) + (entry.when?.length ?? 0) / 16
+
 /** The declared operations that patterns name. */
 export function declaredFor(
   report: Report,
   patterns: readonly string[],
   declarations: ReadonlyMap<string, Declaration>,
 ): string[] {
-  report.work(patterns.filter((pattern) => pattern.endsWith('*')).length * declarations.size * 3)
+  report.work(patterns.filter((pattern) => pattern.endsWith('*')).length * declarations.size * 6)
   const matching = (pattern: string): string[] =>
     pattern.endsWith('*') ? [...declarations.keys()].filter((name) => matchesPattern(pattern, name)) : [pattern]
   return [...new Set(patterns.flatMap(matching))].filter((name) => declarations.has(name))
@@ -49,13 +53,13 @@ export function compileRule(
     const looksFirst = reads(condition, 'operation') || condition.reads.some((read) => read.optional)
     for (const { path: read, offset } of condition.reads) {
       if (read[0] !== 'args' || report.isFull) continue
-      report.work(names.length * 20)
+      report.work(names.length * 10 * read.length)
       const faults = names.flatMap((name) => {
         const { fault } = fieldAt(declarations.get(name)?.entry.schema, read.slice(1))
-        return fault ? [`The schema of ${name} ${fault}`] : []
+        return fault ? [() => `The schema of ${name} ${fault()}`] : []
       })
       const isEverywhere = faults.length === names.length && isClosed
-      if (faults[0] && (isEverywhere || !looksFirst)) report.error([...path, 'when'], faults[0], offset)
+      if (faults[0] && (isEverywhere || !looksFirst)) report.error([...path, 'when'], faults[0](), offset)
     }
   }
   const { line } = report.source.locate(path)

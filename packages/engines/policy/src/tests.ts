@@ -2,6 +2,7 @@ import type { Compilation } from './compile.ts'
 import { decide, type Outcome, type Request } from './decide.ts'
 import type { Scenario, TestEntry } from './document.ts'
 import { nearest } from './report.ts'
+import { weightOf } from './rules.ts'
 import type { AgentFacts, Decision, RegisteredOperation } from './types.ts'
 
 export interface TestResult {
@@ -39,16 +40,18 @@ function failureOf(test: TestEntry, { decision, rule, code, message, asks }: Out
   return undefined
 }
 
-export function runTests({ policy, report, declarations }: Compilation, nowMs: number): TestResult[] {
+export function runTests({ policy, report, declarations, rules }: Compilation, nowMs: number): TestResult[] {
+  const weight = rules.reduce((sum, rule) => sum + weightOf(rule), 0)
   return policy.document.tests.map((test, index) => {
     const path = ['tests', index]
     const outcome = decide(policy, requestOf(test, nowMs), /^(?:mcp|http)\./.test(test.operation) ? assumed : undefined)
-    report.work(policy.document.rules.length * (1 + test.chain.length))
+    report.work(2 * weight * (1 + test.chain.length))
     const name = test.name ?? `${test.operation} (test ${index + 1})`
     const failure = failureOf(test, outcome)
     const { decision, rule, code } = outcome
     if (failure) report.error(path, `The test "${name}" failed: ${failure}`)
     else if (test.code === undefined && (code === 'OPERATION_UNKNOWN' || code === 'POLICY_ERROR')) {
+      report.work(declarations.size * 20)
       const near = code === 'OPERATION_UNKNOWN' && nearest(test.operation, declarations.keys())
       const advice = near ? `Did you mean "${near}"?` : `If that is meant, add "code: ${code}"`
       report.warn(path, `This test passes only through ${code}, and tries no rule. ${advice}`)

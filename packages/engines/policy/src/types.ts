@@ -140,6 +140,8 @@ export interface RegisteredOperation {
 export interface Policy {
   /** The file as it was understood, with defaults filled in. */
   readonly document: PolicyDocument
+  /** For display only: costs are in its smallest unit. */
+  readonly currency: string | undefined
   readonly internalRecipients: readonly string[]
   /**
    * A declared or built-in operation. `registered` is used for a name that is neither; a declaration adds to it.

@@ -137,3 +137,23 @@ test('a policy that would hold the server for long is refused, and a large ordin
   )
   expect(checkPolicy(`${head}rules:${rules}`)).toMatchObject({ ok: true, warnings: [] })
 })
+
+test.each([
+  ['Unicode tables', 100, `args.to.matches("${'[\\\\pL\\\\pN]'.repeat(50)}")`, /too much work/],
+  ['ranges that ignore case', 1, `args.to.matches("(?i)${'[B-\\\\x{1e942}]'.repeat(50)}")`, /too complex/],
+  ['a long group, repeated', 10, `args.to.matches("(${'a'.repeat(900)})(?i){1000}")`, /repeats too much/],
+])('patterns with %s are paid for before they are compiled', (_, count, when, message) => {
+  const rules = Array.from({ length: count }, (_, id) => ({ id: `r${id}`, operation: 'mail', decision: 'deny', when }))
+  expect(checkPolicy(`${head}rules: ${JSON.stringify(rules)}`).errors[0].message).toMatch(message)
+})
+
+test('conditions that fail count towards the work of the tests', () => {
+  const rules = Array.from(
+    { length: 100 },
+    (_, id) => `{ id: r${id}, operation: mail, decision: deny, when: args.x > 1 }`,
+  )
+  const yaml = (tests) =>
+    `${head}rules: [${rules}]\ntests: [${Array(tests).fill('{ operation: mail, args: { to: a }, expect: deny }')}]`
+  expect(checkPolicy(yaml(5)).ok).toBe(true)
+  expect(checkPolicy(yaml(600)).errors[0].message).toMatch(/too much work/)
+})

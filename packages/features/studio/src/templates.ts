@@ -32,6 +32,7 @@ export const templates: readonly Template[] = [
     name: 'Refunds',
     summary: 'Small refunds run, larger ones wait for a person, and each agent has a daily total.',
     source: `version: 1
+currency: USD
 
 operations:
 ${refundOperation}

@@ -218,7 +218,8 @@ test('awkward arguments are stored as they are, and redacted ones nowhere', asyn
   await owner.approve(id)
   const leased = await agent.lease(id)
   expect(JSON.stringify(leased.args)).toBe(args)
-  await agent.ask({ operation: 'email.send', args: { to: 'a@example.com', body: 'private words' } })
+  const sent = await agent.ask({ operation: 'email.send', args: { to: 'a@example.com', body: 'private words' } })
+  await agent.settle(sent, 'succeeded')
   await agent.settle(leased, 'succeeded', { evidence: { echo: leased.args.token } })
   const stored = JSON.stringify([
     await org.db.event.findMany({ select: { body: true } }),

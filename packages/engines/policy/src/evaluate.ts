@@ -72,7 +72,7 @@ function verdictOf(rules: readonly Rule[], results: readonly Result[], agent: st
   if (failure) return failure
   if (asks) return { decision: 'ask', asks }
   if (allow) return { decision: 'allow', rule: allow.entry.id, message: allow.entry.message }
-  const message = `No rule allows ${agent} this ${operation}. Do not retry it unchanged.`
+  const message = `No rule allows this ${operation} for ${agent}. Do not retry it unchanged.`
   return { decision: 'deny', code: 'POLICY_DENIED', rule: undefined, agent, message }
 }
 

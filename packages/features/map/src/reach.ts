@@ -1,4 +1,4 @@
-import { type CheckAnswer, notFound, Problem } from '@leasegate/contract'
+import { type CheckAnswer, notFound, Problem, parseStrictJson } from '@leasegate/contract'
 import type { ExplainInput, ReachQuery } from '@leasegate/contract/map'
 import { asTask, dryRun, grantedResources, isGranted, narrower } from '@leasegate/ledger'
 import { withQuarantines } from '@leasegate/memory'
@@ -83,6 +83,8 @@ export async function listHolders(
 
 /** What `/v1/check` would answer to that task. */
 export async function explain({ org, db, ledger }: Org, { taskId, ...effect }: ExplainInput): Promise<CheckAnswer> {
+  // The dashboard's input has not been through the gate's parser, which refuses what a digest cannot cover.
+  parseStrictJson(JSON.stringify(effect))
   const checked = await ledger.run(org.id, (world) => {
     if (!world.get('task', taskId)) throw notFound('task')
     return dryRun(world, asTask(world, taskId), effect)

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { startHttpServer } from '@leasegate/outbound/testing'
 import { expect, expectAccessible, test } from './harness/index.ts'
 
 const advisory = {
@@ -122,4 +123,64 @@ test('an upload becomes a finding, whose investigation may read the system and i
   await expect
     .poll(() => api('GET', '/v1/findings?state=all'), { timeout: 30_000 })
     .toMatchObject({ coverage: { state: 'complete' }, items: [{ applicability: 'not_affected', state: 'resolved' }] })
+})
+
+test('a news feed and a model are set up in their forms, and the model sets harmless news aside', async ({
+  api,
+  org,
+  ownerPage: page,
+}) => {
+  const item = 'example-parser has a new logo'
+  const answer = JSON.stringify({ relevant: false, critical: false, summary: 'Only a logo', quote: item })
+  const server = await startHttpServer(({ url }, response) =>
+    response.end(
+      url === '/rss'
+        ? `<rss version="2.0"><channel><title>News</title><item><title>${item}</title></item></channel></rss>`
+        : JSON.stringify({ choices: [{ message: { role: 'assistant', content: answer }, finish_reason: 'stop' }] }),
+    ),
+  )
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).last().click()
+  try {
+    await api('PUT', '/v1/systems/shop', {})
+    await api('PUT', '/v1/systems/shop/components', { components: [{ purl: 'pkg:npm/example-parser@1.2.0' }] })
+    await page.goto(`/o/${org.slug}/findings`)
+    const tabs = page.getByRole('navigation', { name: 'Findings' })
+    await tabs.getByRole('link', { name: 'Settings' }).click()
+    await press('Turn on')
+    await page.getByLabel('Provider').selectOption('openai-compatible')
+    await page.getByLabel('Base URL').fill(`${server.url}/v1`)
+    await page.getByLabel('Model').fill('small-model')
+    await page.getByLabel('API key').fill('two words')
+    await press('Save')
+    await expect(page.getByText('must be one word')).toBeVisible()
+    await page.getByLabel('API key').fill('sk-private')
+    await expectAccessible(page)
+    await press('Save')
+    await expect(page.getByText('small-model')).toBeVisible()
+
+    await tabs.getByRole('link', { name: 'Sources' }).click()
+    await press('Add news feed')
+    await page.getByLabel('Name', { exact: true }).fill('Vendor news')
+    await page.getByLabel('Address').fill(`${server.url}/rss`)
+    await expectAccessible(page)
+    await press('Add')
+    await expect(page.getByRole('listitem').filter({ hasText: 'Vendor news' })).toContainText('Healthy', {
+      timeout: 30_000,
+    })
+
+    await expect
+      .poll(() => api('GET', '/v1/findings?state=quiet'), { timeout: 45_000 })
+      .toMatchObject({ items: [{ title: item }] })
+    expect(server.requests.at(-1)?.headers.authorization).toBe('Bearer sk-private')
+    await page.goto(`/o/${org.slug}/findings?state=quiet`)
+    await page.getByRole('link', { name: item }).click()
+    await expect(page.getByText('Only a logo')).toBeVisible()
+
+    await page.goBack()
+    await tabs.getByRole('link', { name: 'Settings' }).click()
+    await press('Turn off')
+    await expect(page.getByText('small-model')).toBeHidden()
+  } finally {
+    await server.close()
+  }
 })

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
@@ -26,13 +26,17 @@ function hook(verb, ...args) {
 /** Sends a command to the hook as Claude Code would, through the command line in its settings. */
 function fire(file, command, env = {}) {
   const line = JSON.parse(readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks[0].command
-  const { status, stdout } = spawnSync(line, {
+  const { status, stdout, stderr } = spawnSync(line, {
     ...options(),
     env: { ...options().env, ...env },
     shell: true,
     input: JSON.stringify({ tool_name: 'Bash', tool_input: { command } }),
   })
-  return status === 2 ? 'blocked' : stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : 'defer'
+  return status === 2 && stderr
+    ? 'blocked'
+    : stdout
+      ? JSON.parse(stdout).hookSpecificOutput.permissionDecision
+      : 'defer'
 }
 
 const messages = ({ checks }) => checks.map(({ status, message }) => `${status} ${message}`).join('\n')
@@ -88,3 +92,16 @@ test('NODE_OPTIONS neither switches the guard off nor breaks it', () => {
 
 test("explain takes a command's own options without quotes", () =>
   expect(hook('explain', 'git', 'push', '--force').findings[0].rule).toBe('git.push-force'))
+
+test('a hook that dies in silence still blocks with a reason, without which Gemini would run the call', () => {
+  const { file } = hook('install', 'claude-code')
+  writeFileSync(join(home, '.leasegate/coding/bin/hook.cjs'), 'process.exit(1)')
+  expect(fire(file, 'ls')).toBe('blocked')
+})
+
+test('doctor knows that Cursor ignores linked settings', () => {
+  const { file } = hook('install', 'cursor')
+  renameSync(file, join(home, 'dotfile'))
+  symlinkSync(join(home, 'dotfile'), file)
+  expect(messages(hook('doctor', 'cursor'))).toContain('problem Cursor ignores')
+})

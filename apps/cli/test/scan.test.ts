@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { afterAll, expect, test } from 'vitest'
+import { toSarif } from '../src/scan/sarif.ts'
 
 const main = fileURLToPath(new URL('../src/main.ts', import.meta.url))
 const cwd = mkdtempSync(join(tmpdir(), 'scan-test-'))
@@ -83,7 +84,17 @@ test.each([
 test('SARIF points at the file and tells of what was not read', () => {
   expect(JSON.parse(scan('my app', 'broken.jsonl', '--format', 'sarif').stdout).runs).toMatchObject([
     {
-      tool: { driver: { rules: [{ id: 'PYSEC-1', properties: { 'security-severity': '9.0' } }] } },
+      tool: {
+        driver: {
+          rules: [
+            {
+              id: 'PYSEC-1',
+              fullDescription: { text: expect.any(String) },
+              properties: { 'security-severity': '9.1' },
+            },
+          ],
+        },
+      },
       invocations: [{ executionSuccessful: false }],
       results: [
         {
@@ -94,4 +105,19 @@ test('SARIF points at the file and tells of what was not read', () => {
       ],
     },
   ])
+})
+
+test('SARIF holds no pass, and no more results than GitHub takes', () => {
+  const report = JSON.parse(scan('my app', 'osv', '--json').stdout)
+  const [finding] = report.findings
+  const files = Array.from({ length: 25_003 }, (_, n) => `${n}.txt`)
+  const findings = [
+    { ...finding, advisory: 'CLEAR-1', applicability: 'not_affected' },
+    { ...finding, files },
+  ]
+  const [{ results, invocations }] = toSarif({ ...report, findings }).runs
+  expect([results.length, results[0].ruleId]).toEqual([25_000, 'PYSEC-1'])
+  expect(invocations[0].toolExecutionNotifications.at(-1).message.text).toBe(
+    'The 3 least pressing results are left out',
+  )
 })

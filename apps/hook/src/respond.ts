@@ -16,6 +16,7 @@ import {
   explanation,
   forRecord,
   loadSetup,
+  projectAt,
   type State,
   TRIAL_SESSION,
   wirings,
@@ -57,8 +58,11 @@ async function subjectOf(call: ToolCall, { findings: [finding], programs }: Deci
   return forRecord(isCommand ? outline(finding.subject) : finding.subject, 500)
 }
 
-const projectOf = (host: HostName, event: HookEvent): string | undefined =>
-  event.project ?? ((host === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || undefined)
+function projectOf({ host, state }: Invocation, event: HookEvent): string | undefined {
+  // Codex's `cwd` is wherever the model chose to run the command. The hook itself starts in the session's folder.
+  if (host === 'codex') return projectAt(state, process.cwd())
+  return event.project ?? ((host === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || undefined)
+}
 
 /** Cursor also runs Claude Code's hooks, but sends its second event only to a hook in its own settings. */
 function hasCursorHook({ home }: State, project: string): boolean {
@@ -71,7 +75,7 @@ function hasCursorHook({ home }: State, project: string): boolean {
 async function decide(invocation: Invocation): Promise<object | undefined> {
   const { state, host } = invocation
   const event = readEvent(host, invocation.input)
-  const setup = await loadSetup(state, event.cwd ?? process.cwd(), projectOf(host, event))
+  const setup = await loadSetup(state, event.cwd ?? process.cwd(), projectOf(invocation, event))
   const decision = judge(event.call, setup.machine, setup.settings)
   // Cursor fires twice for a command. The second event can ask, so the first leaves all but a refusal to it.
   if (

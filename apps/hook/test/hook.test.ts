@@ -26,6 +26,7 @@ function hook(host, event, env = {}) {
   const input = typeof event === 'string' ? event : JSON.stringify({ cwd, ...event })
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, 'hook.cjs'), host], {
     input,
+    cwd,
     encoding: 'utf8',
     env: { HOME: home, ...env },
   })
@@ -103,6 +104,44 @@ test("Cursor running only Claude Code's hook has no second event, so an ask is d
   put(join(home, '.cursor/hooks.json'), JSON.stringify({ command: "node '/bin/hook.cjs' cursor --wait 570" }))
   expect(hook('claude-code', event).answer.permission).toBe('allow')
 })
+
+test('an ask about an MCP tool is denied where the host may run the tool without asking', () => {
+  const tool_input = { service: 'shop' }
+  expect(hook('gemini', { tool_name: 'mcp_cloud_deploy', tool_input }).answer.decision).toBe('deny')
+  expect(
+    hook('cursor', { hook_event_name: 'beforeMCPExecution', tool_name: 'deploy', tool_input }).answer.permission,
+  ).toBe('deny')
+  expect(
+    hook('claude-code', { tool_name: 'mcp__cloud__deploy', tool_input }).answer.hookSpecificOutput.permissionDecision,
+  ).toBe('ask')
+})
+
+test("the project is Codex's session folder whatever a command's own, and the Cursor root that holds the command", () => {
+  expect(
+    hook('codex', { ...bash('rm -rf data'), cwd: '/srv/other' }).answer.hookSpecificOutput.permissionDecision,
+  ).toBe('deny')
+  expect(hook('codex', bash('rm -rf data')).answer).toBeUndefined()
+  const inCursor = (workspace_roots) =>
+    hook('cursor', { hook_event_name: 'beforeShellExecution', command: 'rm -rf data', cwd: '/srv/b', workspace_roots })
+      .answer.permission
+  expect([inCursor(['/srv/a', '/srv/b']), inCursor(['/srv/a'])]).toEqual(['allow', 'deny'])
+})
+
+test("a search tool reads no secret file, by Copilot's list of paths or by searching a folder that holds one", () => {
+  const grep = (toolArgs) => hook('copilot', { toolName: 'grep', toolArgs }).answer?.permissionDecision
+  put(join(cwd, '.env'), 'API_TOKEN=abc')
+  expect([['src', '.env'], '.env', 'src'].map((paths) => grep({ pattern: 'x', paths }))).toEqual([
+    'deny',
+    'deny',
+    undefined,
+  ])
+  expect([grep({ pattern: 'API_TOKEN' }), grep({ pattern: 'checkout' })]).toEqual(['deny', undefined])
+  put(join(cwd, '.gitignore'), '/.env\n')
+  expect(grep({ pattern: 'API_TOKEN' })).toBeUndefined()
+})
+
+test("Copilot's own session database is not taken for the user's", () =>
+  expect(hook('copilot', { toolName: 'sql', toolArgs: { query: 'DROP TABLE todos' } }).answer).toBeUndefined())
 
 test('empty and malformed input blocks, and a byte-order mark does not', () => {
   for (const input of ['', '{', '[]', '{"tool_name":"Bash"}']) expect(hook('claude-code', input).status).toBe(2)

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
-import { accessSync, constants, existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { accessSync, constants, existsSync, lstatSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { type HostName, hosts } from '@leasegate/coding'
 import { loadSetup, readIfPresent, readLog, type State, TRIAL_SESSION } from '@leasegate/workstation'
 import { isCurrent, openSettings, type Target, wirings } from '@leasegate/workstation/install'
@@ -76,6 +76,9 @@ function checkHost(state: State, host: HostName): Check[] {
     ...installs.flatMap(({ target, path, command, missing }) => [
       check('ok', `${title}: installed in ${path}`),
       ...missing.map((event) => check('problem', `The event ${event} is not hooked. ${again}`)),
+      ...(host === 'cursor' && [path, dirname(path)].some((each) => lstatSync(each).isSymbolicLink())
+        ? [check('problem', 'Cursor ignores hook settings that it reaches through a link. Replace the link by a copy.')]
+        : []),
       trial(target, command),
       ...(isCurrent(target, bundleFolder())
         ? []

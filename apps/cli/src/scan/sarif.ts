@@ -13,11 +13,12 @@ const levels: Record<Priority, string> = {
 }
 
 /** Code scanning bands by score, so a severity that came as a word gets its band's lowest. */
-const lowestScores: Partial<Record<Severity, number>> = { critical: 9, high: 7, medium: 4, low: 0.1 }
+const lowestScores: Partial<Record<Severity, number>> = { critical: 9.1, high: 7, medium: 4, low: 0.1 }
 
 const toRule = ({ advisory, aliases, summary, url, score, severity }: Finding): object => ({
   id: advisory,
   shortDescription: { text: summary || advisory },
+  fullDescription: { text: summary || advisory },
   help: { text: [summary, advisory, ...aliases].filter(Boolean).join('\n') },
   ...(url && URL.canParse(url) && { helpUri: new URL(url).href }),
   properties: { tags: ['security'], 'security-severity': (score ?? lowestScores[severity])?.toFixed(1) },
@@ -31,25 +32,40 @@ function toResult(finding: Finding, file: string): object {
     .digest('hex')
   return {
     ruleId: advisory,
-    kind: applicability === 'not_affected' ? 'pass' : 'fail',
-    level: applicability === 'not_affected' ? 'none' : levels[priority],
+    level: levels[priority],
     message: sarifMessage(
       `${name} is ${applicability}: ${evidence.map(({ reason }) => reason).join('; ')}. ${nextStep.message}.`,
     ),
-    locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }],
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri },
+          region: { startLine: 1, startColumn: 1, endLine: 1, endColumn: 2 },
+        },
+      },
+    ],
     partialFingerprints: { primaryLocationLineHash: fingerprint },
     properties: { applicability, severity, priority },
   }
 }
 
+/** GitHub rejects a whole file that has more. */
+const MAX_RESULTS = 25_000
+
+/** Code scanning opens an alert for every result, even a pass, so what is not affected is left out. */
 export function toSarif(report: Report): object {
-  const rules = [...new Map(report.findings.map((finding) => [finding.advisory, finding])).values()].map(toRule)
-  const notifications = gaps(report).map((gap) => ({
-    level: 'warning',
-    message: sarifMessage(`${gap.where}: ${gap.message}`),
-  }))
+  const all = report.findings
+    .filter(({ applicability }) => applicability !== 'not_affected')
+    .flatMap((finding) => finding.files.map((file) => ({ finding, file })))
+  const kept = all.slice(0, MAX_RESULTS)
+  const rules = [...new Map(kept.map(({ finding }) => [finding.advisory, finding])).values()].map(toRule)
+  const notes = [
+    ...gaps(report).map(({ where, message }) => `${where}: ${message}`),
+    ...(all.length > kept.length ? [`The ${all.length - kept.length} least pressing results are left out`] : []),
+  ]
+  const notifications = notes.map((note) => ({ level: 'warning', message: sarifMessage(note) }))
   return sarifLog(rules, {
     invocations: [{ executionSuccessful: report.problemCount === 0, toolExecutionNotifications: notifications }],
-    results: report.findings.flatMap((finding) => finding.files.map((file) => toResult(finding, file))),
+    results: kept.map(({ finding, file }) => toResult(finding, file)),
   })
 }

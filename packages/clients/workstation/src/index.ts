@@ -1,6 +1,6 @@
 export { disk, readIfPresent, replaceFile } from './disk.ts'
 export { appendLog, readLog } from './log.ts'
-export { isSyncing, loadSetup, type Setup } from './setup.ts'
+export { isSyncing, loadSetup, projectAt, type Setup } from './setup.ts'
 export { type Enrolment, type Pause, State } from './state.ts'
 export { wirings } from './wiring.ts'
 export { decisive, explanation, forRecord } from './wording.ts'

@@ -24,10 +24,11 @@ const BUNDLES = ['rule-file.cjs', 'main.cjs', 'hook.cjs']
 const MANAGED_FOLDER = '/usr/local/lib/leasegate'
 
 export function openSettings({ host, scope, state, project, root = '/' }: Target): HostSettings {
-  const { user, managed, homeVariable, project: inProject } = wirings[host]
-  const moved = homeVariable && process.env[homeVariable]
+  const { user, managed, homeVariable, folderVariable, project: inProject } = wirings[host]
+  const moved = folderVariable && process.env[folderVariable]
+  const home = (homeVariable && process.env[homeVariable]) || state.home
   const path = {
-    user: moved ? join(moved, user.slice(user.indexOf('/'))) : join(state.home, user),
+    user: moved ? join(moved, user.slice(user.indexOf('/'))) : join(home, user),
     project: join(project, inProject),
     managed: join(root, (process.platform === 'darwin' && managed.darwin) || managed.linux),
   }[scope]
@@ -45,9 +46,12 @@ function commandLine(target: Target): string {
     managed: `${MANAGED_FOLDER}/hook.cjs`,
   }[target.scope]
   // NODE_OPTIONS can load code that ends the process before the hook starts. Windows shells lack this syntax.
-  const node = process.platform === 'win32' ? 'node' : 'NODE_OPTIONS= node'
-  // Most hosts run the call after any other failure, such as a missing file or a missing `node`.
-  return `${node} ${file} ${target.host} --wait ${WAIT_SECONDS} || exit 2`
+  const isWindows = process.platform === 'win32'
+  // Most hosts run the call after any other failure, such as a missing `node`, and some after this one if it is silent.
+  const block = isWindows
+    ? 'exit 2'
+    : '{ echo Leasegate could not check this call. Run leasegate hook doctor. >&2; exit 2; }'
+  return `${isWindows ? '' : 'NODE_OPTIONS= '}node ${file} ${target.host} --wait ${WAIT_SECONDS} || ${block}`
 }
 
 export const isCurrent = (target: Target, source: string): boolean =>

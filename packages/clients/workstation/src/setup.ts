@@ -57,10 +57,16 @@ async function readTeam(state: State): Promise<Setup['team']> {
 const tempFolder = (): string =>
   [process.env.TMPDIR, process.env.TEMP].find((folder) => /[\\/](\.?te?mp|T)([\\/]|$)/i.test(folder ?? '')) ?? '/tmp'
 
+/** The repository that holds a folder, or else the folder. One that is the whole home folder does not count. */
+export function projectAt({ home }: State, folder: string): string {
+  const root = repositoryAt(disk, portable(folder))?.root
+  return (root === portable(home) ? undefined : root) ?? folder
+}
+
 export async function loadSetup(state: State, cwd: string, namedProject?: string): Promise<Setup> {
   const { home } = state
   const root = repositoryAt(disk, portable(cwd))?.root
-  const project = namedProject ?? (root === portable(home) ? undefined : root) ?? cwd
+  const project = namedProject ?? projectAt(state, cwd)
   const team = await readTeam(state)
 
   const found = new Map<string, CodingRules>()

@@ -10,6 +10,8 @@ export interface Wiring {
   project: string
   managed: { linux: string; darwin?: string }
   /** The variable that moves the host's folder out of the home folder. */
+  folderVariable?: string
+  /** The variable that the host takes for the home folder. */
   homeVariable?: string
   events: string[]
   /** Members that the file needs besides `hooks`. */
@@ -37,7 +39,7 @@ export const wirings: Record<HostName, Wiring> = {
     user: '.claude/settings.json',
     project: '.claude/settings.json',
     managed: { linux: '/etc/claude-code/managed-settings.json', darwin: `${SUPPORT}/ClaudeCode/managed-settings.json` },
-    homeVariable: 'CLAUDE_CONFIG_DIR',
+    folderVariable: 'CLAUDE_CONFIG_DIR',
     events: ['PreToolUse'],
     entry: failClosed,
     sample: bash,
@@ -46,7 +48,7 @@ export const wirings: Record<HostName, Wiring> = {
     user: '.codex/hooks.json',
     project: '.codex/hooks.json',
     managed: { linux: '/etc/codex/requirements.toml' },
-    homeVariable: 'CODEX_HOME',
+    folderVariable: 'CODEX_HOME',
     events: ['PreToolUse'],
     entry: failClosed,
     sample: bash,
@@ -56,6 +58,7 @@ export const wirings: Record<HostName, Wiring> = {
     user: '.gemini/settings.json',
     project: '.gemini/settings.json',
     managed: { linux: '/etc/gemini-cli/settings.json', darwin: `${SUPPORT}/GeminiCli/settings.json` },
+    homeVariable: 'GEMINI_CLI_HOME',
     events: ['BeforeTool'],
     entry: (command) => ({
       matcher: '*',
@@ -76,7 +79,7 @@ export const wirings: Record<HostName, Wiring> = {
     user: '.copilot/hooks/leasegate.json',
     project: '.github/hooks/leasegate.json',
     managed: { linux: '/etc/github-copilot/policy.d/leasegate.json' },
-    homeVariable: 'COPILOT_HOME',
+    folderVariable: 'COPILOT_HOME',
     events: ['preToolUse'],
     required: { version: 1 },
     entry: (command) => ({ type: 'command', bash: command, timeoutSec: TIMEOUT_SECONDS }),

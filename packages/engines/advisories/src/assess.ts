@@ -1,6 +1,6 @@
 import { mergeAliases } from './aliases.ts'
 import { type Component, componentKey } from './component.ts'
-import { ecosystems } from './ecosystems.ts'
+import { ecosystems, keysFor } from './ecosystems.ts'
 import type { Advisory, Affected } from './osv.ts'
 import { type Applicability, type Criticality, type Exposure, type Priority, prioritise } from './priority.ts'
 import { evaluate, firstFix, type Verdict } from './ranges.ts'
@@ -119,14 +119,15 @@ function nextStep(
 }
 
 /**
- * Every finding for a component, `not_affected` ones included. Pass all the advisories under its `componentKey`;
+ * Every finding for a component, `not_affected` ones included. Pass all the advisories under its `keysFor`;
  * others are ignored. The result does not depend on their order.
  */
 export function assess(component: Component, advisories: Advisory[], context: Context): Finding[] {
-  const key = componentKey(component)
+  const keys = keysFor(componentKey(component))
   const entriesOf = ({ affected }: Advisory): Affected[] =>
     affected.filter(
-      (entry) => entry.key === key && (!entry.release || !component.release || entry.release === component.release),
+      (entry) =>
+        keys.includes(entry.key) && (!entry.release || !component.release || entry.release === component.release),
     )
   const stale = staleFinding(context)
 

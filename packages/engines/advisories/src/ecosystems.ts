@@ -75,5 +75,8 @@ export const normaliseName = (ecosystem: Ecosystem, name: string): string =>
 export const packageKey = (ecosystem: Ecosystem, name: string): string =>
   `${ecosystem}:${normaliseName(ecosystem, name)}`
 
+/** The keys of the advisories that may bear on a package: its own, and `*`, which names all of its ecosystem. */
+export const keysFor = (key: string | undefined): string[] => (key ? [key, `${key.split(':', 1)[0]}:*`] : [])
+
 export const compareVersions = (ecosystem: Ecosystem, a: string, b: string): number =>
   ecosystems[ecosystem].scheme.compare(a, b)

@@ -12,6 +12,7 @@ export {
   compareVersions,
   type Ecosystem,
   ecosystemNames,
+  keysFor,
   normaliseName,
   packageKey,
   parseEcosystem,

@@ -1,6 +1,6 @@
 import { assess, type Context, type Finding } from './assess.ts'
 import { type Component, componentKey } from './component.ts'
-import type { Ecosystem } from './ecosystems.ts'
+import { type Ecosystem, keysFor } from './ecosystems.ts'
 import { type Advisory, advisoryKeys, soleEcosystem } from './osv.ts'
 import { applicabilities, priorities } from './priority.ts'
 import { worstFirst } from './severity.ts'
@@ -13,15 +13,15 @@ export const mostPressingFirst = (a: Finding, b: Finding): number =>
 
 /** Takes a stream of advisories, and keeps only those that name one of the given components. */
 export class Matcher {
-  readonly #keys: Set<string | undefined>
+  readonly #keys: Set<string>
   readonly #kept = new Map<string, Advisory>()
   /** For every id, because a record's newer copy may no longer name the package, and may come first. */
   readonly #modified = new Map<string, string>()
   readonly #covered = new Set<Ecosystem | undefined>()
-  #byKey?: Map<string | undefined, Advisory[]>
+  #byKey?: Map<string, Advisory[]>
 
   constructor(components: Component[]) {
-    this.#keys = new Set(components.map(componentKey))
+    this.#keys = new Set(components.map(componentKey).flatMap(keysFor))
   }
 
   get advisoryCount(): number {
@@ -47,7 +47,8 @@ export class Matcher {
 
   assess(component: Component, context: Context): Finding[] {
     this.#byKey ??= this.#index()
-    return assess(component, this.#byKey.get(componentKey(component)) ?? [], context)
+    const advisories = keysFor(componentKey(component)).flatMap((key) => this.#byKey?.get(key) ?? [])
+    return assess(component, [...new Set(advisories)], context)
   }
 
   #index(): Map<string, Advisory[]> {

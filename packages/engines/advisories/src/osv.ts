@@ -6,6 +6,8 @@ const eventKinds = ['introduced', 'fixed', 'last_affected', 'limit'] as const
 export interface Range {
   type: string
   events: { kind: (typeof eventKinds)[number]; version: string }[]
+  /** Its first version is not itself affected, as in GitHub's `> 1.0`. */
+  startsAfter?: boolean
 }
 
 export interface Affected {
@@ -75,12 +77,21 @@ const entrySchema = z.object({
   ranges: z.unknown().optional(),
   versions: z.unknown().optional(),
   severity,
-  database_specific: z.object({ informational: text, categories: texts }).nullish().catch(undefined),
+  database_specific: z
+    .object({ informational: text, categories: texts, last_known_affected_version_range: text })
+    .nullish()
+    .catch(undefined),
 })
 
 const extentSchema = z.object({
   ranges: z
-    .array(z.object({ type: z.string(), events: z.array(z.partialRecord(z.enum(eventKinds), z.string())) }))
+    .array(
+      z.object({
+        type: z.string(),
+        events: z.array(z.partialRecord(z.enum(eventKinds), z.string())),
+        database_specific: z.object({ starts_after: z.boolean() }).optional().catch(undefined),
+      }),
+    )
     .nullish(),
   versions: z.array(z.string()).nullish(),
 })
@@ -88,12 +99,25 @@ const extentSchema = z.object({
 /** The package is known and its versions are not, so its verdicts become `unknown`. */
 const unreadable = { ranges: [{ type: 'UNREADABLE', events: [] }], versions: [] }
 
-function readExtent({ ranges, versions }: z.infer<typeof extentSchema>): Pick<Affected, 'ranges' | 'versions'> {
+/** GitHub exports an end that is not a published fix, such as `< 0.20.2`, beside a range that it leaves open. */
+function knownEnd(lastKnown: string | null | undefined): Range['events'] {
+  const [, sign, version] = /^(<=?) *(\S+)$/.exec(lastKnown ?? '') ?? []
+  return version ? [{ kind: sign === '<' ? 'limit' : 'last_affected', version }] : []
+}
+
+function readExtent(
+  { ranges, versions }: z.infer<typeof extentSchema>,
+  lastKnown?: string | null,
+): Pick<Affected, 'ranges' | 'versions'> {
   return {
     versions: versions ?? [],
-    ranges: (ranges ?? []).map(({ type, events }) => ({
+    ranges: (ranges ?? []).map(({ type, events, database_specific }) => ({
       type,
-      events: events.flatMap((event) => Object.entries(event).map(([kind, version]) => ({ kind, version }))),
+      events: [
+        ...events.flatMap((event) => Object.entries(event).map(([kind, version]) => ({ kind, version }))),
+        ...(ranges?.length === 1 && events.length === 1 ? knownEnd(lastKnown) : []),
+      ],
+      ...(database_specific?.starts_after && { startsAfter: true }),
     })) as Range[],
   }
 }
@@ -141,7 +165,9 @@ export function parseAdvisory(value: unknown): ParsedAdvisory {
       vectors: entry.severity?.map(({ score }) => score) ?? [],
       informational: entry.database_specific?.informational ?? undefined,
       ...place,
-      ...(extent.data ? readExtent(extent.data) : unreadable),
+      ...(extent.data
+        ? readExtent(extent.data, entry.database_specific?.last_known_affected_version_range)
+        : unreadable),
     })
   }
   return { advisory, problem }

@@ -21,9 +21,12 @@ const isOrigin = ({ kind, version }: Event): boolean => kind === 'introduced' &&
 const isUnlimited = ({ kind, version }: Event): boolean => kind === 'limit' && version.includes('*')
 const signs = { introduced: '>=', fixed: '<', last_affected: '<=', limit: '<' }
 
-const describe = ({ events }: Range): string =>
+const describe = ({ events, startsAfter }: Range): string =>
   events
-    .map((event, i) => `${i > 0 && event.kind === 'introduced' ? 'or ' : ''}${signs[event.kind]}${event.version}`)
+    .map(
+      (event, i) =>
+        `${i > 0 && event.kind === 'introduced' ? 'or ' : ''}${startsAfter && i === 0 ? '>' : signs[event.kind]}${event.version}`,
+    )
     .join(' ')
 
 /** Whether the version is in the range, or undefined when the range is not understood. */
@@ -35,6 +38,8 @@ function contains(native: Scheme, range: Range, version: string): boolean | unde
   // The package's own ordering comes first: only it knows that 1.0.0-1 follows 1.0.0 on PyPI.
   const scheme = (range.type === 'SEMVER' ? [native, semver] : [native]).find(readable)
   if (!scheme || !events.some(({ kind }) => kind === 'introduced')) return undefined
+
+  if (range.startsAfter && events[0] && order(scheme, version, events[0].version) === 0) return false
 
   const limits = range.events.filter(({ kind }) => kind === 'limit')
   if (limits.length && !limits.some((end) => isUnlimited(end) || order(scheme, version, end.version) < 0)) return false

@@ -170,3 +170,21 @@ test.each([
 ])('%s scores %s', (vector, score) => {
   expect(cvssScore(vector)).toBe(score)
 })
+
+test('a package name of * stands for all of its ecosystem', () => {
+  const components = [parser('1.0.0'), parser('1.0.0', 'PyPI')]
+  const matcher = new Matcher(components)
+  matcher.add(advisory('EOL-1', [{ introduced: '0' }], { name: '*' }))
+  expect(components.map((component) => matcher.assess(component, { now }).length)).toEqual([1, 0])
+})
+
+test("GitHub's last known affected version ends a range that it exports open, and is no fix", () => {
+  const ending = (range, events = [{ introduced: '0' }]) => [
+    advisory('GHSA-1', events, { entry: { database_specific: { last_known_affected_version_range: range } } }),
+  ]
+  const at = (...args) => ['1.0.0', '1.2.0', '1.2.1'].flatMap((version) => verdicts(parser(version), ending(...args)))
+  expect(at('< 1.2.0')).toEqual(['affected', 'not_affected', 'not_affected'])
+  expect(at('<= 1.2.0')).toEqual(['affected', 'affected', 'not_affected'])
+  expect(at('<= 1.2.0', span('0', '1.3.0'))).toEqual(['affected', 'affected', 'affected'])
+  expect(assess(parser('1.0.0'), ending('< 1.2.0'), { now })[0].fixedIn).toBeNull()
+})

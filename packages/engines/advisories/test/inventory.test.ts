@@ -96,3 +96,9 @@ test.each([
 ])('%s holding %j is refused with the cause', (path, text, cause) => {
   expect(read(path, text).error).toMatch(cause)
 })
+
+test('YAML that is huge is refused, and aliases that multiply are not expanded', () => {
+  expect(read('pnpm-lock.yaml', '- a\n'.repeat(600_000)).error).toContain('more than a million')
+  const levels = Array.from({ length: 45 }, (_, n) => `- &a${n + 1} [*a${n}, *a${n}]\n`).join('')
+  expect(read('leasegate-inventory.yaml', `- &a0 [x]\n${levels}`).inventory.unmatched).toHaveLength(46)
+})

@@ -1,6 +1,6 @@
-import { read, readSelected, remove, write } from './access.ts'
+import { read, readSelected, remove, searchHidden, write } from './access.ts'
 import { type Place, report } from './inspection.ts'
-import { absolute } from './paths.ts'
+import { absolute, contentOf } from './paths.ts'
 import { judgeSql } from './programs/databases.ts'
 import { applyPatch } from './programs/files.ts'
 import { visit } from './programs/network.ts'
@@ -64,6 +64,20 @@ function inspectOther(place: Place, tool: string, input: Record<string, unknown>
   }
 }
 
+/** The hosts' search tools look into hidden files, unless Git ignores them. */
+function inspectSearch(place: Place, path: string, { pattern, globs }: { pattern: string; globs: string[] }): void {
+  show(place, read(place, path, true))
+  for (const glob of globs) readSelected({ ...place, subject: `${place.subject} ${glob}` }, path, glob)
+  if (globs.length > 0) return
+  const ignored = words(contentOf(place, `${place.inspection.machine.project}/.gitignore`) ?? '')
+  searchHidden(
+    place,
+    path,
+    [pattern],
+    ignored.map((line) => line.replace(/^(\*\*)?\/|\/$/g, '')),
+  )
+}
+
 export function inspect(place: Place, call: ToolCall): void {
   const about = (subject: string): Place => ({ ...place, subject: `${call.tool} ${subject}` })
   switch (call.kind) {
@@ -90,9 +104,7 @@ export function inspect(place: Place, call: ToolCall): void {
       applyPatch(place, call.patch)
       break
     case 'search':
-      if (!call.showsContent) break
-      show(about(call.path), read(about(call.path), call.path, true))
-      for (const glob of call.globs) readSelected(about(glob), call.path, glob)
+      if (call.showsContent) for (const path of call.paths) inspectSearch(about(path), path, call)
       break
     case 'fetch':
       for (const url of words(call.text)) visit(about(url), url)

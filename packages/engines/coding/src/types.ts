@@ -24,7 +24,7 @@ export type ToolCall = { tool: string } & (
   | { kind: 'powershell'; command: string }
   | { kind: 'read' | 'write' | 'delete'; paths: string[] }
   | { kind: 'patch'; patch: string }
-  | { kind: 'search'; pattern: string; path: string; globs: string[]; showsContent: boolean }
+  | { kind: 'search'; pattern: string; paths: string[]; globs: string[]; showsContent: boolean }
   | { kind: 'fetch'; text: string }
   | { kind: 'other'; input: Record<string, unknown> }
 )

@@ -1,4 +1,4 @@
-import type { Advisory, Context, ParsedAdvisory } from '@leasegate/advisories'
+import { type Advisory, type Context, keysFor, type ParsedAdvisory } from '@leasegate/advisories'
 import { type OrgDb, Prisma } from '@leasegate/db'
 import { storable } from './watch.ts'
 
@@ -68,7 +68,8 @@ export interface Knowledge extends Pick<Context, 'knownExploited' | 'epss'> {
 }
 
 /** What an organization's sources say of these packages. Where several hold a record, the newest copy counts. */
-export async function lookUp(db: OrgDb, orgId: string, feeds: string[], keys: string[]): Promise<Knowledge> {
+export async function lookUp(db: OrgDb, orgId: string, feeds: string[], packages: string[]): Promise<Knowledge> {
+  const keys = [...new Set(packages.flatMap(keysFor))]
   // OFFSET 0 keeps to the index by key. Without statistics, Postgres would read the whole source.
   const rows = await db.$queryRaw<{ key: string; body: string | null }[]>`
     SELECT DISTINCT ON (key, id) key, body FROM (
@@ -84,7 +85,7 @@ export async function lookUp(db: OrgDb, orgId: string, feeds: string[], keys: st
     SELECT source, cve, value FROM signals
     WHERE cve = ANY (${[...advisories.values()].flat().flatMap(cvesOf)}) AND source = ANY (${feeds}) AND value > 0`
   return {
-    advisories,
+    advisories: new Map(packages.map((own) => [own, keysFor(own).flatMap((key) => advisories.get(key) ?? [])])),
     knownExploited: new Set(signals.filter(({ source }) => source === 'kev').map(({ cve }) => cve)),
     epss: new Map(signals.filter(({ source }) => source === 'epss').map(({ cve, value }) => [cve, value])),
   }

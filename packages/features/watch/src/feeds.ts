@@ -1,6 +1,9 @@
+import { ecosystemNames } from '@leasegate/advisories'
 import type { PublicSource } from '@leasegate/contract/watch'
 import type { OrgDb } from '@leasegate/db'
-import { HOUR_MS } from './watch.ts'
+import { HOUR_MS, touchAll } from './watch.ts'
+
+const WILDCARDS = ecosystemNames.map((name) => `${name}:*`)
 
 interface Publisher {
   name: string
@@ -40,6 +43,9 @@ export async function followFeeds(db: OrgDb, orgId: string): Promise<void> {
   for (const { id, revision } of revisions) {
     const after = (seen as Record<string, number>)[id] ?? 0
     if (revision <= after) continue
+    const wildcards = await db.$queryRaw<{ key: string }[]>`
+      SELECT key FROM public_advisories WHERE key = ANY (${WILDCARDS}) AND source = ${id} AND revision > ${after} LIMIT 1`
+    if (wildcards.length > 0) await touchAll(db, orgId)
     // OFFSET 0 fixes the join order. A first import has no statistics, and Postgres would read the mirror per component.
     await db.$executeRaw`
       INSERT INTO touches

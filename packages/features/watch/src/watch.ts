@@ -69,8 +69,9 @@ export async function touchAll(db: OrgDb, orgId: string, system: string | null =
     ON CONFLICT DO NOTHING`
 }
 
-/** Queues these packages wherever they are installed. */
+/** Queues these packages wherever they are installed. A name of `*` is rare, and queues everything. */
 export async function touchKeys(db: OrgDb, orgId: string, keys: string[]): Promise<void> {
+  if (keys.some((key) => key.endsWith(':*'))) return touchAll(db, orgId)
   await db.$executeRaw`
     INSERT INTO touches SELECT org_id, system, key FROM inventory_components
     WHERE org_id = ${orgId} AND key = ANY (${keys}) ON CONFLICT DO NOTHING`

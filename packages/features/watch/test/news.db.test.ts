@@ -133,3 +133,20 @@ test('an outage or a spent budget leaves the findings as they were', async () =>
   await work(DAY)
   expect(await states()).toEqual({ One: 'quiet', Two: 'quiet' })
 })
+
+test("OpenAI's reasoning models are served, and an item that is refused or gets no answer holds up no other", async () => {
+  const items = Object.fromEntries(['Refused', 'Endless', 'Logo'].map((title) => [title, 'example-parser has a logo']))
+  const { org, clock, routes, work, turnOn } = await withNews(items)
+  clock.ms = Math.ceil(clock.ms / DAY) * DAY
+  routes['/ai/chat/completions'] = ({ body }, response) => {
+    const refuse = (message) => response.writeHead(400).end(JSON.stringify({ error: { message } }))
+    if (!JSON.parse(body).max_completion_tokens) return refuse("Use 'max_completion_tokens' instead.")
+    if (body.includes('Refused')) return refuse('The prompt was filtered')
+    const [content, finish_reason] = body.includes('Endless') ? ['', 'length'] : [JSON.stringify(dismissal), 'stop']
+    response.end(JSON.stringify({ choices: [{ message: { role: 'assistant', content }, finish_reason }] }))
+  }
+  await turnOn()
+  for (let round = 0; round < 5; round++) await work(HOUR)
+  const rows = await org.db.finding.findMany({ orderBy: { title: 'asc' } })
+  expect(rows.map(({ analysis }) => JSON.parse(analysis))).toEqual([{ rejected: 'It gave no answer' }, dismissal, null])
+})

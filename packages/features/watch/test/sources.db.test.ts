@@ -90,7 +90,16 @@ test("GitHub's pages are followed, and a rate limit is waited out at the checkpo
       },
     ],
   })
-  const ranges = ['>= 1.0.0, < 1.3.0', '<= 1.2.0', '= 1.2.0', '< 1.2.0', '>= 0', '~> 1.1', '> 1.2.0']
+  const ranges = [
+    '>= 1.0.0, < 1.3.0',
+    '<= 1.2.0',
+    '= 1.2.0',
+    '< 1.2.0',
+    '>= 0',
+    '~> 1.1',
+    '> 1.2.0',
+    '> 1.1.0, < 2.0.0',
+  ]
   const all = ranges.map((range, index) => advisory(index + 1, range))
   let isLimited = true
   routes['/ghsa'] = ({ url }, response) => {
@@ -116,11 +125,11 @@ test("GitHub's pages are followed, and a rate limit is waited out at the checkpo
   expect(paths(server)).toEqual([expect.stringContaining('after=Y3Vy')])
   const found = (await org.findings({ state: 'all' })).toSorted((a, b) => a.ids[0].localeCompare(b.ids[0]))
   expect(found.map(({ applicability }) => applicability).join(' ')).toBe(
-    'affected affected affected not_affected affected unknown unknown',
+    'affected affected affected not_affected affected unknown not_affected affected',
   )
   await work(HOUR)
   expect(paths(server).map(decodeURIComponent)).toContainEqual(
-    expect.stringContaining('updated=>=2026-01-07T00:00:00Z'),
+    expect.stringContaining('updated=>=2026-01-08T00:00:00Z'),
   )
   expect((await org.coverage()).gaps).toEqual(['github:reviewed: Some records could not be read (1)'])
 })
@@ -241,4 +250,18 @@ test.each(['mirror', 'upload'])('a killed %s import goes on where it stopped', a
   expect(after).toHaveLength(1600)
   expect(after).toEqual(expect.arrayContaining(before))
   expect([(await org.findings()).length, (await org.coverage()).state]).toEqual([2, 'complete'])
+})
+
+test('a record for a whole ecosystem reaches every package of it, from a mirror or an upload', async () => {
+  const { org, routes, work } = await setUp()
+  await org.install('shop', ['left@1.1.0', 'right@1.1.0'])
+  Object.assign(routes, await osvExport([osv('GHSA-1')]))
+  await api.turnOn(org.watch, 'osv', by)
+  await work()
+  Object.assign(routes, await osvExport([osv('GHSA-1'), osv('EOL-1', { name: '*' })]))
+  await work(2 * HOUR)
+  expect(await org.findings()).toHaveLength(2)
+  await org.advise(osv('EOL-2', { name: '*' }))
+  await work()
+  expect(await org.findings()).toHaveLength(4)
 })

@@ -39,6 +39,10 @@ export const withoutCredentials = (text: string): string => text.slice(0, 300).r
 
 export const unreadable = (entry: string): Unmatched => ({ entry, reason: 'Not understood' })
 
+/** What lies deeper may be a YAML alias, which can stand for far more text than the file holds. */
+const topOnly = (key: string, value: unknown): unknown =>
+  typeof value === 'string' ? value.slice(0, 300) : key && typeof value === 'object' ? '…' : value
+
 /** Reads each item by itself, so that one bad entry does not cost the file. */
 export function each<T>(
   items: unknown,
@@ -50,7 +54,7 @@ export function each<T>(
   return Object.entries(items).flatMap(([key, item]) => {
     const parsed = schema.safeParse(item)
     if (parsed.success) return read(parsed.data, key)
-    return unreadable(Array.isArray(items) ? JSON.stringify(item) : key)
+    return unreadable(Array.isArray(items) ? JSON.stringify(item, topOnly) : key)
   })
 }
 

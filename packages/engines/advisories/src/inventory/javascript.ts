@@ -1,14 +1,6 @@
-import { parseAllDocuments } from 'yaml'
 import { z } from 'zod'
 import { anything, type Entry, each, linesOf, optionalText, released, table, unreadable, unreleased } from './entry.ts'
-
-/** Every scalar stays text, so that version 1.10 is not read as the number 1.1. */
-export function yamlDocuments(text: string): unknown[] {
-  return parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).map((document) => {
-    if (document.errors[0]) throw document.errors[0]
-    return document.toJS()
-  })
-}
+import { yamlDocuments } from './yaml.ts'
 
 /** Splits `@scope/name@reference`. */
 function splitDescriptor(descriptor: string): [name: string, reference: string] {

@@ -43,15 +43,18 @@ const shell: Reader = (tool, input) => ({
   leavesSandbox: input.dangerouslyDisableSandbox === true || input.sandbox_permissions === 'require_escalated',
 })
 
+const searched = (paths: string[]): string[] => (paths.length > 0 ? paths : ['.'])
+
 const search: Reader = (tool, input) => ({
   tool,
   kind: 'search',
   pattern: optional(input, 'pattern') ?? '',
-  path: optional(input, 'path', 'dir_path', 'file_path') ?? '.',
+  paths: searched(texts(input.paths, input.path, input.dir_path, input.file_path).filter(Boolean)),
   globs: texts(input.glob, input.include, input.include_pattern).flatMap((glob) =>
     glob.split(glob.includes('{') ? /\s+/ : /[\s,]+/),
   ),
-  showsContent: input.output_mode !== 'files_with_matches' && input.output_mode !== 'count',
+  showsContent:
+    input.output_mode !== 'files_with_matches' && input.output_mode !== 'count' && input.names_only !== true,
 })
 
 /** The five hosts' tool names do not clash, so one table serves them all. */
@@ -70,7 +73,11 @@ const readers: [names: RegExp, reader: Reader][] = [
   [/^apply_?patch$/, (tool, input) => ({ tool, kind: 'patch', patch: required(input, 'command', 'input', 'patch') })],
   [/^(grep|rg|grep_search|search_file_content)$/, search],
   [/^web_?fetch$/, (tool, input) => ({ tool, kind: 'fetch', text: required(input, 'url', 'prompt') })],
-  [/^(glob|ls|list_directory|slashcommand|skill)$/, (tool) => ({ tool, kind: 'other', input: {} })],
+  // Copilot's `sql` tools reach only its own notes of the session.
+  [
+    /^(glob|ls|list_directory|slashcommand|skill|sql|session_store_sql)$/,
+    (tool) => ({ tool, kind: 'other', input: {} }),
+  ],
 ]
 
 export function toolCall(tool: string, given: unknown): ToolCall {

@@ -1,3 +1,4 @@
+import { isWithin, portable } from '../paths.ts'
 import type { ToolCall, Verdict } from '../types.ts'
 import { type Fields, fields, optional, required, toolCall, UnreadableEvent } from './calls.ts'
 
@@ -47,15 +48,16 @@ function readCursor(event: Fields): HookEvent {
     name === 'beforeShellExecution' || name === 'beforeReadFile'
       ? toolCall(name === 'beforeReadFile' ? 'Read' : 'Shell', event)
       : toolCall(`${name === 'beforeMCPExecution' ? 'MCP:' : ''}${required(event, 'tool_name')}`, event.tool_input)
-  const project = Array.isArray(event.workspace_roots)
-    ? optional({ root: event.workspace_roots[0] }, 'root')
-    : undefined
+  const cwd = optional(event, 'cwd')
+  const roots = [event.workspace_roots].flat().filter((root) => typeof root === 'string' && root !== '') as string[]
+  const project = roots.find((root) => cwd && isWithin(portable(cwd), portable(root))) ?? roots[0]
   return {
     call,
-    cwd: optional(event, 'cwd') ?? project,
+    cwd: cwd ?? project,
     project,
     session: optional(event, 'conversation_id'),
-    canAsk: name.endsWith('Execution'),
+    // An MCP tool that the user has allowed runs in spite of an ask.
+    canAsk: name === 'beforeShellExecution',
     asksLater: name === 'preToolUse' && (call.tool === 'Shell' || call.tool.startsWith('MCP:')),
   }
 }
@@ -75,7 +77,8 @@ export const hosts = {
   },
   gemini: {
     title: 'Gemini CLI',
-    read: (event) => snakeCase(event, 'BeforeTool', true),
+    // A trusted MCP server's tools run in spite of an ask.
+    read: (event) => snakeCase(event, 'BeforeTool', !event.mcp_context && !String(event.tool_name).startsWith('mcp_')),
     answer: (verdict, reason) =>
       verdict === 'defer' ? {} : { decision: verdict, reason, ...(verdict === 'ask' && { systemMessage: reason }) },
   },

@@ -16,7 +16,7 @@ export function summarize(call: ToolCall): string {
         .filter((line) => /^\*\*\* \w+ (File|to): /.test(line.trim()))
         .join('\n')
     case 'search':
-      return [call.tool, call.path, ...call.globs].join(' ')
+      return [call.tool, ...call.paths, ...call.globs].join(' ')
     case 'fetch':
       return `${call.tool} ${call.text}`
     case 'other': {

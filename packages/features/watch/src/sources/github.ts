@@ -28,13 +28,15 @@ function toExtent({ vulnerable_version_range: range, first_patched_version: patc
   const text = (range ?? '').replaceAll(' ', '').replace(/^>0(?=,|$)/, '>=0')
   const exact = /^=([^,]+)$/.exec(text)?.[1]
   if (exact) return { versions: [exact] }
-  const [matched, introduced = '0', sign, end] = /^(?:>=([^,<]+),?)?(?:(<=?)([^,=]+))?$/.exec(text) ?? []
+  const [matched, from, introduced = '0', sign, end] = /^(?:(>=?)([^,<=]+),?)?(?:(<=?)([^,=]+))?$/.exec(text) ?? []
   if (!matched) return { ranges: [{ type: range || 'none', events: [] }] }
   const fixed = sign === '<' ? end : patched
   // Both ends stand, so that a patched version inside the range does not clear the rest of it.
   const ends = [...(fixed ? [{ fixed }] : []), ...(sign === '<=' ? [{ last_affected: end }] : [])]
   const events = ends.length > 0 ? ends.map((last) => [{ introduced }, last]) : [[{ introduced }]]
-  return { ranges: events.map((events) => ({ type: 'ECOSYSTEM', events })) }
+  return {
+    ranges: events.map((events) => ({ type: 'ECOSYSTEM', events, database_specific: { starts_after: from === '>' } })),
+  }
 }
 
 function toRecord(item: unknown): ReadRecord {

@@ -50,7 +50,7 @@ test('an upload becomes a finding, whose investigation may read the system and i
   await page.getByLabel('Exposure').selectOption('internet')
   await press('Create')
   await choose('Drop inventory files', 'package-lock.json', lockfile('1.2.0'))
-  await expect(page.getByText('No source covers npm')).toBeVisible({ timeout: 30_000 })
+  await expect(page.getByText('No source covers all of npm')).toBeVisible({ timeout: 30_000 })
   await page.getByRole('tab', { name: 'Components' }).click()
   await expect(page.getByRole('cell', { name: 'example-parser' })).toBeVisible()
   await expectAccessible(page)

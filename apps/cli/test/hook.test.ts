@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
@@ -59,7 +68,7 @@ test('doctor tells an installed hook from one that has fired, is switched off or
     /problem The installed command fails.*problem Hooks are switched off.*ok Claude Code last ran/s,
   )
   expect(hook('uninstall', 'claude-code').changed).toBe(true)
-  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({})
+  expect(existsSync(file)).toBe(false)
 })
 
 test("a project's command line names no user, and a managed one no home", () => {

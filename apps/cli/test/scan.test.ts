@@ -64,7 +64,7 @@ test('an affected project exits 1, with includes followed and installed packages
 })
 
 test.each([
-  [['fixed.txt', 'osv'], 0, /^Clean: 1 component against 1 advisory/],
+  [['fixed.txt', 'osv'], 0, /^Clean: no findings. Checked 1 component against 1 advisory/],
   [['fixed.txt', 'broken.jsonl'], 2, /broken.jsonl:1: Not valid JSON/],
   [['my app', 'broken.jsonl'], 1, /Upgrade parser to 1.3.*Affected, and incomplete/s],
   [['loose.txt', 'osv'], 2, /record the installed version of parser/],
@@ -121,3 +121,9 @@ test('SARIF holds no pass, and no more results than GitHub takes', () => {
     'The 3 least pressing results are left out',
   )
 })
+
+test('without advisories it says where to get them', () =>
+  expect(spawnSync(process.execPath, [main, 'scan', '.'], { cwd, encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('npm/all.zip'),
+  }))

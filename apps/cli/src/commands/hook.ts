@@ -83,10 +83,10 @@ function addInstall(hook: Command): void {
     })
   scoped(hook.command('uninstall').description("Take the guard out of a host's settings")).action(
     (host: HostName, options: Options) =>
-      print(
-        options,
-        uninstall(targetOf(host, options)),
-        ({ file, changed }) => `${changed ? 'Removed the guard from' : 'The guard was not in'} ${file}`,
+      print(options, uninstall(targetOf(host, options)), ({ file, changed }) =>
+        changed
+          ? `Removed the guard from ${file}\nIts log and program stay in ${userState().folder}, for open sessions and other hosts.`
+          : `The guard was not in ${file}`,
       ),
   )
   hook

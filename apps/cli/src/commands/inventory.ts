@@ -2,7 +2,7 @@ import { openAsBlob } from 'node:fs'
 import { basename, relative, resolve, sep } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { visible } from '@leasegate/contract/hidden-characters'
-import { UPLOAD_PART_BYTES, type UploadView } from '@leasegate/contract/watch'
+import { type Coverage, UPLOAD_PART_BYTES, type UploadView } from '@leasegate/contract/watch'
 import type { Command } from 'commander'
 import { api, CommandError, jsonOption, print, request } from '../client.ts'
 import { readInventories } from '../scan/files.ts'
@@ -20,6 +20,8 @@ interface PushOptions {
 }
 
 interface StoredSystem {
+  url: string
+  coverage: Coverage
   files: { path: string; format: string; unmatchedCount: number }[]
 }
 
@@ -68,7 +70,7 @@ async function push(paths: string[], options: PushOptions): Promise<void> {
   const sent: UploadView[] = []
   for (const file of files) sent.push(await send(`${endpoint}/files`, file, relative('.', file).split(sep).join('/')))
   const uploads = await untilRead(sent)
-  const stored = (await api<StoredSystem>('GET', endpoint)).files
+  const { files: stored, url, coverage } = await api<StoredSystem>('GET', endpoint)
   const others = stored.filter(
     ({ path, format }) => format !== 'API' && format !== 'By hand' && !uploads.some((upload) => upload.path === path),
   )
@@ -78,7 +80,7 @@ async function push(paths: string[], options: PushOptions): Promise<void> {
     ...{ path, components: done, error },
     unmatched: stored.find((file) => file.path === path)?.unmatchedCount ?? 0,
   }))
-  print(options, { system, files: pushed, removed }, () =>
+  print(options, { system, url, files: pushed, removed }, () =>
     [
       ...pushed.map(
         (file) => `${file.path}: ${file.error ?? `${file.components} components, ${file.unmatched} unmatched`}`,
@@ -86,6 +88,8 @@ async function push(paths: string[], options: PushOptions): Promise<void> {
       ...others.map(
         ({ path }) => `${path}: ${removed.includes(path) ? 'removed' : 'kept from before (--prune removes it)'}`,
       ),
+      ...(removed.length > 0 ? [] : coverage.gaps.map((gap) => `Not checked: ${gap}`)),
+      `Findings: ${url}`,
     ]
       .map((line) => visible(line))
       .join('\n'),

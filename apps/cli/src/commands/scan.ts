@@ -18,6 +18,10 @@ import { toSarif } from '../scan/sarif.ts'
 import { toTable } from '../scan/table.ts'
 
 const exitCodes = { clean: 0, affected: 1, incomplete: 2 }
+const NEEDS_ADVISORIES = `The scan works offline, so it needs advisories on disk. Download OSV's export of each ecosystem, as for npm:
+
+  curl -o npm.zip https://osv-vulnerabilities.storage.googleapis.com/npm/all.zip
+  leasegate scan . --advisories npm.zip`
 const json = (value: unknown): string => JSON.stringify(value, null, 2)
 
 const writers = {
@@ -33,7 +37,7 @@ const writers = {
 }
 
 interface Options extends Pick<Context, 'updatedAt' | 'staleAfterDays' | 'exposure' | 'criticality' | 'epss'> {
-  advisories: string[]
+  advisories?: string[]
   format: keyof typeof writers
   json?: boolean
   all?: boolean
@@ -63,6 +67,7 @@ const fromFile =
   }
 
 async function run(paths: string[], { advisories, format, json, all, kev, ...facts }: Options): Promise<void> {
+  if (!advisories) throw new CommandError(NEEDS_ADVISORIES, exitCodes.incomplete)
   const report = await scan(paths, advisories, { ...facts, knownExploited: kev, now: new Date() }).catch(
     (error: Error) => {
       throw new CommandError(error.message, exitCodes.incomplete)
@@ -79,7 +84,7 @@ async function run(paths: string[], { advisories, format, json, all, kev, ...fac
 export default function (command: Command): void {
   command
     .argument('<paths...>', 'lockfiles, SBOMs, inventories, or folders to search for them')
-    .requiredOption(
+    .option(
       '--advisories <path>',
       'OSV records: a folder, zip, JSON or JSON Lines, gzipped or not (repeatable)',
       (path, earlier: string[] = []) => [...earlier, path],

@@ -1,11 +1,8 @@
+import { visible } from '@leasegate/contract/hidden-characters'
 import { gaps, type Report } from './report.ts'
 
 const maxGapsShown = 20
 const maxColumnWidth = 60
-
-/** Names come from files that anyone may have written: they must not move the cursor or forge a line. */
-const visible = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
 
 const count = (n: number, one: string, many = `${one}s`): string => `${n.toLocaleString('en')} ${n === 1 ? one : many}`
 
@@ -45,10 +42,10 @@ function gapRows(report: Report): string[] {
 export function toTable(report: Report): string {
   const tally = (verdict: string): number =>
     report.findings.filter((finding) => finding.applicability === verdict).length
-  const counts = Object.entries({
-    affected: tally('affected'),
-    conflicting: tally('conflicting'),
-    unknown: tally('unknown'),
+  const verdicts = ['affected', 'conflicting', 'unknown'].flatMap((verdict) =>
+    tally(verdict) ? count(tally(verdict), `${verdict} finding`) : [],
+  )
+  const skipped = Object.entries({
     unmatched: report.unmatched.length,
     'of your own packages skipped': report.local.length,
   }).flatMap(([label, n]) => (n ? `${n.toLocaleString('en')} ${label}` : []))
@@ -58,6 +55,6 @@ export function toTable(report: Report): string {
     affected: report.complete ? 'Affected' : 'Affected, and incomplete',
   }
   const scope = `${count(report.components.length, 'component')} against ${count(report.advisories, 'advisory', 'advisories')}`
-  const summary = `${headline[report.result]}: ${[scope, ...counts].join(', ')}.`
-  return [...findingRows(report), ...gapRows(report), summary].map(visible).join('\n')
+  const summary = `${headline[report.result]}: ${verdicts.join(', ') || 'no findings'}. Checked ${[scope, ...skipped].join(', ')}.`
+  return [...findingRows(report), ...gapRows(report), summary].map((line) => visible(line)).join('\n')
 }

@@ -58,7 +58,13 @@ export const watchRoutes: Route[] = [
     summary: 'Read a system, with its files and their unmatched entries',
     access: readOrWrite,
     params,
-    handle: ({ params }, { db }) => watch.getSystem(db, params.system),
+    async handle({ params: { system } }, context) {
+      const { db, org, services } = context
+      const found = await watch.getSystem(db, system)
+      const [{ slug }] = await db.$queryRaw<[{ slug: string }]>`SELECT slug FROM orgs WHERE id = ${org}`
+      const url = `${services.config.PUBLIC_URL}/o/${slug}/systems/${system}`
+      return { ...found, url, coverage: await watch.getCoverage(watchOf(context), system) }
+    },
   }),
   route({
     method: 'DELETE',

@@ -10,7 +10,7 @@ export interface Limits {
   outputBytes: number
 }
 
-export interface Launch {
+interface Launch {
   argv: string[]
   env: NodeJS.ProcessEnv
   asNobody?: boolean

@@ -1,7 +1,7 @@
 export { disk, readIfPresent, replaceFile } from './disk.ts'
 export { appendLog, readLog } from './log.ts'
 export { isSyncing, loadSetup, projectAt, type Setup } from './setup.ts'
-export { type Enrolment, type Pause, State } from './state.ts'
+export { type Pause, State } from './state.ts'
 export { wirings } from './wiring.ts'
 export { decisive, explanation, forRecord } from './wording.ts'
 

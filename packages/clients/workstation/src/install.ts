@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { lstatSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { type HostName, quote } from '@leasegate/coding'
 import { readIfPresent, replaceFile } from './disk.ts'
@@ -8,7 +8,7 @@ import { WAIT_SECONDS, wirings } from './wiring.ts'
 
 export { wirings } from './wiring.ts'
 
-export type Scope = 'user' | 'project' | 'managed'
+type Scope = 'user' | 'project' | 'managed'
 
 export interface Target {
   host: HostName
@@ -85,6 +85,14 @@ export function install(target: Target, source: string): Change {
 export function uninstall(target: Target): Change {
   const settings = openSettings(target)
   const before = settings.content
-  settings.remove(wirings[target.host])
-  return save(settings, before)
+  const wiring = wirings[target.host]
+  settings.remove(wiring)
+  // A file that now says nothing goes, unless it is a link into someone's dotfiles.
+  const isEmpty = ['', '{}', JSON.stringify({ ...wiring.required, hooks: {} })].includes(
+    settings.content.replace(/\s/g, ''),
+  )
+  if (!isEmpty || settings.content === before || lstatSync(settings.path).isSymbolicLink())
+    return save(settings, before)
+  rmSync(settings.path)
+  return { file: settings.path, changed: true }
 }

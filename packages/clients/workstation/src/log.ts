@@ -7,7 +7,7 @@ import type { State } from './state.ts'
 const KEPT_DAYS = 30
 
 export const today = (): string => new Date().toISOString().slice(0, 10)
-export const logPath = (state: State, day: string): string => join(state.folder, 'log', `${day}.jsonl`)
+const logPath = (state: State, day: string): string => join(state.folder, 'log', `${day}.jsonl`)
 
 /** The days that have a log, oldest first. */
 export const logDays = (state: State): string[] =>

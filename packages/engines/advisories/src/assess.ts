@@ -19,12 +19,12 @@ export interface Context {
   epss?: ReadonlyMap<string, number>
 }
 
-export interface Evidence extends Verdict {
+interface Evidence extends Verdict {
   advisory: string
   modified: string | null
 }
 
-export interface NextStep {
+interface NextStep {
   action: 'upgrade' | 'remove' | 'mitigate' | 'verify_inventory' | 'review' | 'none'
   message: string
 }

@@ -72,8 +72,14 @@ const recordSchema = z.object({
   database_specific: z.object({ severity: text, cwe_ids: texts }).nullish().catch(undefined),
 })
 
+/** OSV keeps adding ecosystems, so only what cannot be one's name is a fault. */
+const ecosystemName = z
+  .string()
+  .trim()
+  .regex(/^[\w .+-]*\w(:|$)/, 'not the name of an ecosystem')
+
 const entrySchema = z.object({
-  package: z.object({ ecosystem: z.string().min(1), name: z.string().min(1) }).nullish(),
+  package: z.object({ ecosystem: ecosystemName, name: z.string().min(1) }).nullish(),
   ranges: z.unknown().optional(),
   versions: z.unknown().optional(),
   severity,

@@ -11,10 +11,10 @@ export interface Verdict {
 type Event = Range['events'][number]
 
 const maxVersionLength = 256
-export const understands = (scheme: Scheme, version: string): boolean =>
+const understands = (scheme: Scheme, version: string): boolean =>
   version.length <= maxVersionLength && scheme.wellFormed.test(version)
 
-export const order = (scheme: Scheme, a: string, b: string): number =>
+const order = (scheme: Scheme, a: string, b: string): number =>
   scheme.canonical ? scheme.compare(scheme.canonical(a), scheme.canonical(b)) : scheme.compare(a, b)
 
 const isOrigin = ({ kind, version }: Event): boolean => kind === 'introduced' && version === '0'

@@ -1,7 +1,7 @@
 import cvss from 'ae-cvss-calculator'
 
 /** Worst first. */
-export const severities = ['critical', 'high', 'medium', 'low', 'none', 'unknown'] as const
+const severities = ['critical', 'high', 'medium', 'low', 'none', 'unknown'] as const
 export type Severity = (typeof severities)[number]
 
 export interface Rating {

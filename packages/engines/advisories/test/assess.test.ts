@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest'
-import { assess, cvssScore, Matcher, parseEpss, parseKev, staleFinding, toOpenVex } from '../src/index.ts'
-import { advisory } from './support.ts'
+import {
+  assess,
+  cvssScore,
+  Matcher,
+  parseAdvisory,
+  parseEpss,
+  parseKev,
+  staleFinding,
+  toOpenVex,
+} from '../src/index.ts'
+import { advisory, record } from './support.ts'
 
 const now = new Date('2027-01-20T00:00:00Z')
 const daysAgo = (days) => new Date(now - days * 86_400_000)
@@ -187,4 +196,21 @@ test("GitHub's last known affected version ends a range that it exports open, an
   expect(at('<= 1.2.0')).toEqual(['affected', 'affected', 'not_affected'])
   expect(at('<= 1.2.0', span('0', '1.3.0'))).toEqual(['affected', 'affected', 'affected'])
   expect(assess(parser('1.0.0'), ending('< 1.2.0'), { now })[0].fixedIn).toBeNull()
+})
+
+test('an EPSS file is read as a spreadsheet saves it, and a row that is no score is named', () => {
+  expect([...parseEpss('CVE; EPSS\r\n  \nCVE-2026-1; 0.25\n;\n')]).toEqual([['CVE-2026-1', 0.25]])
+  expect(() => parseEpss('cve,epss\nCVE-2026-1,0.25\nTotal,0.25')).toThrow('line 3, cve: not a CVE id')
+  expect(() => parseEpss('cve,epss\nCVE-2026-1,')).toThrow('line 2, epss: it is empty')
+  expect(() => parseEpss('cve;epss\nCVE-2026-1;0,25')).toThrow('not a number such as 0.25')
+})
+
+test("a mistyped ecosystem is a record's problem, and one that is not supported is none", () => {
+  const problemOf = (ecosystem) => parseAdvisory(record('OWN-1', span('0', '2'), { ecosystem })).problem
+  expect(problemOf('npm.')).toContain('not the name of an ecosystem')
+  expect(['GitHub Actions', 'Ubuntu:Pro:18.04:LTS', 'crates.io'].map(problemOf)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ])
 })

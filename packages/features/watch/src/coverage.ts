@@ -111,7 +111,11 @@ export async function getCoverage(watch: Watch, system?: string): Promise<Covera
     ...(ecosystems.length + systems.length === 0 ? ['The inventory lists nothing'] : []),
     ...ecosystems
       .filter((name) => !isCovered(name))
-      .map((name) => (name === 'product' ? 'No news feed covers your products' : `No source covers ${name}`)),
+      .map((name) =>
+        name === 'product'
+          ? 'No news feed covers your products'
+          : `No source covers all of ${name}: turn on OSV, or upload its whole export`,
+      ),
     ...[...feeds, ...sources.own].flatMap(({ name, detail }) => (detail ? `${name}: ${detail}` : [])),
     ...systems.map(
       ({ name, updatedAt }) => `${name}: ${updatedAt ? 'The inventory is stale' : 'There is no inventory'}`,

@@ -222,8 +222,8 @@ test('what cannot be read or matched is shown, and loses nothing that was there'
   expect(await org.coverage()).toEqual({
     state: 'degraded',
     gaps: [
-      expect.stringMatching(/^No source covers (npm|PyPI)$/),
-      expect.stringMatching(/^No source covers (npm|PyPI)$/),
+      expect.stringMatching(/^No source covers all of (npm|PyPI):/),
+      expect.stringMatching(/^No source covers all of (npm|PyPI):/),
       'osv.jsonl: Some records could not be read (1)',
       expect.stringMatching(/^package-lock.json: Not a valid/),
       'shop: list.csv has unmatched entries (1)',
@@ -237,7 +237,7 @@ test('what cannot be read or matched is shown, and loses nothing that was there'
   await work()
   expect([await other.findings(), await other.coverage()]).toEqual([
     [],
-    { state: 'degraded', gaps: ['No source covers npm'] },
+    { state: 'degraded', gaps: [expect.stringContaining('No source covers all of npm')] },
   ])
 })
 
@@ -249,11 +249,11 @@ test('an upload covers only the ecosystems of which its latest file is an export
     await work()
     return (await org.coverage()).gaps
   }
-  expect(await gapsAfter(osv('OWN-1'))).toEqual(['No source covers npm'])
+  expect(await gapsAfter(osv('OWN-1'))).toEqual([expect.stringContaining('No source covers all of npm')])
   expect(await org.findings()).toMatchObject([{ applicability: 'affected' }])
-  expect(await gapsAfter(...unrelated('PyPI', 'npm'))).toEqual(['No source covers npm'])
+  expect(await gapsAfter(...unrelated('PyPI', 'npm'))).toEqual([expect.stringContaining('No source covers all of npm')])
   expect(await gapsAfter(...unrelated('npm'))).toEqual([])
-  expect(await gapsAfter(...unrelated('PyPI'))).toEqual(['No source covers npm'])
+  expect(await gapsAfter(...unrelated('PyPI'))).toEqual([expect.stringContaining('No source covers all of npm')])
 })
 
 test('a long list pages without gaps, and goes with its system', async () => {

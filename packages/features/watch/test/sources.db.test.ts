@@ -32,7 +32,10 @@ test('nothing is fetched until there is both an inventory and a source that was 
   for (const { watch } of [org, second]) await api.removeSource(watch, 'osv', by)
   await work(DAY)
   expect(paths(server)).toEqual([])
-  expect(await org.coverage()).toEqual({ state: 'degraded', gaps: ['No source covers npm'] })
+  expect(await org.coverage()).toEqual({
+    state: 'degraded',
+    gaps: [expect.stringContaining('No source covers all of npm')],
+  })
 })
 
 test('after the archive OSV is read record by record, past a bad one, and degraded until all is read', async () => {

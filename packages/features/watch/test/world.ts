@@ -38,7 +38,7 @@ export const unrelated = (...ecosystems) =>
     affected: ecosystems.map((ecosystem) => ({ package: { ecosystem, name: `unrelated-${n}` }, versions: ['1.0.0'] })),
   }))
 
-export function zipOf(records) {
+function zipOf(records) {
   const zip = new ZipFile()
   for (const record of records)
     zip.addBuffer(Buffer.from(JSON.stringify(record)), `${record.id}.json`, { compress: false })

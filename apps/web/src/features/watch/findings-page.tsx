@@ -8,7 +8,7 @@ import {
   Priority,
   Severity,
 } from '@leasegate/contract/watch'
-import { useInfiniteQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { BellOff, Radar, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { OrgLink } from '@/features/shell/links.tsx'
@@ -92,12 +92,13 @@ export function FindingsTable({ filter, filtered, empty }: TableProps) {
   const query = useInfiniteQuery(
     useTRPC().findings.list.infiniteQueryOptions(filter, { ...keysetPaging, refetchInterval: 5000 }),
   )
+  const hasSystems = useQuery(useTRPC().systems.list.queryOptions({})).data?.items.length !== 0
   const nothing = isComplete ? (
     <EmptyState icon={<ShieldCheck />} title="No open findings">
       Every component has been compared with your sources.
     </EmptyState>
   ) : (
-    <EmptyState icon={<Radar />} title="Nothing found so far" command={filter.system ? undefined : PUSH_COMMAND}>
+    <EmptyState icon={<Radar />} title="Nothing found so far" command={hasSystems ? undefined : PUSH_COMMAND}>
       Findings need the inventory of a <OrgLink to="/systems">system</OrgLink> and a{' '}
       <OrgLink to="/findings/sources">source</OrgLink> of advisories.
     </EmptyState>

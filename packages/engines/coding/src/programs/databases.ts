@@ -59,7 +59,7 @@ const client =
     judgeScripts(call, values(...fileOptions.split(' ')))
   }
 
-export function judgeMongo(place: Place, source: string): void {
+function judgeMongo(place: Place, source: string): void {
   const { code } = splitCode(source, 'javascript')
   if (/\.(dropDatabase|drop|dropCollection)\s*\(/.test(code)) report(place, 'database.destroy')
   else if (/\.(deleteMany|remove)\s*\(\s*(\{\s*\})?\)/.test(code)) report(place, 'database.reset')

@@ -19,7 +19,7 @@ export interface Result {
 }
 
 /** Names that no variable can have. */
-export const CWD = '.cwd'
+const CWD = '.cwd'
 export const FOLDER_STACK = '.stack'
 export const ARGUMENTS = '@'
 

@@ -78,6 +78,12 @@ const bubblewrap = ({ tools = [] }: BackendChoice): Backend => ({
   }),
 })
 
+/** Docker gives a container its client's proxy addresses, passwords and all, unless the variables are set. */
+const NO_PROXIES = ['HTTP', 'HTTPS', 'FTP', 'ALL', 'NO'].flatMap((kind) => [
+  `--env=${kind}_PROXY=`,
+  `--env=${kind.toLowerCase()}_proxy=`,
+])
+
 function container(name: 'docker' | 'podman', { image, tools = [] }: BackendChoice): Backend {
   if (!image) throw new SandboxError(`${name} needs --image`)
   if (!/^([a-z0-9][\w./:-]*@)?sha256:[0-9a-f]{64}$/.test(image))
@@ -99,7 +105,7 @@ function container(name: 'docker' | 'podman', { image, tools = [] }: BackendChoi
           '--ulimit=nofile=4096',
           '--ulimit=nproc=4096',
         ],
-        name === 'podman' ? ['--http-proxy=false', ...(isRoot() ? [] : ['--userns=keep-id'])] : [],
+        name === 'podman' ? ['--http-proxy=false', ...(isRoot() ? [] : ['--userns=keep-id'])] : NO_PROXIES,
         tools.map((path) => `--volume=${path}:${path}:ro`),
         [
           '--tmpfs=/tmp',

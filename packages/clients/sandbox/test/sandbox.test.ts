@@ -140,3 +140,12 @@ test('an unknown backend, an unpinned image and a machine with no sandbox are al
   expect(choose({ name: 'podman', image: 'debian:12' })).toThrow('must be pinned')
   expect(choose({})).toThrow('No sandbox works here (bubblewrap: bwrap is not installed)')
 })
+
+test("Docker is told to keep its client's proxy settings out of the container", () => {
+  writeFileSync(join(workspace, 'docker'), '#!/bin/sh\n', { mode: 0o755 })
+  vi.stubEnv('PATH', workspace)
+  const backend = chooseBackend({ name: 'docker', image: `sha256:${'0'.repeat(64)}` }, stage.folder, limits)
+  expect(backend.launch(stage.folder, ['true'], limits).argv).toEqual(
+    expect.arrayContaining(['--env=HTTPS_PROXY=', '--env=https_proxy=']),
+  )
+})

@@ -150,3 +150,13 @@ test("OpenAI's reasoning models are served, and an item that is refused or gets 
   const rows = await org.db.finding.findMany({ orderBy: { title: 'asc' } })
   expect(rows.map(({ analysis }) => JSON.parse(analysis))).toEqual([{ rejected: 'It gave no answer' }, dismissal, null])
 })
+
+test('an item dated only by Dublin Core, as in RSS 1.0, is as old as that says', async () => {
+  const { org, routes, work } = await withNews({})
+  const item = (title, date) => `<item><title>example-parser ${title}</title><dc:date>${date}</dc:date></item>`
+  routes['/rss'] = `<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>News</title>
+    ${item('then', '2020-01-01T00:00:00Z')}${item('now', new Date().toISOString())}</channel></rss>`
+  await work()
+  await work(HOUR)
+  expect(await org.findings()).toMatchObject([{ title: 'example-parser now' }])
+})

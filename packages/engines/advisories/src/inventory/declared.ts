@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { parseEcosystem } from '../ecosystems.ts'
 import { criticalities, exposures } from '../priority.ts'
 import { type Entry, each, optionalText, unreadable } from './entry.ts'
-import { yamlDocuments } from './yaml.ts'
 import { identify } from './sbom.ts'
+import { yamlDocuments } from './yaml.ts'
 
 const row = z.object({ name: optionalText, ecosystem: optionalText, version: optionalText, purl: optionalText })
 const blank = /^(|-|~|null|n\/a|none|unknown)$/i

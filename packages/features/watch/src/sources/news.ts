@@ -16,6 +16,7 @@ const MAX_TEXT = 6000
 /** The fields of RSS, RDF, Atom and JSON Feed items that matter here. */
 interface Entry {
   [field: string]: unknown
+  dc?: { dates?: string[] }
   links?: { href?: string; rel?: string }[]
 }
 
@@ -38,7 +39,9 @@ const plain = (html: string, maxLength: number): string =>
 function toItem({ orgId, id: sourceId }: Source, entry: Entry, now: Date): NewsItem {
   const title = plain(textOf(entry.title), 300)
   const link = textOf(entry.link, entry.url, entry.links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href)
-  const published = Date.parse(textOf(entry.pubDate, entry.published, entry.updated, entry.date_published))
+  const published = Date.parse(
+    textOf(entry.pubDate, entry.published, entry.dc?.dates?.[0], entry.updated, entry.date_published),
+  )
   return {
     ...{ orgId, sourceId, title },
     id: `news-${hash('sha256', `${sourceId} ${textOf(entry.guid, entry.id) || link || title}`).slice(0, 20)}`,

@@ -1,4 +1,5 @@
-import { chownSync, mkdtempSync, rmSync } from 'node:fs'
+import { execSync } from 'node:child_process'
+import { chownSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { test as base, expect } from '@playwright/test'
@@ -15,7 +16,20 @@ operations:
 rules:
   - { id: small, operation: payments.refund, when: args.amount <= 50, decision: allow }
   - { id: large, operation: payments.refund, when: args.amount > 50 && args.amount <= 500, decision: ask }
+tests:
+  - { operation: payments.refund, args: { amount: 100 }, expect: ask }
 `
+
+const ADVISORY = {
+  id: 'TEST-1',
+  modified: '2026-01-01T00:00:00Z',
+  affected: [
+    {
+      package: { ecosystem: 'PyPI', name: 'example-parser' },
+      ranges: [{ type: 'ECOSYSTEM', events: [{ introduced: '0' }, { fixed: '1.3.0' }] }],
+    },
+  ],
+}
 
 const test = base.extend({
   folder: async ({ playwright: _ }, use) => {
@@ -37,27 +51,44 @@ async function installAndRunMainJob({ source, folder, page, env, account }) {
   await run('npm', ['install', '--global', '--prefix', prefix, source], { ...account, cwd: folder, env })
   const instance = await Instance.create({ ...account, command: [join(prefix, 'bin/leasegate')], env })
   try {
+    const printed = await runWithoutServer(instance, folder)
     await instance.start()
     await runMainJob(instance, page)
-    await runHook(instance, folder)
-    return instance.log()
+    return printed + instance.log()
   } finally {
     await instance.remove()
   }
 }
 
-async function runHook(instance, folder) {
-  const judge = (name) => {
-    const event = {
-      hook_event_name: 'PreToolUse',
-      tool_name: 'Read',
-      tool_input: { file_path: join(folder, name) },
-      cwd: folder,
-    }
-    return instance.cli(['hook', 'claude-code'], { input: JSON.stringify(event), env: { HOME: folder } })
+/** These come before the first start, so the first of them also does any building. Returns what that one said. */
+async function runWithoutServer(instance, folder) {
+  const env = { CLAUDE_CONFIG_DIR: join(folder, '.claude') }
+  const cli = (args, input?) => instance.cli(args, { input, cwd: folder, env })
+  const tested = await cli(['policy', 'test', '-'], POLICY)
+  expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 tests passed') })
+  expect(await cli(['policy', 'test', '-'], POLICY.replace('expect: ask', 'expect: allow'))).toMatchObject({ code: 1 })
+
+  writeFileSync(join(folder, 'osv.json'), JSON.stringify(ADVISORY))
+  const scan = (version) => {
+    writeFileSync(join(folder, 'requirements.txt'), `example-parser==${version}\n`)
+    return cli(['scan', 'requirements.txt', '--advisories', 'osv.json'])
   }
-  expect(await judge('notes.txt')).toMatchObject({ code: 0, stdout: '' })
-  expect((await judge('.ssh/id_ed25519')).stdout).toMatch(/"permissionDecision":"(ask|deny)"/)
+  expect(await scan('1.2.0')).toMatchObject({ code: 1, stdout: expect.stringContaining(ADVISORY.id) })
+  expect(await scan('1.3.0')).toMatchObject({ code: 0 })
+
+  // The hook is run as its host would run it, by the command in the host's settings.
+  expect(await cli(['hook', 'install', 'claude-code'])).toMatchObject({ code: 0 })
+  const settings = () => readFileSync(join(folder, '.claude/settings.json'), 'utf8')
+  const [{ command }] = JSON.parse(settings()).hooks.PreToolUse[0].hooks
+  const judge = (name) => {
+    const call = { tool_name: 'Read', tool_input: { file_path: join(folder, name) } }
+    const input = JSON.stringify({ hook_event_name: 'PreToolUse', cwd: folder, ...call })
+    const { uid, gid } = statSync(folder)
+    return execSync(command, { input, uid, gid, cwd: folder, env: { HOME: folder, PATH: process.env.PATH } }).toString()
+  }
+  expect(judge('notes.txt')).toBe('')
+  expect(judge('.ssh/id_ed25519')).toMatch(/"permissionDecision":"(ask|deny)"/)
+  return tested.stderr
 }
 
 async function runMainJob(instance, page) {

@@ -13,6 +13,7 @@ const CONTENTS = [
   'prisma/migrations',
   'docs',
   'README.md',
+  'CHANGELOG.md',
   'LICENSE',
 ]
 

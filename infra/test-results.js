@@ -29,16 +29,19 @@ export const fromPlaywright = ({ suites = [], specs = [] }) => [
 ]
 
 /**
+ * Under CI a skip fails the run, but for a test of the public data when there is none: nothing can install that.
  * @param {Result[]} results
- * @param {boolean} skipsFail
+ * @param {NodeJS.ProcessEnv} env
  */
-export function summarize(results, skipsFail) {
+export function summarize(results, { CI, LEASEGATE_TEST_DATA }) {
   /** @param {Result['status']} status */
   const count = (status) => results.filter((result) => result.status === status).length
   const lines = results
     .filter(({ status }) => status !== 'passed')
     .map(({ name, status }) => `${status.toUpperCase()} ${name}`)
-  const hasFailingSkip = skipsFail && count('skipped') > 0
+  /** @param {Result} result */
+  const lacksData = ({ name }) => !LEASEGATE_TEST_DATA && name.includes('LEASEGATE_TEST_DATA')
+  const hasFailingSkip = Boolean(CI) && results.some((result) => result.status === 'skipped' && !lacksData(result))
   if (hasFailingSkip) lines.push('Under CI a skipped test fails the run.')
   lines.push(`${count('passed')} passed, ${count('failed')} failed, ${count('skipped')} skipped`)
   return { lines, ok: count('failed') === 0 && !hasFailingSkip }

@@ -12,7 +12,10 @@ import { fetchPython } from '../packages/clients/sdk-python/tests/environments/f
 const DEBIAN_PACKAGES = [
   'bubblewrap',
   'chromium',
+  'curl',
+  'git',
   'nginx-light',
+  'procps',
   'python3-build',
   'python3-hatchling',
   'python3-httpx',

@@ -69,7 +69,7 @@ try {
     const skip = { name: `the ${suite.name} suite: ${lacking} is not available`, status: 'skipped' }
     return lacking ? [skip] : runSuite(suite, env)
   })
-  const { lines, ok } = summarize(results, Boolean(process.env.CI))
+  const { lines, ok } = summarize(results, process.env)
   console.log(`\n${lines.join('\n')}`)
   process.exitCode = ok ? 0 : 1
 } catch (error) {

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -118,17 +119,22 @@ export class Reader {
   }
 
   /** Returns what the program printed on stdout, and fails unless it ends with `status`. */
-  run(program: string, args: string[], status = 0): Promise<string> {
-    this.printed = ''
-    return new Promise((resolve, reject) => {
-      const child = execFile(program, args, { cwd: this.folder, env: this.env }, (_, stdout) => {
-        if (child.exitCode === status) resolve(stdout)
-        else reject(new Error(`${program} ended with ${child.exitCode}, not ${status}:\n${this.printed}`))
-      })
-      // An example that fails may leave its program waiting for a person.
-      if (!this.#cleanUps.disposed) this.defer(() => child.kill())
-      for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => (this.printed += chunk))
+  async run(program: string, args: string[], status = 0): Promise<string> {
+    const child = spawn(program, args, {
+      cwd: this.folder,
+      env: this.env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      detached: true,
     })
+    // An example that fails may leave its program, or one that it started, waiting for a person.
+    if (!this.#cleanUps.disposed) this.defer(() => child.pid && child.exitCode === null && process.kill(-child.pid))
+    let stdout = ''
+    this.printed = ''
+    child.stdout.on('data', (chunk) => (stdout += chunk))
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (this.printed += chunk))
+    const [code] = await once(child, 'close')
+    if (code !== status) throw new Error(`${program} ended with ${code}, not ${status}:\n${this.printed}`)
+    return stdout
   }
 
   sh(code: string, status = 0): Promise<string> {

@@ -62,8 +62,7 @@ async function installAndRunMainJob({ source, folder, page, env, account }) {
 
 /** These come before the first start, so the first of them also does any building. Returns what that one said. */
 async function runWithoutServer(instance, folder) {
-  const env = { CLAUDE_CONFIG_DIR: join(folder, '.claude') }
-  const cli = (args, input?) => instance.cli(args, { input, cwd: folder, env })
+  const cli = (args, input?) => instance.cli(args, { input, cwd: folder })
   const tested = await cli(['policy', 'test', '-'], POLICY)
   expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 tests passed') })
   expect(await cli(['policy', 'test', '-'], POLICY.replace('expect: ask', 'expect: allow'))).toMatchObject({ code: 1 })
@@ -77,7 +76,8 @@ async function runWithoutServer(instance, folder) {
   expect(await scan('1.3.0')).toMatchObject({ code: 0 })
 
   // The hook is run as its host would run it, by the command in the host's settings.
-  expect(await cli(['hook', 'install', 'claude-code'])).toMatchObject({ code: 0 })
+  const env = { HOME: folder, CLAUDE_CONFIG_DIR: undefined }
+  expect(await instance.cli(['hook', 'install', 'claude-code'], { env })).toMatchObject({ code: 0 })
   const settings = () => readFileSync(join(folder, '.claude/settings.json'), 'utf8')
   const [{ command }] = JSON.parse(settings()).hooks.PreToolUse[0].hooks
   const judge = (name) => {

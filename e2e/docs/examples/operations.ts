@@ -18,15 +18,18 @@ export const operations: Example[] = [
   },
   {
     page: 'docs/operations.md',
-    blocks: ['leasegate restore', 'leasegate admin recovered'],
-    async run(reader, backUpAndRestore, recovered) {
+    blocks: ['leasegate restore', 'leasegate admin recovered', 'leasegate admin reopen'],
+    async run(reader, backUpAndRestore, recovered, reopen) {
       // Under root, Postgres runs as another account, which must be able to reach its folder.
       await reader.sh('chmod o+x "$HOME"')
       const restored = join(reader.home, 'new')
       reader.env.LEASEGATE_HOME = reader.instance.home
       await reader.sh(fill(backUpAndRestore, { '/backups': reader.folder, '/srv/new': restored }))
       reader.env.LEASEGATE_HOME = restored
-      expect(await reader.sh(`${recovered}leasegate admin orgs`)).toContain(reader.org.slug)
+      await reader.sh(recovered)
+      expect(await reader.sh(fill(reopen, { acme: reader.org.slug, 'you@example.com': reader.org.owner }))).toContain(
+        'http://localhost',
+      )
     },
   },
   {

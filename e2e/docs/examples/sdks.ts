@@ -109,14 +109,16 @@ class payments:
   },
   {
     page: 'docs/memory.md',
-    blocks: ['operation: memory.*', 'guard.memory.read', '"preview": true'],
-    async run(reader, rules, code, preview) {
+    blocks: ['operation: memory.*', 'guard.memory.read', '"preview": true', '-X DELETE'],
+    async run(reader, rules, code, preview, erase) {
       const agent = await reader.asAgent(policyWith(rules))
       await reader.ts(code)
       reader.env.LEASEGATE_KEY = reader.org.adminKey
       expect(await reader.sh(preview)).toContain('notes/customer-7')
-      const entry = await reader.api('GET', '/v1/memory/notes/customer-7', undefined, agent)
-      expect(entry).toMatchObject({ value: { plan: 'pro' }, version: 1 })
+      const read = () => reader.api('GET', '/v1/memory/notes/customer-7', undefined, agent)
+      expect(await read()).toMatchObject({ value: { plan: 'pro' }, version: 1 })
+      await reader.sh(erase)
+      expect(await read()).toMatchObject({ value: null })
     },
   },
   {

@@ -1,3 +1,5 @@
+import { markdownTable } from 'markdown-table'
+
 /** One line of the report: what was measured, on both sides, against its target. */
 export interface Row {
   readonly work: string
@@ -40,8 +42,5 @@ export function table(rows: readonly Row[]): string {
     row.ratio ? `${row.ratio.toFixed(2)}×` : '',
     verdict(row),
   ])
-  const widths = header.map((_, column) => Math.max(...[header, ...body].map((cells) => cells[column]?.length ?? 0)))
-  return [header, widths.map((width) => '-'.repeat(width)), ...body]
-    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
-    .join('\n')
+  return markdownTable([header, ...body])
 }

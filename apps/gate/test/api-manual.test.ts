@@ -1,14 +1,10 @@
 import { denyCodes, problemCodes } from '@leasegate/contract'
+import { markdownTable } from 'markdown-table'
 import { expect, test } from 'vitest'
 import { credentialsOf } from '../src/openapi.ts'
 import { routes } from '../src/routes/index.ts'
 
-/** Padded as the formatter pads it. */
-function table(header, rows) {
-  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((cells) => cells[column].length)))
-  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`
-  return [header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')
-}
+const table = (header, rows) => markdownTable([header, ...rows])
 
 const sections = [...Map.groupBy(routes, ({ tag }) => tag)].map(
   ([tag, own]) =>

@@ -1,12 +1,16 @@
 import { EventEmitter } from 'node:events'
 import type { World } from '@leasegate/authority'
+import type { Watch } from '@leasegate/authority/commands'
 import { listen } from '@leasegate/db'
+import type pg from 'pg'
 import type { Touched } from './load.ts'
 
 /** The channel that `ledger_commit` notifies. */
 const CHANNEL = 'ledger'
 /** Keeps a notice within Postgres's 8,000 bytes. */
 const MAX_IDS = 200
+/** Notices make waiting prompt. These bound it when one is lost, or when a commit sends none. */
+const RECHECK_MS = { wait: 5000, changes: 500 }
 
 /** No one waits for these. They get no notice, because Postgres commits notifying transactions one at a time. */
 const ROUTINE = new Set(
@@ -54,15 +58,58 @@ export class Alarm {
 /** Commits of every process, pushed through one connection that is opened when it is first needed. */
 export class Feed {
   readonly #databaseUrl: string
+  readonly #pool: pg.Pool
+  readonly #clock: () => number
   readonly #orgs = new EventEmitter().setMaxListeners(0)
   #stop: (() => Promise<void>) | undefined
 
-  constructor(databaseUrl: string) {
+  constructor(databaseUrl: string, pool: pg.Pool, clock: () => number) {
     this.#databaseUrl = databaseUrl
+    this.#pool = pool
+    this.#clock = clock
+  }
+
+  /** Resolves when `look` has nothing left to watch, the time is up, or `signal` aborts. */
+  async wait(
+    org: string,
+    look: () => Promise<Watch | undefined>,
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const endsAt = performance.now() + timeoutMs
+    const { alarm, stop } = this.#watch(org, signal)
+    try {
+      while (performance.now() < endsAt && !signal?.aborted) {
+        const watch = await look()
+        if (!watch) return
+        alarm.ids = watch.ids
+        await alarm.sleep(
+          Math.min(endsAt - performance.now(), (watch.untilAt ?? Infinity) - this.#clock(), RECHECK_MS.wait),
+        )
+      }
+    } finally {
+      stop()
+    }
+  }
+
+  /** Yields the head's `seq` now and each time that it has moved: at once for what people wait on, else within 0.5 s. */
+  async *changes(org: string, signal?: AbortSignal): AsyncGenerator<number> {
+    const { alarm, stop } = this.#watch(org, signal)
+    try {
+      for (let last: string | undefined; !signal?.aborted; await alarm.sleep(RECHECK_MS.changes)) {
+        const seq: string | undefined = (await this.#pool.query('SELECT seq FROM heads WHERE org_id = $1', [org]))
+          .rows[0]?.seq
+        if (seq === undefined) return
+        if (seq !== last) yield Number(seq)
+        last = seq
+      }
+    } finally {
+      stop()
+    }
   }
 
   /** An alarm that rings for the organization's notices and when `signal` aborts, until `stop` is called. */
-  watch(org: string, signal: AbortSignal | undefined): { alarm: Alarm; stop(): void } {
+  #watch(org: string, signal: AbortSignal | undefined): { alarm: Alarm; stop(): void } {
     this.#stop ??= listen(this.#databaseUrl, CHANNEL, (payload) => {
       const [changedOrg, ...ids] = payload?.split(' ') ?? []
       if (changedOrg) this.#orgs.emit(changedOrg, new Set(ids))

@@ -1,6 +1,6 @@
 import { GENESIS_HASH } from '@leasegate/audit/chain'
 import { authenticate, foundOrg, person, type Tools, unauthenticated, type World } from '@leasegate/authority'
-import type { Access, Caller, Watch } from '@leasegate/authority/commands'
+import type { Access, Caller } from '@leasegate/authority/commands'
 import { newId, type Permission, Problem } from '@leasegate/contract'
 import type { Database, OrgDb } from '@leasegate/db'
 import type { Keyring } from '@leasegate/keyring'
@@ -37,17 +37,15 @@ export interface Transaction {
 }
 
 const IDLE_MS = 5 * 60_000
-/** Notices make waiting prompt. These bound it when one is lost, or when a commit sends none. */
-const RECHECK_MS = { wait: 5000, changes: 500 }
 
 /** Every change of authority, and every answer that depends on it, goes through here. */
 export class Ledger {
+  readonly feed: Feed
   readonly #database: Database
   readonly #pool: pg.Pool
   readonly #committer: Committer
   readonly #tools: Tools
   readonly #clock: () => number
-  readonly #feed: Feed
   readonly #lanes = new Map<string, Lane>()
   readonly #eviction = setInterval(() => this.#evictIdleLanes(), IDLE_MS / 5).unref()
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref()
@@ -58,7 +56,7 @@ export class Ledger {
     this.#committer = new Committer(this.#pool)
     this.#tools = createTools(keyring, publicUrl)
     this.#clock = clock
-    this.#feed = new Feed(database.url)
+    this.feed = new Feed(database.url, this.#pool, clock)
   }
 
   /** Runs a command for the product itself, on state that is current as of this call. */
@@ -132,45 +130,6 @@ export class Ledger {
     return this.run(org, (world) => (world.dueAt ?? Infinity) <= world.now)
   }
 
-  /** Resolves when `look` has nothing left to watch, the time is up, or `signal` aborts. */
-  async wait(
-    org: string,
-    look: () => Promise<Watch | undefined>,
-    timeoutMs: number,
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const endsAt = performance.now() + timeoutMs
-    const { alarm, stop } = this.#feed.watch(org, signal)
-    try {
-      while (performance.now() < endsAt && !signal?.aborted) {
-        const watch = await look()
-        if (!watch) return
-        alarm.ids = watch.ids
-        await alarm.sleep(
-          Math.min(endsAt - performance.now(), (watch.untilAt ?? Infinity) - this.#clock(), RECHECK_MS.wait),
-        )
-      }
-    } finally {
-      stop()
-    }
-  }
-
-  /** Yields the head's `seq` now and each time that it has moved: at once for what people wait on, else within 0.5 s. */
-  async *changes(org: string, signal?: AbortSignal): AsyncGenerator<number> {
-    const { alarm, stop } = this.#feed.watch(org, signal)
-    try {
-      for (let last: string | undefined; !signal?.aborted; await alarm.sleep(RECHECK_MS.changes)) {
-        const seq: string | undefined = (await this.#pool.query('SELECT seq FROM heads WHERE org_id = $1', [org]))
-          .rows[0]?.seq
-        if (seq === undefined) return
-        if (seq !== last) yield Number(seq)
-        last = seq
-      }
-    } finally {
-      stop()
-    }
-  }
-
   /** Rejects unless the database answers. */
   async ping(): Promise<void> {
     await this.#pool.query('SELECT FROM heads LIMIT 0')
@@ -180,7 +139,7 @@ export class Ledger {
     clearInterval(this.#eviction)
     await Promise.all(this.#lanes.values().map((lane) => lane.draining))
     clearInterval(this.#ticker)
-    await Promise.all([this.#feed.close(), this.#pool.end()])
+    await Promise.all([this.feed.close(), this.#pool.end()])
   }
 
   /** Joins a transaction that a feature has begun. It holds the organization's head from here to its end, so join last. */

@@ -43,7 +43,12 @@ function waitThen(watch: typeof whilePending, read: typeof getAction | typeof ge
   ): Promise<unknown> => {
     const { services, org, run, signal } = context
     if (query.wait > 0)
-      await services.ledger.wait(org, () => run((world, caller) => watch(world, caller, id)), query.wait * 1000, signal)
+      await services.ledger.feed.wait(
+        org,
+        () => run((world, caller) => watch(world, caller, id)),
+        query.wait * 1000,
+        signal,
+      )
     return run((world, caller) => read(world, caller, id))
   }
 }

@@ -94,7 +94,7 @@ export const machineRoutes: Route[] = [
     body: AwaitAskInput,
     response: AskAnswer,
     handle: async ({ params: { id }, body }, { services, org, run, signal }) => {
-      await services.ledger.wait(
+      await services.ledger.feed.wait(
         org,
         () => run((world, caller) => whilePending(world, caller, id)),
         body.wait * 1000,

@@ -109,7 +109,7 @@ export class Gateway {
     const forTask = <Result>(command: CallerCommand<Result>): Answered<Result> =>
       ledger.run(orgId, (world) => command(world, asTask(world, taskId)))
     const wait = (watch: typeof whilePending, id: string, timeoutMs: number, signal: AbortSignal): Promise<void> =>
-      ledger.wait(orgId, () => forTask((world, caller) => watch(world, caller, id)), timeoutMs, signal)
+      ledger.feed.wait(orgId, () => forTask((world, caller) => watch(world, caller, id)), timeoutMs, signal)
     const authority: Authority = {
       request: (input) =>
         run((world, caller) => {

@@ -11,7 +11,7 @@ const SCOPES_SHOWN = 10
 
 export const controlsRouter = router({
   changes: procedure('read').subscription(async function* ({ ctx, signal }) {
-    for await (const seq of ctx.ledger.changes(ctx.org.id, signal)) {
+    for await (const seq of ctx.ledger.feed.changes(ctx.org.id, signal)) {
       yield seq
       await setTimeout(TICK_GAP_MS)
     }

@@ -421,6 +421,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      markdown-table:
+        specifier: 3.1.0
+        version: 3.1.0
 
   apps/hook:
     dependencies:
@@ -677,6 +680,10 @@ importers:
         version: 4.6.7
 
   bench:
+    dependencies:
+      markdown-table:
+        specifier: 3.1.0
+        version: 3.1.0
     devDependencies:
       '@leasegate/activity':
         specifier: workspace:*
@@ -5284,6 +5291,9 @@ packages:
   magic-string@1.5.4:
     resolution: {integrity: sha512-h3hh94s2g376Fvz58EmyQopu6y+lwzlFt16iMSfhm8WY9NMCxbBszS/n6vrFU8HwZZOc+INayL+kqTi6wcOtPw==}
 
+  markdown-table@3.1.0:
+    resolution: {integrity: sha512-xpeSCdM+B+6P3ncfgaB7FoDbtJ30xAe6Z18TGT7AgXJsHqCElCICZovQqdRMm7kHgpTyYv36EupqewoFFSB8vw==}
+
   marked@18.4.5:
     resolution: {integrity: sha512-iabnNqolmUQPpe52I8bWvcPRrqf7Ytl5pxF1Yq3X0A1/+qiCQG0Oj4Pj63WwLuryY0E/Uc6hr852m0VfmKfjlA==}
     engines: {node: '>= 20'}
@@ -9781,6 +9791,8 @@ snapshots:
   magic-string@1.5.4:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  markdown-table@3.1.0: {}
 
   marked@18.4.5: {}
 

@@ -90,6 +90,12 @@ test("an edit cannot overwrite a colleague's, and a version can be rolled back",
   await button(page, 'Roll back').click()
   await expect(page.getByRole('row', { name: /Version 4/ })).toContainText('Rolled back to version 1')
   expect(await api('GET', '/v1/policy')).toMatchObject({ version: 4, source: refunds })
+
+  const input = refunds
+    .replace('id: small-refunds', 'id: little-refunds')
+    .replace('rule: small-refunds', 'rule: little-refunds')
+  expect((await cli(['policy', 'push', '-'], { input })).stderr).toContain('lacks: small-refunds.')
+  expect((await cli(['policy', 'push', '-', '--force'], { input })).stdout).toBe('Version 5 is active.\n')
 })
 
 test('a draft is replayed over history, in the dashboard and in CI, and runs in shadow', async ({

@@ -21,10 +21,8 @@ const Flip = z.object({
   count: z.int(),
   examples,
 })
-export type Flip = z.output<typeof Flip>
 
 const Gap = z.object({ operation: z.string(), reason: z.string(), count: z.int(), examples })
-export type Gap = z.output<typeof Gap>
 
 export const ReplayReport = z.object({
   actions: z.int().describe('The sum of the next four'),

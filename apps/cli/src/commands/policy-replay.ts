@@ -44,6 +44,10 @@ async function replay(file: string, options: Options): Promise<void> {
     process.exitCode = 1
     return
   }
+  const { checkPolicy } = await import('@leasegate/policy')
+  const checked = checkPolicy(json.source)
+  if (!checked.ok)
+    console.error([...diagnosticLines(file, checked.errors), 'It can be replayed, but not activated.'].join('\n'))
   let view = started
   while (!view.done) {
     if (process.stderr.isTTY) process.stderr.write(`Replaying: ${Math.floor(view.progress * 100)}%\r`)

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { POLICY_SIGNATURE_HEADER, type PolicyAnswer, type PolicyView } from '@leasegate/contract/settings'
 import type { TestResult } from '@leasegate/policy'
 import type { Command } from 'commander'
-import { api, CommandError, jsonOption, print } from '../client.ts'
+import { ApiError, api, CommandError, jsonOption, print } from '../client.ts'
 import { count, diagnosticLines, policyArgument, readPolicy, refusalOf } from '../policy-file.ts'
 import { addSigningCommands, readSignature, writeSignature } from '../policy-signing.ts'
 import policyReplay from './policy-replay.ts'
@@ -11,6 +11,7 @@ interface Options {
   readonly json?: boolean
   readonly strict?: boolean
   readonly signature?: string
+  readonly force?: boolean
 }
 
 const strictOption = ['--strict', 'fail on warnings too'] as const
@@ -35,6 +36,7 @@ export default function policy(command: Command): void {
     .description('Activate a policy')
     .argument(...policyArgument)
     .option('--signature <file>', 'its detached signature; by default the .sig file beside it, if there is one')
+    .option('--force', 'even if it drops rules or limits from a version that was made in the dashboard')
     .option(...jsonOption)
     .action(push)
   command
@@ -75,7 +77,14 @@ async function push(file: string, options: Options): Promise<void> {
   const body = await readPolicy(file)
   const signature = await readSignature(file, options.signature)
   const headers = { 'content-type': 'application/yaml', ...(signature && { [POLICY_SIGNATURE_HEADER]: signature }) }
-  const answer = await api<PolicyAnswer>('PUT', '/v1/policy', { body, headers }).catch(refusalOf)
+  const answer = await api<PolicyAnswer>('PUT', `/v1/policy?keepEdits=${!options.force}`, { body, headers }).catch(
+    (error) => {
+      if (!(error instanceof ApiError && error.problem.code === 'CONFLICT')) return refusalOf(error)
+      throw new CommandError(
+        `${error.problem.detail} Merge in what "leasegate policy pull" prints, or drop it with --force.`,
+      )
+    },
+  )
   if ('errors' in answer) {
     print(options, { ok: false, ...answer }, () =>
       [...diagnosticLines(file, answer.errors), 'Nothing was changed.'].join('\n'),

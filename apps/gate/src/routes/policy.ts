@@ -23,6 +23,10 @@ export const policyRoutes: Route[] = [
         .min(0)
         .optional()
         .describe('Refuse with 409 unless this version is the active one'),
+      keepEdits: z
+        .stringbool()
+        .optional()
+        .describe('Refuse with 409 to drop a rule or limit from a version that a person made'),
     }),
     body: { mediaType: 'application/yaml' },
     response: PolicyAnswer,

@@ -15,7 +15,6 @@ export {
 export {
   approveAction,
   ineligibility,
-  type Rejection,
   rejectAction,
   type Shown,
   withdrawApproval,
@@ -28,15 +27,14 @@ export { checkAction, type DryRun, dryRun, isGranted } from './dry-run.ts'
 export { completeTask, revokeTask } from './endings.ts'
 export { markFamily } from './families.ts'
 export { grantedResources, narrower, sharedGrant } from './grants.ts'
-export { createKey, listKeys, memberChanged, type NewKey, revokeKey, rotateKey } from './keys.ts'
+export { createKey, listKeys, memberChanged, revokeKey, rotateKey } from './keys.ts'
 export { signAsOrg } from './lease-tokens.ts'
 export { cancelAction, getStanding, leaseAction, renewLease } from './leases.ts'
-export { type LimitUse, listLimits } from './limits.ts'
+export { listLimits } from './limits.ts'
 export {
   changeSettings,
   getJwks,
   getOrg,
-  type OrgView,
   pauseAfterRestore,
   pauseOrg,
   resumeOrg,
@@ -44,11 +42,9 @@ export {
 } from './org.ts'
 export { reconcileAction, settleAction } from './outcomes.ts'
 export * from './personal.ts'
-export { activatePolicy, activePolicy, getPolicy, type PolicyChange } from './policies.ts'
+export { activatePolicy, activePolicy, getPolicy } from './policies.ts'
 export {
   getAction,
-  type RequirementProgress,
-  type Review,
   reviewAction,
   type Watch,
   whilePending,

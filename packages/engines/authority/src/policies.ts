@@ -47,6 +47,21 @@ export interface PolicyChange extends Signed {
   readonly note?: string
   /** The version that the author started from. The change is refused if another has been activated since. */
   readonly baseVersion?: number
+  /** Refuses the change if a person made the active version, and it has rules or limits that this one lacks. */
+  readonly keepEdits?: boolean
+}
+
+const idsOf = (policy: Policy | undefined): Set<string> =>
+  new Set(policy && [...policy.document.rules, ...policy.limits].map(({ id }) => id))
+
+function requireEditsKept(world: World, next: Policy): void {
+  const active = activeVersion(world)
+  if (active?.author.kind !== 'person') return
+  const dropped = [...idsOf(activePolicy(world)).difference(idsOf(next))]
+  if (dropped.length === 0) return
+  const named = dropped.slice(0, 10).join(', ') + (dropped.length > 10 ? ', …' : '')
+  const detail = `Version ${active.version}, which ${active.author.name} made in the dashboard, has what this policy lacks: ${named}.`
+  throw new Problem('CONFLICT', detail, { version: active.version })
 }
 
 /** Validates a policy and runs its tests now, so that this work holds up no group, and returns the command. */
@@ -68,6 +83,7 @@ export function activatePolicy(change: PolicyChange): (world: World, caller: Cal
       const detail = `The active policy is version ${policyVersion}, but this edit started from version ${baseVersion}.`
       throw new Problem('CONFLICT', detail, { version: policyVersion })
     }
+    if (change.keepEdits) requireEditsKept(world, checked.policy)
     const signer = signerOf(change, settings.policySigners)
     if (!signer && settings.policySigners.length > 0) {
       const fault = signature ? 'its signature does not fit this text and a listed signer' : 'this one has no signature'

@@ -23,7 +23,7 @@ export function getAction(world: World, caller: Caller, id: string): ActionDetai
   return { ...actionView(world, action), args: request?.args, reason: request?.reason, approvals }
 }
 
-export interface RequirementProgress extends Requirement {
+interface RequirementProgress extends Requirement {
   /** The email addresses of those whose approval counts. */
   readonly approvedBy: string[]
   /** Why the person who is looking may not give it. */

@@ -12,7 +12,7 @@ const STEPS_PER_FAILURE = 2000
 const limits = { maxAstNodes: 2000, maxDepth: 64, maxListElements: 1000, maxMapEntries: 500, maxCallArguments: 8 }
 const loweredLimits = { ...limits, maxAstNodes: 20_000, maxDepth: 1000 }
 
-export type Variables = object
+type Variables = object
 
 /** Why an expression has no value. The message never quotes the values that it was given. */
 export class Failure {
@@ -34,7 +34,7 @@ export interface Expression extends Conjuncts {
   evaluate(variables: Variables, meter: Meter): unknown
 }
 
-export interface Invalid {
+interface Invalid {
   readonly ok: false
   readonly message: string
   readonly offset: number

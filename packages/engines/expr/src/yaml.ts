@@ -27,7 +27,7 @@ const TOO_DEEP = 'The file is nested too deeply'
 export type YamlPath = readonly PropertyKey[]
 
 /** Lines and columns start at 1. */
-export interface Position {
+interface Position {
   readonly line: number
   readonly column: number
 }

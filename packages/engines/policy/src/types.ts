@@ -1,9 +1,9 @@
 import type { PolicyDocument } from './document.ts'
 
-export type Mark = 'sensitive' | 'untrusted'
+type Mark = 'sensitive' | 'untrusted'
 export type Decision = 'allow' | 'ask' | 'deny'
-export type Args = Readonly<Record<string, unknown>>
-export type Labels = Readonly<Record<string, string>>
+type Args = Readonly<Record<string, unknown>>
+type Labels = Readonly<Record<string, string>>
 
 /** A problem or a piece of advice about a policy. Lines and columns start at 1. */
 export interface Diagnostic {

@@ -1,2 +1,2 @@
-export { type FoundCredential, findCredential } from './find.ts'
-export { REDACTED, type Redaction, redact, redactText, visibleDepth } from './redact.ts'
+export { findCredential } from './find.ts'
+export { REDACTED, redact, redactText, visibleDepth } from './redact.ts'

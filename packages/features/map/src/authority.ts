@@ -5,7 +5,7 @@ import { readEvents } from '@leasegate/ledger'
 import { grantsBefore } from './changes.ts'
 import { beyond, type Org } from './model.ts'
 
-export interface Handoff {
+interface Handoff {
   task: string
   agent: string
   standing: boolean

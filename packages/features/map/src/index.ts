@@ -1,6 +1,6 @@
 export { authorityOf } from './authority.ts'
 export { listChanges } from './changes.ts'
-export { type Gap, listGaps, saveScan } from './gaps.ts'
+export { listGaps, saveScan } from './gaps.ts'
 export { exportSnapshot, type Graph, graphOf } from './graph.ts'
 export type { Org } from './model.ts'
 export { explain, listHolders, listReach } from './reach.ts'

@@ -5,6 +5,7 @@ import type { Keyring } from '@leasegate/keyring'
 import { getOperation, type Ledger, reconcileAction, system } from '@leasegate/ledger'
 import type { Outbound } from '@leasegate/outbound'
 import type { Probe } from '@leasegate/policy'
+import { REDACTED } from '@leasegate/secrets'
 import { credentialHeaders } from './credentials.ts'
 
 export interface ProbeServices {
@@ -37,8 +38,10 @@ async function ask(
   askedAt: Date,
 ): Promise<ReconcileInput | string> {
   const { orgId, id, idempotencyKey, resource, endedAt } = action
-  // A missing value makes this throw: looking up something else could "prove" that nothing happened.
-  const url = probe.url({ id, idempotencyKey: idempotencyKey ?? '', resource: resource ?? undefined })
+  // A missing value makes this throw: looking up something else could "prove" that nothing happened. A resource
+  // that was stored without its credential is something else.
+  const exact = resource === null || resource.includes(REDACTED) ? undefined : resource
+  const url = probe.url({ id, idempotencyKey: idempotencyKey ?? '', resource: exact })
   const credential = await credentialHeaders(services.database.scoped(orgId), services.keyring, probe.origin)
   const headers = { accept: 'application/json', 'cache-control': 'no-cache', ...credential }
   const response = await services.outbound.fetch(url, { ...LIMITS, headers, origins: [probe.origin] })

@@ -11,7 +11,7 @@ const base = await startTestLedger()
 afterAll(base.close)
 const { ledger } = base
 
-async function setUp(answer, { allowPrivate = ['127.0.0.1'], idempotencyKey = 'key/1?x' } = {}) {
+async function setUp(answer, { allowPrivate = ['127.0.0.1'], idempotencyKey = 'key/1?x', resource } = {}) {
   const backend = await startHttpServer(answer)
   const outbound = createOutbound({ allowPrivate })
   onTestFinished(() => Promise.all([backend.close(), outbound.close()]))
@@ -20,13 +20,13 @@ async function setUp(answer, { allowPrivate = ['127.0.0.1'], idempotencyKey = 'k
 operations:
   refund:
     cost: args.amount
-    probe: { url: "${backend.url}/refunds/{idempotencyKey}", succeeded: status == 200 && body.paid, failed: status == 404 }
+    probe: { url: "${backend.url}/refunds/{${resource ? 'resource' : 'idempotencyKey'}}", succeeded: status == 200 && body.paid, failed: status == 404 }
 rules: [{ id: all, operation: refund, decision: allow }]
 `)
   const key = await org.addAgent('bot')
   const act = (command, ...args) =>
     ledger.asBearer(key, { anyOf: ['act'] }, (world, caller) => command(world, caller, ...args))
-  const input = { operation: 'refund', args: { amount: 900 }, idempotencyKey: idempotencyKey ?? undefined }
+  const input = { operation: 'refund', resource, args: { amount: 900 }, idempotencyKey: idempotencyKey ?? undefined }
   const { id, lease } = await act(requestAction, ActionInput.parse(input))
   const settle = (outcome) => act(settleAction, id, { lease: lease.token, outcome })
   await settle('unknown')
@@ -58,6 +58,14 @@ test('"not there" counts only once the request can no longer be on its way', asy
   const { after } = await setUp((_, response) => response.writeHead(404).end())
   expect((await after(0)).state).toBe('unknown')
   expect(await after(61)).toMatchObject({ state: 'failed', charged: 0 })
+})
+
+test('a resource that was stored without its credential is not looked up', async () => {
+  const stateOf = async (resource) => {
+    const { after } = await setUp((_, response) => response.writeHead(404).end(), { resource })
+    return (await after(61)).state
+  }
+  expect([await stateOf(`ghp_${'aB3dE6gH9'.repeat(4)}`), await stateOf('order-7')]).toEqual(['unknown', 'failed'])
 })
 
 test.each([

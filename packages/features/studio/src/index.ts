@@ -7,6 +7,6 @@ export {
 export { addGrants, draftFromTraffic, draftGrants } from './observed-drafts.ts'
 export { observeAction } from './recording.ts'
 export { advanceReplay, advanceShadow, shadowSource, startReplay, startShadow, stopShadow } from './replays.ts'
-export { type Draft, draftForAction, listSuggestions } from './suggestions.ts'
+export { draftForAction, listSuggestions } from './suggestions.ts'
 export { activeVersion, getVersion, listVersions } from './versions.ts'
 export { vocabulary, type Word } from './vocabulary.ts'

@@ -120,7 +120,7 @@ function blockers(policy: Policy, requests: readonly Request[]): Set<string> {
   )
 }
 
-export function cover(
+function cover(
   original: string,
   actions: readonly [ActionRequested, ...ActionRequested[]],
   time: Date,

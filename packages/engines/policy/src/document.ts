@@ -128,7 +128,7 @@ const TestEntry = Scenario.extend({
 })
 
 export const PolicyDocument = z.strictObject({
-  version: z.literal(1, 'must be 1'),
+  version: z.literal(1, 'must be 1, without quotes'),
   currency: z
     .string()
     .regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code, such as USD')

@@ -15,6 +15,7 @@ const kinds: Record<string, string> = {
 function phrase(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type':
+      if (issue.input === null) return 'has no value. Give it one, or remove it'
       return `must be ${kinds[issue.expected] ?? issue.expected}`
     case 'invalid_value':
       return `cannot be ${JSON.stringify(issue.input)?.slice(0, 80)}. ${suggestion(String(issue.input), issue.values.map(String))}`

@@ -71,6 +71,7 @@ test.each([
     '  x: { probe: { url: "https://{id}.example/", succeeded: true } }',
     '5:22 A probe needs an http or https address with a fixed host, and no password or "#"',
   ],
+  ['  x: { description: }', '5:21 "description" has no value. Give it one, or remove it'],
   ['  shell.exec: { effect: read }', '5:25 shell.exec is built in, and is a write'],
 ])('%s is an error', (tail, expected) => {
   expect(shown(checkPolicy(head + tail).errors)).toEqual([expected])

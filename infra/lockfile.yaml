@@ -1409,6 +1409,9 @@ importers:
       '@leasegate/policy':
         specifier: workspace:*
         version: link:../../engines/policy
+      '@leasegate/secrets':
+        specifier: workspace:*
+        version: link:../../engines/secrets
       zod:
         specifier: 'catalog:'
         version: 4.6.7

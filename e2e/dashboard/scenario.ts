@@ -1,3 +1,4 @@
+import { refundOperation, refundRules } from '@leasegate/studio/templates'
 import { expect, type Locator, type Page } from '@playwright/test'
 import type { Api } from '../harness/api.ts'
 
@@ -18,17 +19,12 @@ operations:
   customers.read: { effect: read, marks: [sensitive], resource: '"customers/" + args.customer' }
   email.send: { effect: write, recipients: args.to, redact: [args.body] }
   deploy.release: { effect: write, resource: 'args.environment + "/" + args.service' }
-  payments.refund: { effect: write, resource: '"orders/" + args.order', cost: args.amount }
+${refundOperation}
   accounts.close: { effect: write, resource: '"accounts/" + args.account' }
 rules:
   - { id: reads, operation: [tickets.read, customers.read], decision: allow }
   - { id: outgoing-mail, operation: email.send, decision: ask, message: Mail to customers is read first }
-  - { id: small-refunds, operation: payments.refund, when: args.amount <= 5000, decision: allow }
-  - id: large-refunds
-    operation: payments.refund
-    when: args.amount > 5000 && args.amount <= 50000
-    decision: ask
-    message: Refunds above $50 need a person
+${refundRules}
   - { id: releases, operation: deploy.release, decision: ask, message: Releases need a person }
   - id: closures
     operation: accounts.close

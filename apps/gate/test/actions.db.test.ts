@@ -201,12 +201,12 @@ test('a policy change binds every gate once it has returned, and a bad one chang
   expect(await other.post('/check', refund(900))).toMatchObject({ decision: 'allow' })
   expect(await admin.call('PUT', '/policy', policy.replace('decision: ask', 'decision: maybe'))).toMatchObject({
     status: 422,
-    line: 24,
+    line: 32,
     column: 15,
   })
   expect(await admin.call('PUT', '/policy?baseVersion=0', policy)).toMatchObject({ status: 409 })
   expect(await other.post('/check', refund(900))).toMatchObject({ decision: 'allow', policyVersion: 1 })
-  expect(await admin.call('PUT', '/policy', policy.replace('<= 5000,', '<= 500,'))).toMatchObject({ version: 2 })
+  expect(await admin.call('PUT', '/policy', policy.replace('<= 5000\n', '<= 500\n'))).toMatchObject({ version: 2 })
   expect(await other.post('/check', refund(900))).toMatchObject({ code: 'POLICY_DENIED' })
 })
 

@@ -43,7 +43,7 @@ test('a process with nothing cached voids the approvals of many tasks', async ()
 
 test('a full batch that is sent again to another gate gets the same leases', async () => {
   const { agent } = await newOrg()
-  const actions = Array.from({ length: 100 }, (_, n) => refund(n, { attempt: `a${n}` }))
+  const actions = Array.from({ length: 100 }, (_, n) => refund(n + 1, { attempt: `a${n}` }))
   const { results } = await agent.post('/actions/batch', { actions })
   expect(results.filter(({ lease }) => lease)).toHaveLength(100)
   expect(await client(agent.token, await gate.addGate()).post('/actions/batch', { actions })).toEqual({ results })

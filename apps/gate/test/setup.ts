@@ -1,3 +1,4 @@
+import { refundOperation, refundRules } from '@leasegate/studio/templates'
 import { afterAll } from 'vitest'
 import { startTestGate } from '../src/testing.ts'
 
@@ -11,21 +12,12 @@ operations:
   notes.write:     { effect: write }
   email.send:      { effect: write, recipients: args.to, redact: [args.body] }
   deploy.release:  { effect: write, resource: 'args.environment + "/" + args.service' }
-  payments.refund:
-    effect: write
-    resource: '"orders/" + args.order'
-    cost: args.amount
-    schema: { type: object, required: [order, amount], properties: { order: { type: string }, amount: { type: integer } } }
+${refundOperation}
 rules:
   - { id: reads, operation: [tickets.read, customers.read, orders.read], decision: allow }
   - { id: notes, operation: notes.write, decision: allow }
   - { id: mail, operation: email.send, decision: allow }
-  - { id: small-refunds, operation: payments.refund, when: args.amount <= 5000, decision: allow }
-  - id: large-refunds
-    operation: payments.refund
-    when: args.amount > 5000 && args.amount <= 50000
-    decision: ask
-    message: Refunds above $50 need a person
+${refundRules}
     approval: { count: 1, expires: 1h }
   - { id: releases, operation: deploy.*, decision: ask }
 `

@@ -1,4 +1,7 @@
+import { refundOperation, refundRules } from '@leasegate/studio/templates'
+
 export const policy = `version: 1
+currency: USD
 internalRecipients: ["*@example.com"]
 
 operations:
@@ -7,24 +10,12 @@ operations:
   logs.read: { effect: read, resource: 'args.environment + "/" + args.service' }
   email.send: { effect: write, recipients: args.to, redact: [args.body] }
   deploy.release: { effect: write, resource: 'args.environment + "/" + args.service' }
-  payments.refund:
-    effect: write
-    resource: '"orders/" + args.order'
-    cost: args.amount
-    schema:
-      type: object
-      required: [order, amount]
-      properties: { order: { type: string }, amount: { type: integer, minimum: 1 } }
+${refundOperation}
 
 rules:
   - { id: reads, operation: [tickets.read, customers.read, logs.read], decision: allow }
   - { id: mail, operation: email.send, decision: allow }
-  - { id: small-refunds, operation: payments.refund, when: args.amount <= 5000, decision: allow }
-  - id: large-refunds
-    operation: payments.refund
-    when: args.amount > 5000 && args.amount <= 50000
-    decision: ask
-    message: Refunds above $50 need a person
+${refundRules}
     approval: { expires: 24h }
   - id: huge-refunds
     operation: payments.refund

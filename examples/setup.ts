@@ -5,11 +5,13 @@ import { LeasegateError } from '@leasegate/sdk'
 const EXAMPLES = ['refund', 'support', 'delegation'] as const
 const url = (process.env.LEASEGATE_URL || 'http://localhost:4700').replace(/\/$/, '')
 const key = process.env.LEASEGATE_KEY?.trim() ?? ''
+const NEW_ORGANIZATION =
+  'Use the admin key of a new organization:\n  leasegate admin create-org examples --owner YOUR_EMAIL'
 
 process.on('uncaughtException', (error) => stop(error instanceof LeasegateError ? error.message : `${error.stack}`))
 
 /**
- * The key of the last of `agents`. An agent key in LEASEGATE_KEY is used as it is. With an admin key, this activates
+ * The key of the last of `agents`. The refund example takes an agent key as it is. With an admin key, this activates
  * the example's policy and creates its agents, but never in an organization that has a policy of its own.
  */
 export async function agentKey(
@@ -18,14 +20,13 @@ export async function agentKey(
 ): Promise<string> {
   if (!key) stop('Set LEASEGATE_KEY to an agent key from the dashboard, or to an admin key.')
   await call('GET', '/readyz')
-  if (!key.startsWith('lg_admin_')) return key
+  if (!key.startsWith('lg_admin_')) {
+    return example === 'refund' ? key : stop(`This example sets up a policy and agents of its own. ${NEW_ORGANIZATION}`)
+  }
 
   const active = await call<{ source: string }>('GET', '/v1/policy', undefined, 404)
   if (active && !EXAMPLES.some((name) => policyOf(name) === active.source)) {
-    stop(
-      'This organization has its own policy, which the example will not replace. Use the admin key of a new one:\n' +
-        '  npx leasegate admin create-org examples --owner YOUR_EMAIL',
-    )
+    stop(`This organization has its own policy, which the example will not replace. ${NEW_ORGANIZATION}`)
   }
   if (active?.source !== policyOf(example)) await call('PUT', '/v1/policy', policyOf(example))
 

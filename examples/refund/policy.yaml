@@ -1,4 +1,5 @@
 version: 1
+currency: USD
 
 operations:
   payments.refund:

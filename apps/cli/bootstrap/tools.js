@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { toolsPath } from './home.js'
+import { defaultHomePath, toolsPath } from './home.js'
 import { withLock } from './lock.js'
 import { say, step } from './output.js'
 import { onPath, run, versionOf } from './run.js'
@@ -18,6 +18,15 @@ const NODE_FROM_NPM = 'node@24.18.1'
 
 /** @param {string} folder */
 const marker = (folder) => join(folder, '.fetched')
+
+/**
+ * Where a tool is kept. A second home, such as one to restore into, borrows what the usual home has already fetched.
+ * @param {string} name
+ */
+export const toolFolder = (name) =>
+  [toolsPath(), toolsPath(defaultHomePath())]
+    .map((tools) => join(tools, name))
+    .find((one) => existsSync(marker(one))) ?? join(toolsPath(), name)
 
 /**
  * Fetches a tool once. An interrupted download has no marker, so it is fetched again.
@@ -73,7 +82,7 @@ export async function findNode() {
   const installed = await firstThatFits(onPath('node'), fits)
   if (installed) return installed
 
-  const folder = join(toolsPath(), `node-${NODE_MAJOR}`)
+  const folder = toolFolder(`node-${NODE_MAJOR}`)
   await fetchTool({ title: `Node ${NODE_MAJOR}`, folder, conda: `nodejs=${NODE_MAJOR}`, npm: NODE_FROM_NPM })
   const fetched = await firstThatFits([join(folder, 'bin/node'), join(folder, 'node_modules/node/bin/node')], fits)
   if (fetched) return fetched
@@ -87,7 +96,7 @@ export async function findNode() {
 export async function findPnpm(version, root) {
   const installed = await firstThatFits(onPath('pnpm'), (found) => found === version, { cwd: root })
   if (installed) return installed
-  const folder = join(toolsPath(), `pnpm-${version}`)
+  const folder = toolFolder(`pnpm-${version}`)
   await fetchTool({ title: `pnpm ${version}`, folder, npm: `pnpm@${version}` })
   return join(folder, 'node_modules/.bin/pnpm')
 }

@@ -22,7 +22,7 @@ const INSTALLS = {
 
 const BUILDS = {
   cli: { label: 'Building the command line', script: 'build:cli' },
-  all: { label: 'Building the servers and the dashboard', script: 'build:all' },
+  all: { label: 'Building the servers and the dashboard, which takes a few minutes', script: 'build:all' },
 }
 
 /**

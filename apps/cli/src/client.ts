@@ -16,13 +16,20 @@ export interface Problem {
   readonly [member: string]: unknown
 }
 
+/** One variable holds either kind of key, so the usual mistake is to have left the other kind in it. */
+function advice(cause: string, key?: string | false): string {
+  if (!key || !cause.includes('lacks the permission')) return ''
+  const wanted = /"(act|delegate)"/.test(cause) ? "an agent's key" : 'an admin key with that scope'
+  return `. Set LEASEGATE_KEY to ${wanted}, from Keys in the dashboard.`
+}
+
 export class ApiError extends CommandError {
   readonly status: number
   readonly problem: Problem
 
-  constructor(response: Response, problem: Problem) {
+  constructor(response: Response, problem: Problem, key?: string | false) {
     const cause = problem.detail ?? problem.title ?? `${response.url} answered ${response.status}`
-    super(`${cause.replace(/\s*\n\s*/g, ' ')}${problem.code ? ` (${problem.code})` : ''}`)
+    super(`${cause.replace(/\s*\n\s*/g, ' ')}${problem.code ? ` (${problem.code})` : ''}${advice(cause, key)}`)
     this.status = response.status
     this.problem = problem
   }
@@ -68,7 +75,7 @@ export async function request(method: string, path: string, options: RequestOpti
     throw new CommandError(`Cannot reach Leasegate at ${url} (${cause}). Start it, or set LEASEGATE_URL.`)
   })
   if (response.ok) return response
-  throw new ApiError(response, ((await response.json().catch(() => null)) ?? {}) as Problem)
+  throw new ApiError(response, ((await response.json().catch(() => null)) ?? {}) as Problem, key)
 }
 
 /** Calls the server and reads its JSON answer. */

@@ -17,6 +17,7 @@ export const commands: readonly Entry[] = [
 
   { name: 'policy', summary: 'Check, test and activate a policy', load: () => import('./commands/policy.ts') },
   { name: 'hook', summary: 'Guard coding agents on this machine', load: () => import('./commands/hook.ts') },
+  { name: 'sdk', summary: 'Get an SDK to install in your project', load: () => import('./commands/sdk.ts') },
   { name: 'task', summary: 'Create, inspect and end tasks', load: () => import('./commands/task.ts') },
   { name: 'exec', summary: 'Run a pipeline step under a lease', load: () => import('./commands/exec.ts') },
   { name: 'demo', summary: 'Fill a demo organization, on the server', load: () => import('./commands/demo.ts') },

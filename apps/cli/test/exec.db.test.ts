@@ -97,7 +97,22 @@ it("ends a script and its children on revocation, and does not believe the scrip
   expect((await gate.action(actionId)).state).toBe('unknown')
 })
 
+it('finds a task by its token, so that what `create` prints is enough to revoke it', async () => {
+  const agentKey = await key()
+  const root = (await cli(agentKey, 'task', 'create').ended).stdout.trim()
+  const child = (await cli(root, 'task', 'create').ended).stdout.trim()
+  expect((await cli(child, 'task', 'show').ended).stdout).toMatch(/^tsk_\w+ is active/)
+  expect((await cli(agentKey, 'task', 'revoke', root).ended).stdout).toMatch(/^tsk_\w+ is revoked/)
+  expect((await cli(agentKey, 'task', 'show', child).ended).stdout).toMatch(/^tsk_\w+ is revoked/)
+})
+
+it('says which kind of key a command needs', async () => {
+  expect((await cli(gate.org.adminKey, 'task', 'create').ended).stderr).toContain("LEASEGATE_KEY to an agent's key")
+  expect((await cli(await key(), 'policy', 'pull').ended).stderr).toContain('LEASEGATE_KEY to an admin key')
+})
+
 it.each([
+  [['task', 'revoke'], /Name the task/],
   [['exec', 'a', '--args', '{"a":1,"a":2}', '--', 'true'], /twice|duplicate/i],
   [['exec', 'a', '--args', '[]', '--', 'true'], /JSON object/],
   [['task', 'create', '--deadline', '30'], /such as 90s/],
@@ -113,7 +128,7 @@ it('fills a demo organization with successes, denials, open approvals and an unk
   await fill(gate.url, org.adminKey)
   const groups = await org.db.action.groupBy({ by: ['state', 'code'], _count: true })
   expect(Object.fromEntries(groups.map(({ state, code, _count }) => [code ?? state, _count]))).toEqual({
-    succeeded: 114,
+    succeeded: 42,
     pending: 3,
     unknown: 1,
     GRANT_DENIED: 1,

@@ -9,24 +9,26 @@ const SLUG = 'demo'
 const OWNER = 'demo@leasegate.invalid'
 
 export default function demo(command: Command): void {
-  command.option(...jsonOption).action(async (options: { json?: boolean }) => {
-    await request('GET', '/readyz', { key: false })
-    const signInUrl = await create()
-    print(options, { org: SLUG, signInUrl }, () => `The demo organization is ready. Sign in to it: ${signInUrl}`)
-  })
+  command
+    .option('--live', 'keep the agents of a new demo at work for half an hour')
+    .option(...jsonOption)
+    .action(async (options: { live?: boolean; json?: boolean }) => {
+      await request('GET', '/readyz', { key: false })
+      const { signInUrl, adminKey } = await create()
+      const agents = adminKey ? await fill(serverUrl(), adminKey) : undefined
+      print(options, { org: SLUG, signInUrl }, () => `The demo organization is ready. Sign in to it: ${signInUrl}`)
+      if (options.live) await agents?.keepWorking()
+    })
 }
 
-async function create(): Promise<string> {
-  let created: { adminKey: string; signInUrl: string }
+/** There is a key only when the organization is new. */
+async function create(): Promise<{ signInUrl: string; adminKey?: string }> {
   try {
-    created = await admin('create-org', SLUG, '--owner', OWNER)
+    return await admin('create-org', SLUG, '--owner', OWNER)
   } catch (error) {
     // Only an earlier demo has made this person. Without one, the first error is the one that matters.
-    const { signInUrl } = await admin<{ signInUrl: string }>('sign-in-link', OWNER).catch(() => Promise.reject(error))
-    return signInUrl
+    return admin<{ signInUrl: string }>('sign-in-link', OWNER).catch(() => Promise.reject(error))
   }
-  await fill(serverUrl(), created.adminKey)
-  return created.signInUrl
 }
 
 async function admin<Result>(...args: string[]): Promise<Result> {

@@ -15,6 +15,7 @@ import {
   UnreportedError,
 } from '@leasegate/sdk'
 import { type Command, InvalidArgumentError } from 'commander'
+import { report } from '../../bootstrap/output.js'
 import { CommandError, print } from '../client.ts'
 import { duration } from './task.ts'
 
@@ -70,7 +71,7 @@ export default function exec(command: Command): void {
     .action(async (operation: string, argv: string[], options: Options) => {
       const summary = await run(operation, argv, options)
       if (options.json) print(options, summary, String)
-      else if (summary.message) console.error(`${summary.message}${summary.code ? ` (${summary.code})` : ''}`)
+      else if (summary.message) report(`${summary.message}${summary.code ? ` (${summary.code})` : ''}`)
       process.exitCode = summary.exitCode
     })
 }

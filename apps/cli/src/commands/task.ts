@@ -1,7 +1,7 @@
 import type { CreatedTask, TaskView } from '@leasegate/contract'
 import { type Command, InvalidArgumentError } from 'commander'
 import ms, { type StringValue } from 'ms'
-import { api, jsonOption, print } from '../client.ts'
+import { api, CommandError, jsonOption, print } from '../client.ts'
 
 interface CreateOptions {
   grant?: string[]
@@ -50,15 +50,24 @@ export default function task(command: Command): void {
 
   const call = (name: string, description: string, send: (path: string) => Promise<TaskView>): Command =>
     command
-      .command(`${name} <id>`)
+      .command(name)
       .description(description)
+      .argument('[task]', 'its id or its token (default: the task token in LEASEGATE_KEY)')
       .option(...jsonOption)
-      .action(async (id: string, options: { json?: boolean }) =>
-        print(options, await send(`/v1/tasks/${encodeURIComponent(id)}`), inWords),
+      .action(async (given: string | undefined, options: { json?: boolean }) =>
+        print(options, await send(`/v1/tasks/${encodeURIComponent(taskId(given))}`), inWords),
       )
   call('show', "Print a task's state and usage", (path) => api('GET', path))
   call('complete', 'End a task whose job is done', (path) => api('POST', `${path}/complete`, { json: {} }))
   call('revoke', 'Stop a task and its descendants', (path) => api('POST', `${path}/revoke`, { json: {} }))
+}
+
+/** `create` prints only a token. It holds the task's id, and must not travel in a path, which proxies log. */
+function taskId(given = process.env.LEASEGATE_KEY?.trim() ?? ''): string {
+  const id = /^lg_task_[^_]+_([^_]+)_/.exec(given)?.[1]
+  if (id) return `tsk_${id}`
+  if (given === '' || given.startsWith('lg_')) throw new CommandError('Name the task, by its id or its token.')
+  return given
 }
 
 function inWords({ id, state, marks, usage }: TaskView): string {

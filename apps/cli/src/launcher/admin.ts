@@ -8,7 +8,10 @@ import { adoptBackupSecret, loadSecret } from './secret.ts'
 import * as home from './settings.ts'
 import { endOrphans, Supervisor } from './supervisor.ts'
 
-const REWINDS = ['restore', 'recovered']
+const NOT_WHILE_RUNNING = new Map([
+  ['restore', 'Restore into a new one: a new LEASEGATE_HOME, or an empty DATABASE_URL.'],
+  ['recovered', 'Stop Leasegate first.'],
+])
 /** A backup that is taken before an upgrade must not begin by migrating. */
 const TAKES_DATABASE_AS_IT_IS = ['backup', 'restore', 'doctor']
 
@@ -23,7 +26,8 @@ export async function admin(args: string[]): Promise<number> {
     const last = home.readLastStart()
     const isSameDatabase = !given.DATABASE_URL || given.DATABASE_URL === last?.databaseUrl
     if (last && isRunning(last.launcher)) {
-      if (isSameDatabase && REWINDS.includes(args[0] ?? '')) throw new Error('Stop Leasegate first.')
+      const refusal = isSameDatabase && NOT_WHILE_RUNNING.get(args[0] ?? '')
+      if (refusal) throw new Error(`Leasegate is running on this database. ${refusal}`)
       const settings = isSameDatabase ? { ...last.settings, DATABASE_URL: last.databaseUrl } : given
       return runAdmin(last.installation, args, environment(last.installation, settings))
     }

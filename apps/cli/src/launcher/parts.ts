@@ -15,7 +15,7 @@ import { type Installation, inHome } from './settings.ts'
 import type { Supervisor } from './supervisor.ts'
 
 /** Left alone, V8 sizes its heap by the machine's memory and not by what is live. */
-export const NODE_FLAGS = {
+const NODE_FLAGS = {
   // Requests outlive a collection while they wait for a commit, which V8 would take as a reason to allocate them old.
   gate: ['--max-semi-space-size=32', '--heap-growing-percent=50', '--no-allocation-site-pretenuring'],
   worker: ['--max-semi-space-size=8', '--heap-growing-percent=50'],

@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process'
 import { get } from 'node:http'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { homePath } from '../../bootstrap/home.js'
 import { tryLock, withLock } from '../../bootstrap/lock.js'
 import { paint, say, step } from '../../bootstrap/output.js'
 import { type Identity, identify } from '../../bootstrap/processes.js'
-import { packageRoot } from '../../bootstrap/workspace.js'
-import { probePort } from './child.ts'
+import { type Child, probePort, startChild } from './child.ts'
+import { commandPath, linkCommand } from './command.ts'
 import {
   checkRedisAnswers,
   install,
@@ -29,7 +27,7 @@ const USAGE = `Usage: leasegate up [--demo]
 Start Leasegate on this machine. Ctrl-C stops it.
 
 Options:
-  --demo          also fill an organization with sample data
+  --demo          also fill an organization with example agents, at work for half an hour
 
 Settings, from the environment:
   PORT            default 4700
@@ -55,7 +53,7 @@ export async function up(args: string[]): Promise<void> {
     const stopped = stopRequested()
     const serving = async () => {
       await start(supervisor, settings, address)
-      if (args.includes('--demo')) fillDemo(address)
+      if (args.includes('--demo')) await supervisor.add('demo', (adopt) => adopt(startDemo(address)))
       await stopped
     }
     try {
@@ -76,7 +74,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   const databaseUrl = settings.DATABASE_URL ?? (await startDatabase(supervisor))
   const webPort = await probePort()
   const env = home.serverEnvironment(installation.root, {
-    LEASEGATE_LOG_LEVEL: process.stdout.isTTY ? 'warn' : 'info',
+    LEASEGATE_LOG_LEVEL: 'warn',
     ...settings,
     PUBLIC_URL: address.publicUrl,
     DATABASE_URL: databaseUrl,
@@ -102,6 +100,8 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   console.log(`\nLeasegate is ready at ${paint('cyan', address.publicUrl)}`)
   if (setupUrl)
     console.log(`\nOpen this one-time link to create your account and organization:\n\n  ${paint('cyan', setupUrl)}`)
+  const exportLine = linkCommand()
+  if (exportLine) console.log(`\nTo have the leasegate command in another terminal:\n\n  ${exportLine}`)
   console.log(paint('dim', `\nData is kept in ${homePath()}. Ctrl-C stops everything.`))
 }
 
@@ -140,8 +140,9 @@ const isReady = ({ localUrl }: home.Address): Promise<boolean> =>
     )
   })
 
-/** The demo reports its own failure, and the server goes on. */
-function fillDemo({ localUrl }: home.Address): void {
+/** It is added after `keepAlive`, so it is not started again: it reports its own failure, and the server goes on. */
+function startDemo({ localUrl }: home.Address): Child {
   const env = { ...process.env, LEASEGATE_URL: localUrl }
-  spawn(process.execPath, [join(packageRoot, 'apps/cli/bin/leasegate.cjs'), 'demo'], { env, stdio: 'inherit' })
+  const args = [commandPath, 'demo', '--live']
+  return startChild(process.execPath, args, { env, stdio: ['ignore', 'inherit', 'inherit'] })
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path'
 import { probePort } from '../launcher/child.ts'
 import { Cluster, type ClusterOptions } from './cluster.ts'
 
-export { findPostgres } from './find.ts'
 export { Cluster, probePort as freePort }
 
 /** A running Postgres with the launcher's settings, in a temporary folder and on a free port. */

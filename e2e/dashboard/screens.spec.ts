@@ -60,6 +60,7 @@ test('the overview leads to filtered activity, which pages and exports what matc
   const { backlog, pending } = await fillOrganization(api)
   await open(page, `/o/${org.slug}`)
   await expect(page.getByText('Actions40From 4 agents')).toBeVisible()
+  await expect(page.getByRole('button', { name: '1 hour' })).toHaveAttribute('aria-pressed', 'true')
   await expect(page.getByRole('link', { name: 'ticket-reads is 83% used' })).toBeVisible()
   await page.getByRole('table', { name: 'Top denials' }).getByRole('link', { name: 'deploy.release' }).click()
   const rows = page.getByRole('table', { name: 'Actions' }).locator('tbody tr')

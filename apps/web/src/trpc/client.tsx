@@ -20,7 +20,9 @@ import { MAX_BATCH_CALLS, wire } from './wire.ts'
 export type Inputs = inferRouterInputs<AppRouter>
 export type Outputs = inferRouterOutputs<AppRouter>
 
-export const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>()
+const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>()
+
+export { useTRPC, useTRPCClient }
 
 /** A full load drops all that is on screen. Where a sign-in is needed, the server says which, and comes back here. */
 function leave({ data }: TRPCClientError<AppRouter>): void {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { cn } from './cn.ts'
 import { formatNumber } from './format.ts'
 
-export const warnShare = 0.8
+const warnShare = 0.8
 
 type MeterProps = {
   label: string

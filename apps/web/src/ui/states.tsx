@@ -37,7 +37,7 @@ export function ErrorState({ error, retry }: { error: { message: string }; retry
   )
 }
 
-export function Skeleton({ className }: { className?: string }) {
+function Skeleton({ className }: { className?: string }) {
   return <div className={cn('h-4 animate-pulse rounded bg-hover', className)} />
 }
 

@@ -1,4 +1,5 @@
 export { listActions, summarize } from './actions.ts'
+export { type AgentSummary, searchAgents } from './agents.ts'
 export { exportActions } from './export.ts'
 export { readInbox } from './inbox.ts'
 export { readPrecedents } from './precedents.ts'

@@ -1,7 +1,7 @@
 import type { Database } from '@leasegate/db'
 import { defineJob, handle, type JobHandler } from '@leasegate/jobs'
 import { z } from 'zod'
-import { forgetOldHours, rollUp } from './rollups.ts'
+import { forgetOldSpans, rollUp } from './rollups.ts'
 
 const rollUpJob = defineJob({ name: 'activity.roll-up', queue: 'bulk', payload: z.object({}) })
 
@@ -14,7 +14,7 @@ export function activityJobs({ database }: { database: Database }): JobHandler[]
       if (rolledUpTo.get(orgId) === seq) continue
       try {
         await rollUp(database.scoped(orgId), orgId)
-        await forgetOldHours(database.scoped(orgId))
+        await forgetOldSpans(database.scoped(orgId))
         rolledUpTo.set(orgId, seq)
       } catch (error) {
         failures.push(error)

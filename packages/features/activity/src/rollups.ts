@@ -2,7 +2,7 @@ import { idFloor } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
 
 const BATCH_EVENTS = 100_000n
-const HOURS_KEPT_MS = 3 * 86_400_000
+const KEPT_MS = { minute: 2 * 3_600_000, hour: 3 * 86_400_000 }
 /** A wait is counted under the power of this that is nearest to its milliseconds, which keeps a median within 3%. */
 export const WAIT_BASE = 1.05
 
@@ -22,8 +22,11 @@ export async function rollUp(db: OrgDb, orgId: string): Promise<void> {
   }
 }
 
-export async function forgetOldHours(db: OrgDb): Promise<void> {
-  await db.rollup.deleteMany({ where: { span: 'hour', startsAt: { lt: new Date(Date.now() - HOURS_KEPT_MS) } } })
+/** Days are kept for good. */
+export async function forgetOldSpans(db: OrgDb): Promise<void> {
+  for (const [span, keptMs] of Object.entries(KEPT_MS)) {
+    await db.rollup.deleteMany({ where: { span, startsAt: { lt: new Date(Date.now() - keptMs) } } })
+  }
 }
 
 /**
@@ -38,7 +41,7 @@ function add(db: OrgDb, orgId: string, from: Position, to: Position): Promise<nu
       ON CONFLICT (org_id) DO UPDATE SET seq = excluded.seq, time = excluded.time WHERE rollup_cursors.seq = ${from.seq}
       RETURNING seq
     ), requested AS (
-      SELECT date_bin('1 hour', created_at, 'epoch') AS at, agent, decision,
+      SELECT date_bin('1 minute', created_at, 'epoch') AS at, agent, decision,
         CASE WHEN decision = 'deny' THEN code || ' ' || operation END AS denial, count(*) AS calls, sum(cost) AS cost
       FROM actions
       WHERE org_id = ${orgId}
@@ -63,6 +66,8 @@ function add(db: OrgDb, orgId: string, from: Position, to: Position): Promise<nu
     )
     INSERT INTO rollups (org_id, span, measure, starts_at, key, value)
     SELECT ${orgId}, span, measure, date_trunc(span, at, 'UTC'), key, sum(value)
-    FROM facts, unnest(ARRAY['hour', 'day']) span WHERE EXISTS (SELECT FROM claimed) GROUP BY 2, 3, 4, 5
+    FROM facts, unnest(ARRAY['minute', 'hour', 'day']) span
+    WHERE EXISTS (SELECT FROM claimed) AND (span <> 'minute' OR at >= ${new Date(Date.now() - KEPT_MS.minute)})
+    GROUP BY 2, 3, 4, 5
     ON CONFLICT (org_id, span, measure, starts_at, key) DO UPDATE SET value = rollups.value + excluded.value`
 }

@@ -3,7 +3,8 @@ import { rollUp, WAIT_BASE } from './rollups.ts'
 
 const HOUR_MS = 3_600_000
 
-export const periods = {
+const periods = {
+  '1h': { span: 'minute', stepMs: 60_000, steps: 60 },
   '24h': { span: 'hour', stepMs: HOUR_MS, steps: 24 },
   '7d': { span: 'day', stepMs: 24 * HOUR_MS, steps: 7 },
   '30d': { span: 'day', stepMs: 24 * HOUR_MS, steps: 30 },

@@ -3,7 +3,7 @@ import type { OrgDb, Prisma, Task } from '@leasegate/db'
 import { containing, type Page, scanFloor, toPage } from './scan.ts'
 
 const PAGE_ROWS = 50
-export const TREE_ROWS = 300
+const TREE_ROWS = 300
 
 export type TaskSummary = Pick<
   TaskView,

@@ -5,7 +5,7 @@ import { startTestLedger, type TestLedger } from '@leasegate/ledger/testing'
 import { parse } from 'csv-parse/sync'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { LISTED_PER_AGENT } from '../src/inbox.ts'
-import { exportActions, listActions, readInbox, readPrecedents, readStatistics } from '../src/index.ts'
+import { exportActions, listActions, readInbox, readPrecedents, readStatistics, searchAgents } from '../src/index.ts'
 import { rollUp } from '../src/rollups.ts'
 import { SCAN_ROWS } from '../src/scan.ts'
 
@@ -131,7 +131,20 @@ test('statistics count each action once, in its own hour, however many readers r
   ])
   expect(day.approvals.count).toBe(1)
   expect(day.approvals.medianMs / 600_000).toBeCloseTo(1, 0.8)
+  expect((await readStatistics(org.db, org.id, '1h')).totals).toEqual({ allow: 20, ask: 0, deny: 10, cost: 100 })
   expect((await readStatistics(org.db, org.id, '7d')).totals).toEqual({ allow: 21, ask: 1, deny: 10, cost: 307 })
+})
+
+test('agents come in pages by name, and a search looks past the first page', async () => {
+  const { org, agent } = await setUp()
+  const names = Array.from({ length: 52 }, (_, index) => `bot-${100 + index}`)
+  await Promise.all(names.map((name) => agent(name)))
+  const first = await searchAgents(org.db, {})
+  const second = await searchAgents(org.db, { cursor: first.nextCursor })
+  expect([first, second].map(({ items }) => items.map(({ id }) => id))).toEqual([names.slice(0, 50), names.slice(50)])
+  expect(second.nextCursor).toBeUndefined()
+  expect((await searchAgents(org.db, { q: 'T-151' })).items).toMatchObject([{ id: 'bot-151' }])
+  expect((await searchAgents(org.db, { state: 'paused' })).items).toEqual([])
 })
 
 test('with nothing approved, the time to approve is absent and not zero', async () => {

@@ -5,7 +5,7 @@ import { DownloadLink } from '@/features/history/header.tsx'
 import { DraftRuleButton } from '@/features/policy/draft-rule-button.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
-import { ButtonLink, Loaded, PageHeader } from '@/ui'
+import { ButtonLink, cn, Loaded, PageHeader } from '@/ui'
 import { Review, Summary } from './review.tsx'
 import { ActionSentence, isOpen } from './sentence.tsx'
 
@@ -25,7 +25,11 @@ export function ActionPage({ id }: { id: string }) {
             description={<Summary story={story} />}
             actions={
               <>
-                <ButtonLink href={path(`/actions/${id}/authority`)} prefetch={false}>
+                <ButtonLink
+                  href={path(`/actions/${id}/authority`)}
+                  prefetch={false}
+                  className={cn(isOpen(story.action) && 'max-sm:hidden')}
+                >
                   Investigate
                 </ButtonLink>
                 <DraftRuleButton action={story.action} wasAsked={story.requirements.length > 0} />

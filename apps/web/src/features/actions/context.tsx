@@ -1,8 +1,9 @@
 import { describeEvent } from '@leasegate/audit/sentences'
 import type { ReactNode } from 'react'
+import { Cost } from '@/features/controls/cost.tsx'
 import { AgentLink, IdLink, OrgLink, shortId } from '@/features/shell/links.tsx'
 import { BudgetMeters, Marks } from '@/features/tasks/parts.tsx'
-import { CopyButton, Facts, formatNumber, JsonView, StateBadge, Time, Untrusted } from '@/ui'
+import { CopyButton, Facts, JsonView, StateBadge, Time, Untrusted } from '@/ui'
 import type { Story } from './story.ts'
 
 export function Section({ title, children }: { title: string; children: ReactNode }) {
@@ -39,8 +40,8 @@ export function Details({ story: { action, policyVersion } }: { story: Story }) 
         items={Object.entries({
           Effect: action.write ? 'Write' : 'Read',
 
-          Cost: action.cost > 0 && formatNumber(action.cost),
-          Charged: action.charged !== undefined && action.charged !== action.cost && formatNumber(action.charged),
+          Cost: action.cost > 0 && <Cost value={action.cost} />,
+          Charged: action.charged !== undefined && action.charged !== action.cost && <Cost value={action.charged} />,
           Outcome: action.outcomeSource && sources[action.outcomeSource],
           Rule: action.rule && <OrgLink to="/policy">{action.rule}</OrgLink>,
           Policy: policyVersion ? (
@@ -106,7 +107,11 @@ export function Similar({ story }: { story: Story }) {
                 <StateBadge state={other.verdict} />
               </span>
               <span className="block truncate text-muted text-xs">
-                {other.cost > 0 && `${formatNumber(other.cost)} · `}
+                {other.cost > 0 && (
+                  <>
+                    <Cost value={other.cost} /> ·{' '}
+                  </>
+                )}
                 <Time value={other.decidedAt} /> · {other.by}
               </span>
             </OrgLink>
@@ -135,7 +140,7 @@ export function History({ story: { events } }: { story: Story }) {
   )
 }
 
-export function Evidence({ value }: { value: unknown }) {
+function Evidence({ value }: { value: unknown }) {
   if (value === undefined || value === null) return null
   if (typeof value !== 'string') return <JsonView value={value} className="mt-2" />
   return (

@@ -1,7 +1,8 @@
 import { MessageSquareWarning } from 'lucide-react'
 import { DecisionBar } from '@/features/approvals/decision-bar.tsx'
 import { Requirements } from '@/features/approvals/requirements.tsx'
-import { Card, formatNumber, StateBadge, Time, Untrusted } from '@/ui'
+import { Cost } from '@/features/controls/cost.tsx'
+import { Card, StateBadge, Time, Untrusted } from '@/ui'
 import { ArgumentList, ArgumentsCard } from './arguments.tsx'
 import { Chain, Details, History, Similar } from './context.tsx'
 import { isOpen } from './sentence.tsx'
@@ -21,7 +22,10 @@ export function Summary({ story: { action } }: { story: Story }) {
       )}
       {action.cost > 0 && (
         <span>
-          Cost <strong className="font-semibold text-fg tabular-nums">{formatNumber(action.cost)}</strong>
+          Cost{' '}
+          <strong className="font-semibold text-fg tabular-nums">
+            <Cost value={action.cost} />
+          </strong>
         </span>
       )}
       <span>
@@ -36,7 +40,7 @@ export function Summary({ story: { action } }: { story: Story }) {
   )
 }
 
-export function AgentReason({ reason }: { reason?: string }) {
+function AgentReason({ reason }: { reason?: string }) {
   if (!reason) return null
   return (
     <figure className="rounded-lg border border-line-strong border-dashed px-4 py-3">

@@ -3,13 +3,14 @@
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { Activity } from 'lucide-react'
 import type { ActionFacts } from '@/features/actions/sentence.tsx'
+import { Cost } from '@/features/controls/cost.tsx'
 import { AgentLink } from '@/features/shell/links.tsx'
 import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
 import { useSearchProgress } from '@/features/shell/search-progress.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useExampleCommand } from '@/features/start/snippets.ts'
 import { type Inputs, useTRPC } from '@/trpc/client.tsx'
-import { type Column, DataTable, EmptyState, formatNumber, keysetPaging, StateBadge, Time } from '@/ui'
+import { type Column, DataTable, EmptyState, keysetPaging, StateBadge, Time } from '@/ui'
 import { Effect } from './sentence.tsx'
 
 const columns: Column<ActionFacts>[] = [
@@ -40,7 +41,7 @@ const columns: Column<ActionFacts>[] = [
   },
   {
     header: 'Cost',
-    cell: ({ cost, charged }) => cost > 0 && formatNumber(charged ?? cost),
+    cell: ({ cost, charged }) => cost > 0 && <Cost value={charged ?? cost} />,
     align: 'right',
     hideOnPhone: true,
   },

@@ -1,6 +1,7 @@
+import { Cost } from '@/features/controls/cost.tsx'
 import { IdLink, OrgLink } from '@/features/shell/links.tsx'
 import { ResolveButton } from '@/features/unknown/resolve.tsx'
-import { Code, formatNumber, Notice, Time, Untrusted } from '@/ui'
+import { Code, Notice, Time, Untrusted } from '@/ui'
 import { isOpen } from './sentence.tsx'
 import type { Story } from './story.ts'
 
@@ -48,7 +49,7 @@ export function Warnings({ story }: { story: Story }) {
       )}
       {action.excess && (
         <Notice tone="warning" title="It cost more than was reserved">
-          {formatNumber(action.charged ?? 0)} was charged against a reservation of {formatNumber(action.cost)}.
+          <Cost value={action.charged ?? 0} /> was charged against a reservation of <Cost value={action.cost} />.
         </Notice>
       )}
     </>

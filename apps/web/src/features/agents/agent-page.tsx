@@ -2,6 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query'
 import { ActionsTable } from '@/features/actions/table.tsx'
+import { Cost } from '@/features/controls/cost.tsx'
 import { NewKeyButton } from '@/features/keys/new-key.tsx'
 import { KeysTable } from '@/features/keys/table.tsx'
 import { UnprotectedBadge } from '@/features/policy/unprotected-badge.tsx'
@@ -10,7 +11,7 @@ import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { Grants, labelList, Marks, Names, TaskState } from '@/features/tasks/parts.tsx'
 import { FusedNotice } from '@/features/tasks/task-controls.tsx'
 import { useTRPC } from '@/trpc/client.tsx'
-import { ButtonLink, Card, Facts, formatNumber, Loaded, PageHeader, plural, StateBadge, Time, Untrusted } from '@/ui'
+import { ButtonLink, Card, Facts, Loaded, PageHeader, plural, StateBadge, Time, Untrusted } from '@/ui'
 import { AgentControls, ResetStandingButton } from './agent-controls.tsx'
 
 export function AgentPage({ name }: { name: string }) {
@@ -66,7 +67,11 @@ export function AgentPage({ name }: { name: string }) {
                   Task: <IdLink id={standing.id} of="tasks" />,
                   State: <TaskState task={standing} />,
                   Marks: <Marks marks={standing.marks} none="None" />,
-                  Used: `${plural(standing.usage.calls, 'call')}, ${formatNumber(standing.usage.cost)} charged`,
+                  Used: (
+                    <>
+                      {plural(standing.usage.calls, 'call')}, <Cost value={standing.usage.cost} /> charged
+                    </>
+                  ),
                 })}
               />
             </Card>

@@ -1,11 +1,12 @@
 'use client'
 
-import type { AgentView } from '@leasegate/contract'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import type { AgentSummary } from '@leasegate/activity'
+import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query'
 import { Bot, Plus } from 'lucide-react'
 import { PauseOrgButton } from '@/features/controls/pause-org.tsx'
 import { SecretDialog } from '@/features/keys/secret-dialog.tsx'
 import { UnprotectedBadge } from '@/features/policy/unprotected-badge.tsx'
+import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useOrigin } from '@/features/start/snippets.ts'
 import { Grants } from '@/features/tasks/parts.tsx'
@@ -20,6 +21,7 @@ import {
   EmptyState,
   FilterBar,
   formatNumber,
+  keysetPaging,
   PageHeader,
   SearchFilter,
   SelectFilter,
@@ -29,21 +31,21 @@ import {
 } from '@/ui'
 import { AgentFields, readAgent } from './form.tsx'
 
-type Row = AgentView & { actions?: number; denied?: number }
+type Row = AgentSummary & { actions?: number; denied?: number }
 
 const count = (value: number | undefined) => (value === undefined ? '…' : formatNumber(value))
 
 const columns: Column<Row>[] = [
   {
     header: 'Agent',
-    cell: ({ name }) => <span className="wrap-anywhere font-medium md:whitespace-nowrap">{name}</span>,
+    cell: ({ id }) => <span className="wrap-anywhere font-medium md:whitespace-nowrap">{id}</span>,
   },
   {
     header: 'State',
-    cell: ({ name, state }) => (
+    cell: ({ id, state }) => (
       <span className="flex flex-wrap gap-1">
         <StateBadge state={state} />
-        <UnprotectedBadge agent={name} />
+        <UnprotectedBadge agent={id} />
       </span>
     ),
   },
@@ -84,18 +86,13 @@ function NewAgentButton() {
 export function AgentsPage() {
   const trpc = useTRPC()
   const path = useOrgPath()
-  const { q = '', state } = useUrlFilters('q', 'state')
-  const query = useQuery(trpc.agents.list.queryOptions())
+  const filter = useUrlFilters('q', 'state')
+  const query = useInfiniteQuery(trpc.agents.search.infiniteQueryOptions(filter, { ...keysetPaging, ...liveList }))
   const use = useQuery(trpc.overview.statistics.queryOptions({ period: '24h' })).data?.agents
-  const rows = query.data
-    ?.filter(
-      (agent) =>
-        (!state || agent.state === state) &&
-        `${agent.name} ${agent.owner ?? ''}`.toLowerCase().includes(q.toLowerCase()),
-    )
-    .sort((a, b) => Number(a.state === 'revoked') - Number(b.state === 'revoked') || a.name.localeCompare(b.name))
+  const rows = query.data?.pages
+    .flatMap(({ items }) => items)
     .map((agent): Row => {
-      const { allow = 0, ask = 0, deny = 0 } = use?.find(({ name }) => name === agent.name) ?? {}
+      const { allow = 0, ask = 0, deny = 0 } = use?.find(({ name }) => name === agent.id) ?? {}
       return use ? { ...agent, actions: allow + ask + deny, denied: deny } : agent
     })
   const command = `curl ${useOrigin()}/v1/agents \\
@@ -118,14 +115,15 @@ export function AgentsPage() {
         <SearchFilter placeholder="Search agents" />
         <SelectFilter name="state" label="State" options={['active', 'paused', 'revoked']} />
       </FilterBar>
+      <HeldNotice query={query} list={trpc.agents.search.pathFilter()} />
       <DataTable
         label="Agents"
         columns={columns}
         query={query}
         rows={rows}
-        rowKey={({ name }) => name}
-        rowHref={({ name }) => path(`/agents/${name}`)}
-        filtered={Boolean(q || state)}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => path(`/agents/${id}`)}
+        filtered={Object.keys(filter).length > 0}
         empty={
           <EmptyState icon={<Bot />} title="No agents yet" command={command}>
             Create one here, or with an admin key:

@@ -1,3 +1,4 @@
+import { searchAgents } from '@leasegate/activity'
 import { AgentInput, Reason, text } from '@leasegate/contract'
 import {
   changeAgent,
@@ -19,6 +20,10 @@ const NamedWithReason = Named.extend(Reason.shape)
 
 export const agentsRouter = router({
   list: command('read').query(({ ctx }) => ctx.run(listAgents)),
+
+  search: procedure('read')
+    .input(z.object({ q: text(1024), state: text(16), cursor: text(64) }).partial())
+    .query(({ ctx, input }) => searchAgents(ctx.db, input)),
 
   names: procedure('read').query(async ({ ctx }) => {
     const agents = await ctx.db.agent.findMany({ select: { id: true }, orderBy: { id: 'asc' } })

@@ -2,9 +2,10 @@
 
 import { ChevronRight } from 'lucide-react'
 import type { ActionFacts } from '@/features/actions/sentence.tsx'
+import { Cost } from '@/features/controls/cost.tsx'
 import { OrgLink } from '@/features/shell/links.tsx'
 import type { Outputs } from '@/trpc/client.tsx'
-import { Checkbox, cn, formatNumber, plural, Time, Untrusted } from '@/ui'
+import { Checkbox, cn, plural, Time, Untrusted } from '@/ui'
 
 type Inbox = Outputs['approvals']['inbox']
 export type Request = Inbox['items'][number]
@@ -81,7 +82,11 @@ function Flood({ group: { key, requests }, ...list }: ListProps & { group: Group
             <span className="block truncate text-muted">
               {plural(requests.length, 'request')} from {agent}
             </span>
-            {cost > 0 && <span className="mt-0.5 block text-muted text-xs">Together {formatNumber(cost)}</span>}
+            {cost > 0 && (
+              <span className="mt-0.5 block text-muted text-xs">
+                Together <Cost value={cost} />
+              </span>
+            )}
           </span>
           <ChevronRight className={cn('text-muted transition-transform', open && 'rotate-90')} />
         </button>
@@ -128,7 +133,11 @@ function Row({ request, current, ticked, onShow, onTick }: ListProps & { request
       >
         <span className="flex justify-between gap-3 font-medium">
           <span className="truncate">{operation}</span>
-          {cost > 0 && <span className="tabular-nums">{formatNumber(cost)}</span>}
+          {cost > 0 && (
+            <span className="tabular-nums">
+              <Cost value={cost} />
+            </span>
+          )}
         </span>
         {resource && <Untrusted text={resource} className="block truncate text-muted" />}
         <span className="mt-0.5 flex justify-between gap-3 text-muted text-xs">

@@ -6,10 +6,11 @@ import { ArgumentList } from '@/features/actions/arguments.tsx'
 import type { ActionFacts } from '@/features/actions/sentence.tsx'
 import { ActionSentence } from '@/features/actions/sentence.tsx'
 import { Warnings } from '@/features/actions/warnings.tsx'
+import { useFormatCost } from '@/features/controls/cost.tsx'
 import { ReasonField, reasonIn } from '@/features/controls/reason.tsx'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
-import { Button, ConfirmDialog, formatNumber, Loaded, plural, toast, Untrusted } from '@/ui'
+import { Button, ConfirmDialog, Loaded, plural, toast, Untrusted } from '@/ui'
 
 type SeveralProps = { actions: ActionFacts[]; onDone: () => void }
 
@@ -24,6 +25,7 @@ export function Several({ actions, onDone }: SeveralProps) {
     ),
   })
   const requests = plural(actions.length, 'request')
+  const formatCost = useFormatCost()
   const cost = actions.reduce((sum, action) => sum + action.cost, 0)
 
   async function send(verdict: 'approve' | 'reject', reason?: string) {
@@ -59,7 +61,7 @@ export function Several({ actions, onDone }: SeveralProps) {
         open={reviewing}
         onOpenChange={setReviewing}
         title={`Approve ${requests}`}
-        description={cost > 0 ? `Together they cost ${formatNumber(cost)}.` : undefined}
+        description={cost > 0 ? `Together they cost ${formatCost(cost)}.` : undefined}
         trigger={
           <Button size="sm" variant="primary">
             Review…

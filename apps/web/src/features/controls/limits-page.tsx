@@ -24,6 +24,7 @@ import {
   PageHeader,
   plural,
 } from '@/ui'
+import { useFormatCost } from './cost.tsx'
 import { PauseOrgButton } from './pause-org.tsx'
 
 type Limits = Outputs['controls']['limits']
@@ -36,22 +37,22 @@ const example = `limits:
     window: 24h
     cost: 200000`
 
-function describe({ calls, cost, per, windowMs, decision }: Limit): string {
-  const amounts = [
-    calls !== undefined && plural(calls, 'call'),
-    cost !== undefined && `a cost of ${formatNumber(cost)}`,
-  ]
+function describe({ calls, cost, per, windowMs, decision }: Limit, formatCost: (cost: number) => string): string {
+  const amounts = [calls !== undefined && plural(calls, 'call'), cost !== undefined && `a cost of ${formatCost(cost)}`]
   const whom = per === 'org' ? 'the organization' : `each ${per}`
   return `At most ${amounts.filter(Boolean).join(' and ')} for ${whom} in ${formatDuration(windowMs)}. Past that, ${decision === 'ask' ? 'a person is asked' : 'it is denied'}.`
 }
 
 /** A meter for each measure that the limit bounds. */
 export function ScopeMeters({ limit, scope, label }: { limit: Limit; scope: Limit['scopes'][number]; label: string }) {
+  const formatCost = useFormatCost()
   return (['cost', 'calls'] as const).map((measure) => {
     const max = limit[measure]
     const detail =
       max !== undefined &&
-      `${formatNumber(scope[measure])} of ${measure === 'calls' ? plural(max, 'call') : formatNumber(max)}`
+      (measure === 'cost'
+        ? `${formatCost(scope.cost)} of ${formatCost(max)}`
+        : `${formatNumber(scope.calls)} of ${plural(max, 'call')}`)
     return (
       max !== undefined && (
         <Meter key={measure} label={visible(label)} value={scope[measure]} max={max} detail={detail} />
@@ -65,7 +66,7 @@ function LimitCard({ limit }: { limit: Limit }) {
   return (
     <Card
       title={limit.id}
-      description={describe(limit)}
+      description={describe(limit, useFormatCost())}
       actions={
         fullest?.warning && (
           <Badge tone={fullest.share >= 1 ? 'danger' : 'warning'} icon={<TriangleAlert />}>

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { Fuse, Problem, Reason, Settings } from '@leasegate/contract'
-import { changeSettings, getOrg, latestEvent, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
+import { activePolicy, changeSettings, getOrg, latestEvent, listLimits, pauseOrg, resumeOrg } from '@leasegate/ledger'
 import { z } from 'zod'
 import { procedure, router } from '../../server/trpc.ts'
 import { command } from './command.ts'
@@ -27,6 +27,8 @@ export const controlsRouter = router({
     const isRestored = Boolean(state.pausedAt && (await db.restoreHold.count({ where: { kind: 'review' } })))
     return { ...state, pauseReason, isRestored, pending, unknown: head.unknowns }
   }),
+
+  currency: command('read').query(({ ctx }) => ctx.run((world) => ({ currency: activePolicy(world)?.currency }))),
 
   limits: command('read').query(({ ctx }) =>
     ctx.run((world) => {

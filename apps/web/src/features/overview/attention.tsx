@@ -1,7 +1,19 @@
 'use client'
 
 import { useQuery } from '@tanstack/react-query'
-import { ChevronRight, CircleAlert, CircleCheck, CircleHelp, CirclePause, Gauge, Inbox, ZapOff } from 'lucide-react'
+import {
+  Blocks,
+  ChevronRight,
+  CircleAlert,
+  CircleCheck,
+  CircleHelp,
+  CirclePause,
+  Gauge,
+  GitCompareArrows,
+  Inbox,
+  ShieldAlert,
+  ZapOff,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { OrgLink } from '@/features/shell/links.tsx'
 import { useOrgStatus } from '@/features/shell/live.tsx'
@@ -21,13 +33,18 @@ export function Attention({ className }: { className?: string }) {
     if (failed?.error) return <ErrorState error={failed.error} retry={failed.refetch} />
     if (!status.data || !attention.data || !limits.data) return <Loading />
     const { pending, unknown } = status.data
-    const { contradicted, fused, pausedAgents } = attention.data
+    const { contradicted, fused, pausedAgents, changedTools, driftCases, urgentFindings } = attention.data
     const items: Item[] = []
     const add = (...item: Item) => items.push(item)
     if (contradicted)
       add('danger', <CircleAlert />, `${plural(contradicted, 'reconciliation')} contradicted`, '/unknown')
     if (pending) add('accent', <Inbox />, `${plural(pending, 'request')} waiting for approval`, '/approvals')
     if (unknown) add('warning', <CircleHelp />, `${plural(unknown, 'unknown outcome')} to resolve`, '/unknown')
+    for (const { server, count } of changedTools)
+      add('danger', <Blocks />, `${plural(count, 'tool')} of ${server} changed since review`, `/mcp/${server}`)
+    if (driftCases) add('warning', <GitCompareArrows />, plural(driftCases, 'open drift case'), '/drift')
+    if (urgentFindings)
+      add('danger', <ShieldAlert />, plural(urgentFindings, 'urgent finding'), '/findings?priority=urgent')
     for (const task of fused)
       add('warning', <ZapOff />, `The fuse paused a family of ${task.agent}`, `/tasks/${task.id}`)
     for (const { id, scopes } of limits.data.limits) {

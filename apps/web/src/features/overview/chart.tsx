@@ -1,4 +1,4 @@
-import { cn, formatNumber, Tooltip } from '@/ui'
+import { cn, formatCost, Tooltip } from '@/ui'
 
 export type Layer<Key> = { key: Key; label: string /** A text colour, which the marks take on. */; colour: string }
 
@@ -7,10 +7,10 @@ type ChartProps<Key extends string> = {
   points: (Record<Key, number> & { startsAt: Date })[]
   layers: Layer<Key>[]
   daily: boolean
+  /** The values are costs, in this currency's smallest unit. */
+  currency?: string
   className?: string
 }
-
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact' })
 
 /** The least round number at or above `value` whose half is a whole number. */
 function ceiling(value: number): number {
@@ -23,7 +23,7 @@ function Swatch({ colour }: { colour: string }) {
 }
 
 /** Stacked bars over time. A screen reader gets the same figures as a table. */
-export function BarChart<Key extends string>({ label, points, layers, daily, className }: ChartProps<Key>) {
+export function BarChart<Key extends string>({ label, points, layers, daily, currency, className }: ChartProps<Key>) {
   const sum = (point: Record<Key, number>, upTo = layers.length) =>
     layers.slice(0, upTo).reduce((total, { key }) => total + point[key], 0)
   const top = ceiling(Math.max(1, ...points.map((point) => sum(point))))
@@ -36,10 +36,10 @@ export function BarChart<Key extends string>({ label, points, layers, daily, cla
 
   return (
     <figure className="relative">
-      <div aria-hidden className="grid grid-cols-[1.75rem_1fr] gap-x-2.5 gap-y-1.5 text-[11px] text-muted tabular-nums">
+      <div aria-hidden className="grid grid-cols-[2.25rem_1fr] gap-x-2.5 gap-y-1.5 text-[11px] text-muted tabular-nums">
         <div className="-my-2 flex flex-col justify-between text-right leading-4">
           {[top, top / 2, 0].map((value) => (
-            <span key={value}>{compact.format(value)}</span>
+            <span key={value}>{formatCost(value, currency, 'compact')}</span>
           ))}
         </div>
         <div
@@ -57,7 +57,7 @@ export function BarChart<Key extends string>({ label, points, layers, daily, cla
                   {layers.map(({ key, label: name, colour }) => (
                     <p key={key} className="flex items-center gap-1.5">
                       <Swatch colour={colour} /> {name}{' '}
-                      <span className="ml-auto pl-4 tabular-nums">{formatNumber(point[key])}</span>
+                      <span className="ml-auto pl-4 tabular-nums">{formatCost(point[key], currency)}</span>
                     </p>
                   ))}
                 </>
@@ -90,7 +90,9 @@ export function BarChart<Key extends string>({ label, points, layers, daily, cla
             {points.map((point) => (
               <tr key={point.startsAt.getTime()}>
                 <th scope="row">{when.format(point.startsAt)}</th>
-                <td>{layers.map(({ key, label: name }) => `${name} ${point[key]}`).join(', ')}</td>
+                <td>
+                  {layers.map(({ key, label: name }) => `${name} ${formatCost(point[key], currency)}`).join(', ')}
+                </td>
               </tr>
             ))}
           </tbody>

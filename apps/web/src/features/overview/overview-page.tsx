@@ -1,6 +1,7 @@
 'use client'
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { Cost, useCurrency } from '@/features/controls/cost.tsx'
 import { ScopeMeters } from '@/features/controls/limits-page.tsx'
 import { PauseOrgButton } from '@/features/controls/pause-org.tsx'
 import { OrgLink } from '@/features/shell/links.tsx'
@@ -28,7 +29,10 @@ import { BarChart, type Layer } from './chart.tsx'
 
 type Statistics = Outputs['overview']['statistics']
 
+const HOUR_MS = 3_600_000
+
 const periods = [
+  { value: '1h', label: '1 hour' },
   { value: '24h', label: '24 hours' },
   { value: '7d', label: '7 days' },
   { value: '30d', label: '30 days' },
@@ -92,10 +96,12 @@ function Headroom() {
   )
 }
 
-function Overview() {
+function Overview({ isNew }: { isNew: boolean }) {
   const path = useOrgPath()
   const chosen = useUrlFilters('period').period
-  const period = periods.find(({ value }) => value === chosen)?.value ?? '24h'
+  const period = periods.find(({ value }) => value === chosen)?.value ?? (isNew ? '1h' : '24h')
+  const currency = useCurrency()
+  const daily = period.endsWith('d')
   const query = useQuery(useTRPC().overview.statistics.queryOptions({ period }, { placeholderData: keepPreviousData }))
   const none = (text: string) => <p className="p-4 text-muted">{text}</p>
   const legend = decisions.map(({ key }) => <StateBadge key={key} state={key} />)
@@ -126,21 +132,26 @@ function Overview() {
                 label="Decisions over time"
                 points={statistics.series}
                 layers={decisions}
-                daily={period !== '24h'}
+                daily={daily}
                 className="h-48"
               />
             </Card>
             <Attention className="max-lg:order-first" />
             <Card
               title="Budget burn"
-              actions={<span className="text-muted text-xs">{formatNumber(statistics.totals.cost)} leased</span>}
+              actions={
+                <span className="text-muted text-xs">
+                  <Cost value={statistics.totals.cost} /> leased
+                </span>
+              }
               className="lg:col-span-2"
             >
               <BarChart
                 label="Cost leased over time"
                 points={statistics.series}
                 layers={spending}
-                daily={period !== '24h'}
+                currency={currency}
+                daily={daily}
                 className="h-40"
               />
             </Card>
@@ -185,7 +196,7 @@ function Overview() {
                       cell: ({ allow, ask, deny }) => formatNumber(allow + ask + deny),
                       align: 'right',
                     },
-                    { header: 'Cost leased', cell: ({ cost }) => formatNumber(cost), align: 'right' },
+                    { header: 'Cost leased', cell: ({ cost }) => <Cost value={cost} />, align: 'right' },
                   ]}
                   empty={none('No agent acted in this period.')}
                 />
@@ -200,6 +211,8 @@ function Overview() {
 
 /** An organization without actions gets the guide, which stays on screen when the first one arrives. */
 export function HomePage() {
-  const query = useQuery(useTRPC().overview.hasActions.queryOptions(undefined, { staleTime: 'static', gcTime: 0 }))
-  return <Loaded query={query}>{(hasActions) => (hasActions ? <Overview /> : <Guide />)}</Loaded>
+  const query = useQuery(useTRPC().overview.history.queryOptions(undefined, { staleTime: 'static', gcTime: 0 }))
+  return (
+    <Loaded query={query}>{({ ageMs }) => (ageMs === null ? <Guide /> : <Overview isNew={ageMs < HOUR_MS} />)}</Loaded>
+  )
 }

@@ -16,7 +16,7 @@ export interface Schema {
 
 type Content = Record<string, { schema: Schema }>
 
-export interface Operation {
+interface Operation {
   operationId: string
   tags: [string]
   summary: string

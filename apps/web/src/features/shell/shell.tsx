@@ -4,6 +4,7 @@ import { Menu as MenuIcon, Search } from 'lucide-react'
 import Link from 'next/link'
 import { Dialog } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
+import { useCurrency } from '@/features/controls/cost.tsx'
 import { PausedBanner } from '@/features/controls/pause-org.tsx'
 import { Button } from '@/ui'
 import { LiveProvider } from './live.tsx'
@@ -18,6 +19,8 @@ export function Shell({ children }: { children: ReactNode }) {
   const close = () => setOverlay(undefined)
   const search = () => setOverlay('palette')
   const path = useOrgPath()
+  // Read with the page's first queries, so that no cost is first shown bare.
+  useCurrency()
   useHotkeys({
     'mod+k': () => setOverlay(overlay === 'palette' ? undefined : 'palette'),
     '/': () => (document.querySelector<HTMLElement>('main input[type=search]') ?? { focus: search }).focus(),

@@ -3,6 +3,7 @@
 import { Search } from 'lucide-react'
 import Link from 'next/link'
 import { usePathname } from 'next/navigation'
+import { useSyncExternalStore } from 'react'
 import { useViewer } from '@/trpc/viewer.tsx'
 import { cn, Kbd } from '@/ui'
 import { useOrgStatus } from './live.tsx'
@@ -31,8 +32,15 @@ export function WaitingCount({ of }: { of: 'pending' | 'unknown' }) {
   )
 }
 
+const useIsApple = (): boolean =>
+  useSyncExternalStore(
+    () => () => {},
+    () => /Mac|iPad|iPhone/.test(navigator.userAgent),
+    () => false,
+  )
+
 const row =
-  'flex h-9 w-full items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-fg lg:h-7.5'
+  'flex h-9 min-h-9 w-full items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-fg lg:h-7.5 lg:min-h-6'
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavigate?: () => void }) {
   const path = useOrgPath()
@@ -55,12 +63,13 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
       >
         <Search className="size-3.5" />
         <span className="flex-1 text-left">Search</span>
-        <Kbd>⌘K</Kbd>
+        <Kbd>{useIsApple() ? '⌘K' : 'Ctrl K'}</Kbd>
       </button>
-      <nav aria-label="Main" className="-mx-1 flex-1 space-y-4 overflow-y-auto p-1">
+      {/* The rows give way on a laptop's screen, so that the last group is not out of sight. */}
+      <nav aria-label="Main" className="-mx-1 flex flex-1 flex-col overflow-y-auto p-1">
         {groups.map(({ name, items }) => (
-          <div key={name} className="space-y-px">
-            {name && <p className="px-2 pb-1 text-muted text-xs">{name}</p>}
+          <div key={name} className="contents">
+            {name && <p className="flex h-9 min-h-7 items-end px-2 pb-1 text-muted text-xs">{name}</p>}
             {items.map((item) => (
               <Link
                 key={item.path}

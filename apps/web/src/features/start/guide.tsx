@@ -169,7 +169,7 @@ export function Guide() {
     <div className="mx-auto max-w-2xl sm:py-4">
       <PageHeader
         title="Guard your first action"
-        description="Three short steps. Then an agent asks, Leasegate decides, and you watch it happen."
+        description="An agent asks, Leasegate decides, and you watch it happen."
       />
       <Loaded query={useOrgStatus()}>
         {({ policyVersion, pending }) => (
@@ -186,12 +186,13 @@ export function Guide() {
             </Step>
             <Step number={3} title="Make a call" done={called}>
               <Tabs
-                tabs={snippets(origin, key ?? KEY_PLACEHOLDER).map(({ label, note, code }) => ({
+                tabs={snippets(origin, key ?? KEY_PLACEHOLDER).map(({ label, note, install, code }) => ({
                   value: label.replace(' ', '-'),
                   label,
                   content: (
                     <>
                       <p className="-mt-2 mb-2.5 text-muted">{note}</p>
+                      {install && <CodeBlock code={install} className="mb-2" />}
                       <CodeBlock code={code} />
                     </>
                   ),

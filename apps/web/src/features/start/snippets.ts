@@ -11,14 +11,16 @@ export function useOrigin(): string {
   )
 }
 
-export function exampleCommand(origin: string, key: string): string {
+function exampleCommand(origin: string, key: string): string {
   return `${origin === DEFAULT_ORIGIN ? '' : `LEASEGATE_URL=${origin} `}LEASEGATE_KEY=${key} npm run example`
 }
 
 /** Runs the refund agent, which meets an allow, a deny and an ask. */
 export const useExampleCommand = (): string => exampleCommand(useOrigin(), KEY_PLACEHOLDER)
 
-export function snippets(origin: string, key: string): { label: string; note: string; code: string }[] {
+type Snippet = { label: string; note: string; install?: string; code: string }
+
+export function snippets(origin: string, key: string): Snippet[] {
   return [
     {
       label: 'Example agent',
@@ -35,7 +37,8 @@ export function snippets(origin: string, key: string): { label: string; note: st
     },
     {
       label: 'TypeScript',
-      note: 'Wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      note: 'Install the SDK, and wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      install: 'npm install "$(leasegate sdk)"',
       code: `import { createGuard } from '@leasegate/sdk'
 
 const guard = createGuard({ url: '${origin}' })
@@ -48,7 +51,8 @@ await refund({ order: '7', amount: 900 })`,
     },
     {
       label: 'Python',
-      note: 'Wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      note: 'Install the SDK, and wrap the function that has the effect. Set LEASEGATE_KEY to the key from step 2.',
+      install: 'pip install "$(leasegate sdk python)"',
       code: `from leasegate import Guard
 
 guard = Guard(url="${origin}")

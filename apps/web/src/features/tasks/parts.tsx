@@ -1,5 +1,6 @@
 import type { Grant, Mark, TaskView } from '@leasegate/contract'
 import { EyeOff, ShieldAlert } from 'lucide-react'
+import { useFormatCost } from '@/features/controls/cost.tsx'
 import { Badge, cn, formatNumber, Meter, StateBadge, Untrusted } from '@/ui'
 
 const markIcons = { sensitive: <EyeOff />, untrusted: <ShieldAlert /> }
@@ -34,22 +35,23 @@ export function BudgetMeters({
   task: Pick<TaskView, 'budget' | 'usage'>
   className?: string
 }) {
+  const formatCost = useFormatCost()
   const parts = [
-    { label: 'Cost', max: budget.cost, value: usage.cost + usage.reserved },
+    { label: 'Cost', max: budget.cost, value: usage.cost + usage.reserved, format: formatCost },
     { label: 'Calls', max: budget.calls, value: usage.calls },
     { label: 'Slots', max: budget.concurrency, value: usage.inFlight },
   ]
   return (
     <div className={cn('grid gap-2 empty:hidden', className)}>
       {parts.map(
-        ({ label, max, value }) =>
+        ({ label, max, value, format = formatNumber }) =>
           max !== undefined && (
             <Meter
               key={label}
               label={label}
               value={value}
               max={max}
-              detail={`${formatNumber(Math.max(0, max - value))} left of ${formatNumber(max)}`}
+              detail={`${format(Math.max(0, max - value))} left of ${format(max)}`}
             />
           ),
       )}

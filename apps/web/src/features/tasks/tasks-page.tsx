@@ -4,6 +4,7 @@ import type { TaskSummary } from '@leasegate/activity'
 import { TaskState as States } from '@leasegate/contract'
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { CornerDownRight, ListTree } from 'lucide-react'
+import { useFormatCost } from '@/features/controls/cost.tsx'
 import { AgentLink } from '@/features/shell/links.tsx'
 import { HeldNotice, liveList } from '@/features/shell/live-list.tsx'
 import { useSearchProgress } from '@/features/shell/search-progress.tsx'
@@ -25,11 +26,13 @@ import {
 } from '@/ui'
 import { Marks, TaskState, TaskTitle } from './parts.tsx'
 
-function Used({ value, max }: { value: number; max?: number }) {
+function Used({ value, max, isCost }: { value: number; max?: number; isCost?: boolean }) {
+  const formatCost = useFormatCost()
+  const format = isCost ? formatCost : formatNumber
   return (
     <span className="whitespace-nowrap">
-      {formatNumber(value)}
-      {max !== undefined && <span className="text-muted"> / {formatNumber(max)}</span>}
+      {format(value)}
+      {max !== undefined && <span className="text-muted"> / {format(max)}</span>}
     </span>
   )
 }
@@ -62,7 +65,7 @@ const columns: Column<TaskSummary>[] = [
   },
   {
     header: 'Cost',
-    cell: ({ usage, budget }) => <Used value={usage.cost + usage.reserved} max={budget.cost} />,
+    cell: ({ usage, budget }) => <Used value={usage.cost + usage.reserved} max={budget.cost} isCost />,
     align: 'right',
     hideOnPhone: true,
   },

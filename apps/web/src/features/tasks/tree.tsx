@@ -1,6 +1,7 @@
 import type { TaskSummary } from '@leasegate/activity'
+import { Cost } from '@/features/controls/cost.tsx'
 import { OrgLink } from '@/features/shell/links.tsx'
-import { cn, formatNumber, plural } from '@/ui'
+import { cn, plural } from '@/ui'
 import { BudgetMeters, Grants, TaskState, TaskTitle } from './parts.tsx'
 
 /** Past this depth a chain stops stepping to the right, or it would leave a phone's screen. */
@@ -53,8 +54,12 @@ function Node({ task, isCurrent }: { task: TaskSummary; isCurrent: boolean }) {
           <TaskState task={task} />
         </div>
         <p className="text-muted text-xs">
-          {task.agent} · {plural(calls, 'call')} · {formatNumber(cost)} charged
-          {reserved > 0 && `, ${formatNumber(reserved)} reserved`}
+          {task.agent} · {plural(calls, 'call')} · <Cost value={cost} /> charged
+          {reserved > 0 && (
+            <>
+              , <Cost value={reserved} /> reserved
+            </>
+          )}
         </p>
         {!task.standing && <Grants grants={task.grants} most={6} />}
       </div>

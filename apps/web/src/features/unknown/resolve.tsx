@@ -5,14 +5,17 @@ import { useState } from 'react'
 import { Copyable } from '@/features/actions/context.tsx'
 import type { ActionFacts } from '@/features/actions/sentence.tsx'
 import { Effect } from '@/features/actions/sentence.tsx'
+import { useFormatCost } from '@/features/controls/cost.tsx'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
 import { useViewer } from '@/trpc/viewer.tsx'
-import { Button, ConfirmDialog, Facts, Field, formatNumber, Input, Select, Textarea, toast } from '@/ui'
+import { Button, ConfirmDialog, Facts, Field, Input, Select, Textarea, toast } from '@/ui'
 
 export function ResolveButton({ action }: { action: ActionFacts }) {
   const reconcile = useMutation(useTRPC().actions.reconcile.mutationOptions(useRefresh()))
   const [outcome, setOutcome] = useState('')
+  const [cost, setCost] = useState(action.cost)
+  const formatCost = useFormatCost()
   if (!useViewer().can('reconcile')) return null
 
   async function resolve(form: FormData) {
@@ -39,7 +42,7 @@ export function ResolveButton({ action }: { action: ActionFacts }) {
           items={Object.entries({
             Action: <Effect action={action} />,
             Idempotency: action.idempotencyKey && <Copyable text={action.idempotencyKey} label="idempotency key" />,
-            Held: formatNumber(action.cost),
+            Held: formatCost(action.cost),
           })}
         />
       </div>
@@ -54,8 +57,16 @@ export function ResolveButton({ action }: { action: ActionFacts }) {
         </Select>
       </Field>
       {outcome === 'succeeded' && (
-        <Field label="Cost to charge">
-          <Input name="cost" type="number" required min={0} step={1} defaultValue={action.cost} />
+        <Field label="Cost to charge" hint={`That is ${formatCost(cost)}.`}>
+          <Input
+            name="cost"
+            type="number"
+            required
+            min={0}
+            step={1}
+            defaultValue={cost}
+            onChange={({ target }) => setCost(Number(target.value))}
+          />
         </Field>
       )}
       <Field label="Evidence" hint="What you saw, and where. It goes into the audit log.">

@@ -4,6 +4,7 @@ import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { CheckCheck } from 'lucide-react'
 import { Copyable } from '@/features/actions/context.tsx'
 import { Effect } from '@/features/actions/sentence.tsx'
+import { Cost } from '@/features/controls/cost.tsx'
 import { OrgLink } from '@/features/shell/links.tsx'
 import { LiveIndicator } from '@/features/shell/live.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
@@ -14,7 +15,6 @@ import {
   DataTable,
   EmptyState,
   FilterBar,
-  formatNumber,
   keysetPaging,
   Notice,
   PageHeader,
@@ -36,7 +36,7 @@ const columns: Column<Row>[] = [
           <Effect action={row} />
         </span>
         <span className="text-muted text-xs">
-          {row.agent} · unknown since <Time value={row.endedAt ?? row.createdAt} />
+          {row.agent} · <Time value={row.endedAt ?? row.createdAt} />
         </span>
       </>
     ),
@@ -61,7 +61,7 @@ const columns: Column<Row>[] = [
     ),
     hideOnPhone: true,
   },
-  { header: 'Held', cell: ({ cost }) => formatNumber(cost), align: 'right' },
+  { header: 'Held', cell: ({ cost }) => cost > 0 && <Cost value={cost} />, align: 'right' },
   { header: '', cell: (row) => <ResolveButton action={row} />, align: 'right' },
 ]
 

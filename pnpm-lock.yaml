@@ -323,6 +323,9 @@ importers:
       '@leasegate/sdk':
         specifier: workspace:*
         version: link:../../packages/clients/sdk
+      '@leasegate/studio':
+        specifier: workspace:*
+        version: link:../../packages/features/studio
       '@leasegate/workstation':
         specifier: workspace:*
         version: link:../../packages/clients/workstation

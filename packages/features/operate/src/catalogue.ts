@@ -1,4 +1,4 @@
-import { createPool } from '@leasegate/db'
+import { createPool, NO_TIME_LIMITS } from '@leasegate/db'
 import type pg from 'pg'
 
 export type Row = Record<string, unknown>
@@ -12,7 +12,7 @@ export interface Table {
 
 /** Runs `work` on one connection. A transaction that it leaves open is rolled back. */
 export async function connected<T>(url: string, work: (client: pg.ClientBase) => Promise<T>): Promise<T> {
-  const pool = createPool(url, { max: 1 })
+  const pool = createPool(url, { max: 1, ...NO_TIME_LIMITS })
   const client = await pool.connect()
   try {
     return await work(client)

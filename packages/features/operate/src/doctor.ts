@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises'
-import { globalTables } from '@leasegate/db'
+import { checkServer, globalTables } from '@leasegate/db'
 import { sourceMigrations } from '@leasegate/db/migrate'
 import { Keyring } from '@leasegate/keyring'
 import type pg from 'pg'
@@ -22,9 +22,8 @@ const column = async (client: pg.ClientBase, text: string): Promise<string[]> =>
   (await client.query({ text, rowMode: 'array' })).rows.flat()
 
 const checks: Record<string, Check> = {
-  async postgres(client) {
-    const [version = ''] = await column(client, 'SHOW server_version')
-    return Number.parseInt(version, 10) >= 15 ? ['ok', `Version ${version}`] : ['fail', `${version} is older than 15`]
+  async postgres(_, config) {
+    return ['ok', `Version ${await checkServer(config.DATABASE_URL)}`]
   },
   async durability(client) {
     const [fsync] = await column(client, 'SHOW fsync')

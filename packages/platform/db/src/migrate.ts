@@ -2,7 +2,8 @@ import { hash, randomUUID } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import pg from 'pg'
-import { APP_ROLE, CAN_BYPASS, restrict } from './pool.ts'
+import { APP_ROLE, CAN_BYPASS, NO_TIME_LIMITS, restrict } from './pool.ts'
+import { checkServer } from './server.ts'
 
 const LOCK_ID = 72_707_369
 
@@ -29,12 +30,14 @@ export async function migrate(
   folder: string = sourceMigrations(),
   only?: readonly string[],
 ): Promise<string[]> {
+  await checkServer(connectionString)
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 })
   await client.connect()
   try {
+    await client.query('SET statement_timeout = 0')
     await client.query('SELECT pg_advisory_lock($1)', [LOCK_ID])
     await createAppRole(client)
-    await restrict(client)
+    await restrict(client, NO_TIME_LIMITS)
     // Prisma's own table, so that its tools agree about what has run.
     await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
       id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, migration_name varchar(255) NOT NULL, logs text,

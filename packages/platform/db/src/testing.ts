@@ -13,6 +13,19 @@ async function runOn(connectionString: string, sql: string): Promise<void> {
   await client.query(sql).finally(() => client.end())
 }
 
+const INSUFFICIENT_PRIVILEGE = '42501'
+
+/** Only a superuser may end an autovacuum worker, but a drop without FORCE cancels it. */
+async function drop(serverUrl: string, name: string): Promise<void> {
+  await runOn(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`).catch((error) => {
+    if (error.code !== INSUFFICIENT_PRIVILEGE) throw error
+    const own = `FROM pg_stat_activity WHERE datname = '${name}' AND usename = session_user`
+    return runOn(serverUrl, `SELECT pg_terminate_backend(pid) ${own}`).then(() =>
+      runOn(serverUrl, `DROP DATABASE ${name}`),
+    )
+  })
+}
+
 /** A new, migrated database on the server of `serverUrl`, whose role needs CREATEDB. */
 export async function createTestDatabase(serverUrl = process.env.TEST_DATABASE_URL): Promise<TestDatabase> {
   if (!serverUrl) throw new Error('TEST_DATABASE_URL is not set')
@@ -21,5 +34,5 @@ export async function createTestDatabase(serverUrl = process.env.TEST_DATABASE_U
   url.pathname = name
   await runOn(serverUrl, `CREATE DATABASE ${name}`)
   await migrate(url.href)
-  return { url: url.href, drop: () => runOn(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`) }
+  return { url: url.href, drop: () => drop(serverUrl, name) }
 }

@@ -1,8 +1,9 @@
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, describe, expect, test } from 'vitest'
-import { Database, globalTables } from '../src/index.ts'
+import pg from 'pg'
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { createPool, Database, globalTables } from '../src/index.ts'
 import { migrate, sourceMigrations } from '../src/migrate.ts'
 import { createTestDatabase } from '../src/testing.ts'
 
@@ -58,4 +59,27 @@ test('migrating again does nothing, and an edited or missing migration is refuse
   await rm(join(folder, '20270102000000_isolation'), { recursive: true })
   await expect(migrate(created.url, folder)).rejects.toThrow(/newer Leasegate/)
   await Promise.all([created.drop(), rm(folder, { recursive: true })])
+})
+
+test("a managed Postgres's admin, who is no superuser but bypasses security and has time limits, is bound", async () => {
+  const root = new pg.Client(process.env.TEST_SUPERUSER_URL)
+  await root.connect()
+  onTestFinished(() => root.end())
+  await root.query("CREATE ROLE managed LOGIN PASSWORD 'managed' CREATEROLE BYPASSRLS")
+  // The role may exist already on this shared server. Where the admin creates it, it has this right by itself.
+  await root.query(`DO $$ BEGIN IF to_regrole('leasegate_app') IS NOT NULL THEN
+    GRANT leasegate_app TO managed WITH ADMIN OPTION; END IF; END $$`)
+  await root.query("ALTER ROLE managed SET statement_timeout = '20s'")
+  await root.query('CREATE DATABASE managed OWNER managed')
+  await root.query("CREATE DATABASE latin OWNER managed ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0")
+  const urlOf = (name) => `postgres://managed:managed@${root.host}:${root.port}/${name}`
+  await expect(migrate(urlOf('latin'))).rejects.toThrow('encoding is LATIN1')
+
+  await migrate(urlOf('managed'))
+  const pool = createPool(urlOf('managed'), { statement_timeout: 0 })
+  onTestFinished(() => pool.end())
+  const { rows } = await pool.query(
+    "SELECT row_security_active('events') AS bound, current_setting('statement_timeout')",
+  )
+  expect(rows).toEqual([{ bound: true, current_setting: '0' }])
 })

@@ -21,7 +21,7 @@ export async function postgresBackend(connectionString: string, onError: OnError
   const connection = createPool(connectionString, {
     // Each queue's worker keeps one connection to listen on.
     max: Object.keys(QUEUES).length + POOLED_QUERIES,
-    options: `-c search_path=${DEFAULT_SCHEMA}`,
+    search_path: DEFAULT_SCHEMA,
   })
   // Every queue and worker adds an error listener of its own.
   connection.setMaxListeners(0)
@@ -35,10 +35,17 @@ export async function postgresBackend(connectionString: string, onError: OnError
   }
 }
 
-export function redisBackend(url: string, onError: OnError): Backend {
+/** Losing everything is harmless. But if a job is evicted and its key is not, no job of that key is ever added again. */
+const evictsJobs = (info: string): boolean => /^maxmemory_policy:allkeys/m.test(info) && /^maxmemory:[1-9]/m.test(info)
+
+export async function redisBackend(url: string, onError: OnError): Promise<Backend> {
   // Workers wait for Redis to come back; whoever adds a job is told instead.
   const consuming = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true }).on('error', onError)
   const producing = new Redis(url, { maxRetriesPerRequest: 2 }).on('error', onError)
+  if (evictsJobs(await producing.info('memory').catch(() => ''))) {
+    producing.disconnect()
+    throw new Error('The Redis at REDIS_URL evicts keys when it is full. Set its maxmemory-policy to noeviction.')
+  }
   const prefix = 'leasegate'
   return {
     queue: (name) => new Queue(name, { connection: producing, prefix }).on('error', onError),

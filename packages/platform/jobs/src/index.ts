@@ -39,7 +39,7 @@ export async function connectJobs(options: JobsOptions): Promise<Jobs> {
     quietUntil = performance.now() + OUTAGE_REPORT_MS
     onError(error)
   }
-  const backend = redisUrl ? redisBackend(redisUrl, onOutage) : await postgresBackend(databaseUrl, onOutage)
+  const backend = await (redisUrl ? redisBackend(redisUrl, onOutage) : postgresBackend(databaseUrl, onOutage))
   const queues = new Map<QueueName, AnyQueue>()
   const workers: AnyWorker[] = []
   let scheduleCheck: NodeJS.Timeout | undefined

@@ -43,6 +43,7 @@ async function startRedis() {
       child.kill()
     },
     disrupt: () => client.flushall(),
+    client,
   }
 }
 
@@ -107,3 +108,13 @@ for (const [backend, start, available] of [
     })
   })
 }
+
+test.runIf(redisServer || process.env.CI)('a Redis that would evict jobs is refused', async () => {
+  const { options, client, stop } = await startRedis()
+  onTestFinished(stop)
+  const connect = () => connectJobs({ ...options, onError() {} })
+  await client.config('SET', 'maxmemory', '100mb')
+  await (await connect()).close()
+  await client.config('SET', 'maxmemory-policy', 'allkeys-lru')
+  await expect(connect()).rejects.toThrow('noeviction')
+})

@@ -21,6 +21,10 @@ async function personWithPassword() {
 }
 
 test('the set-up link creates one owner, once, and bad input does not spend it', async () => {
+  const restored = await web.identity.db.global.org.create({ data: { id: 'org_restored', slug: 'restored', name: '' } })
+  expect(await setupLink(web.identity)).toBeUndefined()
+  await web.identity.db.global.org.delete({ where: { id: restored.id } })
+
   const replaced = tokenOf(await setupLink(web.identity))
   const token = tokenOf(await setupLink(web.identity))
   await createOrgFor(web.identity, { slug: 'demo', name: 'Demo' }, 'demo@leasegate.invalid')

@@ -1,9 +1,11 @@
 import { createPublicKey, verify } from 'node:crypto'
 import { ActionInput } from '@leasegate/contract'
+import { Keyring } from '@leasegate/keyring'
 import { pauseOrg, requestActions, settleAction } from '@leasegate/ledger'
 import { Webhook } from 'standardwebhooks'
 import { describe, expect, test } from 'vitest'
 import { deliverNext } from '../src/deliver.ts'
+import { openDestination, sealDestination } from '../src/destination.ts'
 import * as notify from '../src/index.ts'
 import { pump } from '../src/pump.ts'
 import { vapidContact, vapidKeys } from '../src/vapid.ts'
@@ -57,9 +59,13 @@ describe('what is sent', () => {
     expect(() => new Webhook(hook.secret).verify(`${body} `, headers)).toThrow()
   })
 
-  test('a push is signed with the key that its browser subscribed with, and the largest fits a push service', async () => {
-    const { ask, push, work } = await setUp()
+  test('a push is signed with the key that its browser subscribed with, under any server secret, and the largest fits', async () => {
+    const { org, services, ask, push, work } = await setUp()
     const phone = await push()
+    const channel = await org.db.channel.findFirst()
+    services.keyring = new Keyring(['a new secret of at least 32 characters'])
+    const sealed = sealDestination(services.keyring, channel, openDestination(base.keyring, channel))
+    await org.db.channel.updateMany({ data: { sealed } })
     const args = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [n, '語'.repeat(5000)]))
     await ask({ resource: '語'.repeat(340), args })
     await work()

@@ -75,7 +75,7 @@ function GroupName({ group }: { group: Group }) {
 function GroupMembers({ name, size, some, hasApprover }: Group) {
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-      <Untrusted text={some.join(', ')} />
+      {size > 0 && <Untrusted text={some.join(', ')} />}
       {size > some.length && (
         <OrgLink to={`/members?group=${encodeURIComponent(name)}`} className="link">
           and {size - some.length} more

@@ -31,7 +31,7 @@ import { TeamHeader } from './header.tsx'
 import { Invitations, InviteButton } from './invitations.tsx'
 import { RoleOptions, roleName } from './roles.tsx'
 
-export type Member = Outputs['members']['list']['items'][number]
+type Member = Outputs['members']['list']['items'][number]
 
 const columns: Column<Member>[] = [
   { header: 'Person', cell: (member) => <Person member={member} /> },

@@ -1,3 +1,4 @@
+import { Database } from '@leasegate/db'
 import { expect, expectAccessible, test } from './harness/index.ts'
 
 const policy = `version: 1
@@ -101,4 +102,24 @@ test('an engineer contains poisoned memory, reads the map and explains an action
   await expect(page.getByText('Authorized', { exact: true })).toBeVisible()
   await expect(page.getByRole('heading', { name: 'Delegated to worker' })).toBeVisible()
   await expectAccessible(page)
+})
+
+test('an agent is narrowed to the grants that it has used', async ({ instance, org, api, ownerPage: page }) => {
+  await api('PUT', '/v1/policy', policy)
+  const grants = [{ operation: 'deploy.*' }, { operation: 'email.send' }]
+  const { key } = await api('POST', '/v1/agents', { name: 'veteran', grants, owner: org.owner })
+  await api('POST', '/v1/actions', { operation: 'deploy.release', resource: 'staging/shop' }, { key })
+  const database = new Database(instance.databaseUrl())
+  const { id } = await database.global.org.findUniqueOrThrow({ where: { slug: org.slug } })
+  await database.scoped(id).agent.updateMany({ data: { createdAt: new Date(0) } })
+  await database.close()
+
+  await page.goto(`/o/${org.slug}/map/gaps`)
+  await page.getByRole('button', { name: 'Narrow its grants' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Narrow' }).click()
+  await expect(page.getByText('Narrowed the grants of veteran.')).toBeVisible()
+  expect(await api('GET', '/v1/agents/veteran')).toMatchObject({
+    grants: [{ operation: 'deploy.release', resource: 'staging/shop' }],
+    owner: org.owner,
+  })
 })

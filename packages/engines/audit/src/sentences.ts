@@ -29,7 +29,8 @@ const sentences: Sentences = {
     `${who(by)} activated ${signer ? 'the signed ' : ''}policy version ${version}${because(note)}`,
   'operation.registered': ({ by, operation }) => `${who(by)} registered the operation ${operation}`,
   'operation.removed': ({ by, operation }) => `${who(by)} removed the operation ${operation}`,
-  'operation.blocked': ({ by, pattern, code }) => `${who(by)} blocked ${pattern} with ${code}`,
+  'operation.blocked': ({ by, pattern, code }) =>
+    `${by.kind === 'person' || by.kind === 'admin' ? who(by) : 'Leasegate'} blocked ${pattern} with ${code}`,
   'operation.unblocked': ({ by, pattern }) => `${who(by)} unblocked ${pattern}`,
   'agent.created': ({ by, name }) => `${who(by)} created the agent ${name}`,
   'agent.changed': ({ by, name }) => `${who(by)} changed the agent ${name}`,

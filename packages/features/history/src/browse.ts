@@ -1,4 +1,4 @@
-import { describeEvent } from '@leasegate/audit/sentences'
+import { describeEffect, describeEvent } from '@leasegate/audit/sentences'
 import { type OrgDb, Prisma } from '@leasegate/db'
 import { RETAINED } from './erase.ts'
 
@@ -6,6 +6,7 @@ const PAGE = 50
 /** A search looks through this many events for each page, so that no query reads the whole log. */
 const STRETCH = 20_000
 const MAX_SENTENCE = 400
+const KEY_ID = /\bkey_\w+/g
 
 const views = {
   // Spelt as in the partial index, which keeps these few quick to find among millions of actions.
@@ -38,6 +39,27 @@ function summarize({ seq, time, type, body: text }: Row): EventSummary {
   return { seq: Number(seq), time, type, sentence, action: id(body?.action), task: id(body?.task) }
 }
 
+/** An event names its action or key only by id. In a list of many, a reader needs to know which it is. */
+async function nameSubjects(db: OrgDb, items: EventSummary[]): Promise<EventSummary[]> {
+  const later = items.filter(({ type }) => type.startsWith('action.') && type !== 'action.requested')
+  const keyIds = items.flatMap(({ type, sentence }) => (type.startsWith('key.') && sentence.match(KEY_ID)) || [])
+  const [actions, keys] = await Promise.all([
+    db.action.findMany({
+      where: { id: { in: later.flatMap(({ action }) => action ?? []) } },
+      select: { id: true, operation: true, resource: true },
+    }),
+    db.key.findMany({ where: { id: { in: keyIds } }, select: { id: true, name: true, agent: true } }),
+  ])
+  return items.map((item) => {
+    const action = later.includes(item) && actions.find(({ id }) => id === item.action)
+    const key = item.type.startsWith('key.') && keys.find(({ id }) => item.sentence.includes(id))
+    if (action) return { ...item, sentence: `${item.sentence} (${describeEffect(action).slice(0, MAX_SENTENCE)})` }
+    if (!key) return item
+    const name = `“${key.name}”${key.agent ? ` of ${key.agent}` : ''}`
+    return { ...item, sentence: item.sentence.replace(key.id, () => name) }
+  })
+}
+
 /** Newest first. `searchedTo` says that the page is short because a search stopped there, not because the log ends. */
 export async function listEvents(
   db: OrgDb,
@@ -57,7 +79,7 @@ export async function listEvents(
   const rows = await db.$queryRaw<Row[]>`
     SELECT seq, time, type, body FROM events WHERE ${within} AND seq >= ${floor?.seq ?? 0} AND ${matching}
     ORDER BY seq DESC LIMIT ${PAGE + 1}`
-  const items = rows.slice(0, PAGE).map(summarize)
+  const items = await nameSubjects(db, rows.slice(0, PAGE).map(summarize))
   if (rows.length > PAGE) return { items, nextCursor: items.at(-1)?.seq }
   return { items, nextCursor: floor && Number(floor.seq), searchedTo: floor?.time }
 }

@@ -11,12 +11,13 @@ import {
   reconcileAction,
   requestAction,
   requestActions,
+  revokeKey,
   settleAction,
   system,
 } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { beginPass, exportLog, prune, signCheckpoint, signReceipt } from '../src/index.ts'
+import { beginPass, exportLog, listEvents, prune, signCheckpoint, signReceipt } from '../src/index.ts'
 
 const DAY_MS = 86_400_000
 let nowMs = Date.now()
@@ -187,4 +188,15 @@ test('a gap cannot hide a deletion, a change or a rollback, and a review calls i
   expect(await t.verify()).toMatchObject({ ok: false, code: 'OUT_OF_ORDER' })
   await db.gap.updateMany({ data: { seq: next.seq, hash: next.hash } })
   expect(await t.verify()).toMatchObject({ ok: false, code: 'SIGNATURE_INVALID' })
+})
+
+test("the log's list names the action or key that an event gives only by id", async () => {
+  const t = await tenant()
+  await t.done('orders/7')
+  await t.act((world, { key }) => revokeKey(world, system('test'), key.id))
+  const { items } = await listEvents(t.org.db, t.org.id, { view: 'everything' })
+  expect(items.slice(0, 2).map(({ sentence }) => sentence)).toEqual([
+    'Leasegate revoked the key “default” of bot',
+    'bot settled an action as succeeded (ping on orders/7)',
+  ])
 })

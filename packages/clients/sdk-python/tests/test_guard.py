@@ -1,7 +1,9 @@
 """What is particular to Python. What both SDKs do is in the table of scenarios."""
 
 import asyncio
+import os
 import pickle
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
@@ -36,6 +38,13 @@ def test_arguments_that_json_would_change_are_refused(guard, value):
         guard.wrap("tickets.read")(lambda ticket: pytest.fail("it ran"))(value)
 
 
+def test_an_integer_that_would_come_back_as_another_is_refused(guard):
+    read = guard.wrap("tickets.read")(lambda ticket: ticket)
+    with pytest.raises(TypeError, match="as a string"):
+        read({"ids": [2**60]})
+    assert read(2**53 - 1) == 2**53 - 1
+
+
 def test_a_function_that_would_run_after_its_lease_is_refused(guard):
     def generator():
         yield
@@ -50,7 +59,7 @@ def test_cancelling_withdraws_a_waiting_action_and_leaves_a_running_write_unknow
     async def main():
         started = asyncio.Queue()
 
-        @guard.wrap("payments.refund")
+        @guard.wrap("payments.refund", failed_when=lambda error: not isinstance(error, TimeoutError))
         async def refund(order, amount):
             started.put_nowait(current_action())
             await asyncio.sleep(600)
@@ -115,6 +124,10 @@ def test_a_thread_cannot_slip_out_of_a_task_by_accident(guard):
         with guard.task(grants=[]):
             with pytest.raises(RuntimeError, match="in no task"):
                 pool.submit(read).result()
+            with pytest.raises(RuntimeError, match="in no task"):
+                pool.submit(guard.run, "true").result()
+            with pytest.raises(RuntimeError, match="in no task"):
+                pool.submit(guard.write_file, "a", "").result()
             assert effects == []
             pool.submit(on_purpose).result()
         pool.submit(read).result()
@@ -132,3 +145,40 @@ def test_memory_carries_marks_and_waits_for_approval(guard, approve):
         with pytest.raises(RequestError) as conflict:
             guard.memory.write("reviewed/ü", [2], expected_version=0)
     assert conflict.value.code == "CONFLICT"
+
+
+def test_a_misspelt_ignore_is_refused_and_a_single_name_is_taken_whole(guard):
+    def read(ticket, password):
+        return guard.action(current_action().action_id)["args"]
+
+    with pytest.raises(TypeError, match="pasword"):
+        guard.wrap("tickets.read", ignore=["pasword"])(read)
+    assert guard.wrap("tickets.read", ignore="password")(read)(7, "secret") == {"ticket": 7}
+
+
+def test_an_async_on_approval_is_run_in_both_modes(guard, approve, order):
+    async def on_approval(approval):
+        await asyncio.to_thread(approve, (await guard.aaction(approval.action_id))["id"])
+
+    options = {"on_approval": on_approval, "wait": 30}
+    assert guard.lease("payments.refund", order(12_000), **options).token
+    assert asyncio.run(guard.alease("payments.refund", order(12_000), **options)).token
+
+
+def test_cancelling_a_sandboxed_run_stops_the_command_line(guard):
+    # Stands in for a command line that waits for an approval, and gives its process id as the action's.
+    waiting = """import json, os, sys, time
+print(json.dumps({"actionId": os.getpid(), "url": "", "expiresAt": ""}), file=sys.stderr, flush=True)
+time.sleep(600)"""
+    pids = []
+
+    async def main():
+        cli = [sys.executable, "-c", waiting]
+        run = asyncio.create_task(guard.arun("true", cli=cli, on_approval=lambda a: pids.append(a.action_id)))
+        while not pids and not run.done():
+            await asyncio.sleep(0.01)
+        run.cancel()
+
+    asyncio.run(main())
+    with pytest.raises(ProcessLookupError):
+        os.kill(pids[0], 0)

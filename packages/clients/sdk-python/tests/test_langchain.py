@@ -3,7 +3,7 @@ from typing import Annotated
 
 import pytest
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -91,3 +91,14 @@ def test_a_tool_class_outside_a_graph_waits_for_a_person(guard, order, approve):
         assert asyncio.run(guarded.ainvoke(order(900))) == 900
         assert "Ask finance" in guarded.invoke(order(90_000))
     assert task.status()["usage"]["calls"] == 2
+
+
+def test_a_message_with_the_status_error_is_no_success(guard, order, effects):
+    @tool
+    def refund(order: str, amount: int) -> ToolMessage:
+        """Refunds an order."""
+        effects.append(current_action().action_id)
+        return ToolMessage("Timed out", status="error", tool_call_id="call_1")
+
+    assert wrap_langchain_tool(guard, "payments.refund", refund).invoke(order(900)).content == "Timed out"
+    assert guard.action(effects[0])["state"] == "unknown"

@@ -9,6 +9,7 @@ const cwd = new URL('../../sdk-python', import.meta.url)
 
 for (const [file, python] of [
   ['test_guard.py', process.env.LEASEGATE_TEST_PYTHON_LANGCHAIN],
+  ['test_batch.py', process.env.LEASEGATE_TEST_PYTHON_OPENAI],
   ['test_langchain.py', process.env.LEASEGATE_TEST_PYTHON_LANGCHAIN],
   ['test_openai.py', process.env.LEASEGATE_TEST_PYTHON_OPENAI],
 ]) {

@@ -8,6 +8,7 @@ from ._memory import Memory, MemoryEntry
 from ._openai import wrap_openai_tool
 from ._sandbox import RunResult
 from ._task import Task
+from ._tools import ToolResultError
 from ._types import Approval, Budget, Decision, Drift, Grant, Handle, Options, Report
 from ._wrapped import Wrapped
 from .errors import (
@@ -46,6 +47,7 @@ __all__ = [
     "RequestError",
     "RunResult",
     "Task",
+    "ToolResultError",
     "UnreachableError",
     "UnreportedError",
     "VersionChangedError",

@@ -5,22 +5,26 @@ import math
 import sys
 import time
 import uuid
+from collections.abc import Callable, Coroutine
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from ._blocking import is_blocking, sleep
+from ._blocking import call_back, is_blocking, sleep
 from ._caller import Caller, action_path, log
-from ._json import copy_json, present
+from ._json import copy_stored, present
 from ._lease import Lease
 from ._types import Approval, Json, Options
-from .errors import ApprovalPendingError, DeniedError, LeasegateError, LeaseLostError, UnreachableError
+from .errors import ApprovalPendingError, DeniedError, LeasegateError, LeaseLostError, RequestError, UnreachableError
 
 POLL_SECONDS = 30
 _tidying: set[asyncio.Future[None]] = set()
 
+Send = Callable[[], Coroutine[Any, Any, Json]]
+
 
 def describe(operation: str, given: Json, options: Options) -> Json:
-    args = copy_json(given)
+    args = copy_stored(given)
 
     def read(option: Any) -> Any:
         return option(args) if callable(option) else option
@@ -43,7 +47,7 @@ def effect_of(request: Json) -> Json:
 
 async def acquire(caller: Caller, request: Json, options: Options) -> Lease:
     """Asks, waits for a person if need be, and returns the lease. Whatever it raises, nothing has run."""
-    return await _pursue(caller, request, "/v1/actions", request, options)
+    return await _pursue(caller, request, lambda: caller.ask(request), options)
 
 
 async def resume(caller: Caller, operation: str, action_id: str, options: Options) -> Lease:
@@ -51,28 +55,30 @@ async def resume(caller: Caller, operation: str, action_id: str, options: Option
     stored = (await caller.send(action_path(action_id)))["operation"]
     if stored != operation:
         raise TypeError(f"Action {action_id} is a {stored}, so it cannot be resumed as {operation}.")
-    return await _pursue(caller, {"operation": operation}, action_path(action_id, "/lease"), {}, options)
+    return await _pursue(caller, {"operation": operation}, partial(caller.lease, action_id), options)
 
 
 async def prepare(caller: Caller, request: Json, options: Options) -> Approval | None:
     """Opens the approval that a call will need, and spends nothing. A denial is left for the call itself to record."""
     if (await caller.send("/v1/check", effect_of(request)))["decision"] != "ask":
         return None
-    answer = await caller.send("/v1/actions", {**request, "keepApproval": True, "attempt": str(uuid.uuid4())})
+    answer = await caller.ask({**request, "keepApproval": True})
     if "lease" in answer:  # Only if the policy changed between the two requests.
         await _withdraw(caller, answer)
     if answer["state"] != "pending":
         return None
     caller.set_waiting(answer["id"], True)
-    return announce(answer, request["operation"], options)
+    return await announce(approval_in(answer, request["operation"]), options.on_approval)
 
 
-async def _pursue(caller: Caller, request: Json, path: str, body: Json, options: Options) -> Lease:
+async def _pursue(caller: Caller, request: Json, send: Send, options: Options) -> Lease:
     wait_until = time.monotonic() + (math.inf if options.wait is None else options.wait)
     # An approval can go back to pending, when a new rule matches or an approver is removed.
     while True:
         asked_at = time.monotonic()
-        answer = await _ask(caller, path, {**body, "attempt": str(uuid.uuid4())})
+        answer = await _ask(caller, send)
+        if "decision" not in answer:
+            raise RequestError(200, "UNEXPECTED_RESPONSE", "The answer held no decision. Is this Leasegate's address?")
         action_id, approved = answer["id"], answer["state"] == "approved"
         caller.set_waiting(action_id, approved)
         if answer["decision"] == "deny":
@@ -81,18 +87,19 @@ async def _pursue(caller: Caller, request: Json, path: str, body: Json, options:
             return await _confirmed(caller, answer, Lease(caller, answer, request, asked_at))
         if not approved:
             try:
-                await decided(caller, announce(answer, request["operation"], options), wait_until)
+                approval = await announce(approval_in(answer, request["operation"]), options.on_approval)
+                await decided(caller, approval, wait_until)
             except (asyncio.CancelledError, KeyboardInterrupt):
                 await _withdraw(caller, answer)
                 raise
-        path, body = action_path(action_id, "/lease"), {}
+        send = partial(caller.lease, action_id)
 
 
-async def _ask(caller: Caller, path: str, body: Json) -> Json:
+async def _ask(caller: Caller, send: Send) -> Json:
     """A request in flight may still win a lease, so cancellation does not cut it off: its answer is given back."""
     if is_blocking.get():
-        return await caller.send(path, body)
-    sent = asyncio.ensure_future(caller.send(path, body))
+        return await send()
+    sent = asyncio.ensure_future(send())
 
     async def discard() -> None:
         (answer,) = await asyncio.gather(sent, return_exceptions=True)
@@ -147,10 +154,13 @@ async def _withdraw(caller: Caller, answer: Json) -> None:
         log.warning("Action %s could not be withdrawn: %s", answer["id"], error)
 
 
-def announce(answer: Json, operation: str, options: Options) -> Approval:
-    approval = Approval(answer["id"], operation, answer["approval"]["url"], answer["approval"]["expiresAt"])
+def approval_in(answer: Json, operation: str) -> Approval:
+    return Approval(answer["id"], operation, answer["approval"]["url"], answer["approval"]["expiresAt"])
+
+
+async def announce(approval: Approval, on_approval: Callable[[Approval], object] | None) -> Approval:
     try:
-        (options.on_approval or _print_link)(approval)
+        await call_back(on_approval or _print_link, approval)
     except Exception:
         # The approval is in the inbox either way, so a broken notifier does not fail the call.
         log.exception("on_approval failed")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import functools
+import inspect
 import time
 from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -51,3 +53,16 @@ async def sleep(seconds: float) -> None:
         time.sleep(seconds)
     else:
         await asyncio.sleep(seconds)
+
+
+async def call_back(callback: Callable[..., Any], *args: Any) -> Any:
+    """Calls a user's function, which may be `async def` in either mode."""
+    with bound(is_blocking, False):
+        result, context = callback(*args), copy_context()
+    if not inspect.iscoroutine(result):
+        return result
+    if not is_blocking.get():
+        return await result
+    # This thread may be an event loop's, where a second loop cannot run.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(context.run, asyncio.run, result).result()

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -51,6 +52,12 @@ class Caller:
 
     async def send(self, path: str, body: Json | None = None, **limits: Any) -> Json:
         return await self.transport.send(path, self.credential, body, **limits)
+
+    async def ask(self, action: Json) -> Json:
+        return await self.transport.ask(self.credential, {**action, "attempt": str(uuid.uuid4())})
+
+    async def lease(self, action_id: str) -> Json:
+        return await self.send(action_path(action_id, "/lease"), {"attempt": str(uuid.uuid4())})
 
     @contextmanager
     def scope(self) -> Iterator[None]:

@@ -6,8 +6,9 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from ._blocking import call_back
 from ._caller import Caller, log
-from ._json import copy_json, present
+from ._json import copy_json, encode, present
 from ._lease import Lease
 from ._types import Drift, Json
 from .errors import DriftError, LeasegateError
@@ -29,7 +30,7 @@ class DriftCheck:
 
     async def request(self, args: Json) -> Any:
         """The arguments to ask with."""
-        verdict = await self._inspect("request", {"body": json.dumps(copy_json(args))})
+        verdict = await self._inspect("request", {"body": encode(copy_json(args)).decode()})
         self._mode = verdict["mode"]
         if verdict["handling"] == "halted":
             raise DriftError(verdict["message"], verdict["findings"])
@@ -38,7 +39,7 @@ class DriftCheck:
     async def response(self, result: Any, lease: Lease) -> Any:
         """The result to return. On a halt, it settles the lease and raises."""
         is_read = lease.effect == "read"
-        texts = present(body=_text_of(result), request=json.dumps(lease.args))
+        texts = present(body=_text_of(result), request=encode(lease.args).decode())
         try:
             verdict = await self._inspect("response", texts, lease.action_id)
         except LeasegateError as error:
@@ -56,30 +57,30 @@ class DriftCheck:
     async def _inspect(self, phase: str, texts: Json, action_id: str | None = None) -> Json:
         verify, on_degraded = self._options.verify, self._options.on_degraded
         sent = present(operation=self._operation, phase=phase, actionId=action_id)
-        if len(json.dumps(texts)) <= _MAX_BYTES:
+        if len(encode(texts)) <= _MAX_BYTES:
             sent.update(texts)
         path = "/v1/drift/inspections"
         verdict = await self._caller.send(path, {**sent, "check": "wanted"} if verify else sent)
         if verify and verdict["handling"] == "verify":
-            is_accepted = _attempt(verify, json.loads(verdict["body"]), phase) is True
+            is_accepted = await _attempt(verify, json.loads(verdict["body"]), phase) is True
             accepted = hashlib.sha256(verdict["body"].encode()).hexdigest() if is_accepted else None
             verdict = await self._caller.send(path, {**sent, "check": {"accepted": accepted}})
         if on_degraded and verdict["handling"] == "degraded":
-            _attempt(on_degraded, verdict["findings"], phase)
+            await _attempt(on_degraded, verdict["findings"], phase)
         return verdict
 
 
 def _text_of(value: Any) -> str | None:
     """A stream or a class's instance has no text to inspect."""
     try:
-        return json.dumps(copy_json(value))
+        return encode(copy_json(value)).decode()
     except TypeError:
         return None
 
 
-def _attempt(callback: Callable[..., Any], *args: Any) -> Any:
+async def _attempt(callback: Callable[..., Any], *args: Any) -> Any:
     try:
-        return callback(*args)
+        return await call_back(callback, *args)
     except Exception:
         log.exception("A drift callback raised")
         return None

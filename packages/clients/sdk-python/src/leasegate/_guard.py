@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import asyncio
 import os
 import re
 import ssl
@@ -18,7 +17,7 @@ from ._json import present
 from ._lease import Lease, settle
 from ._memory import Memory
 from ._perform import Handler, observe, perform
-from ._sandbox import RunResult, run_sandboxed, write_sandboxed
+from ._sandbox import RunResult, Sandbox
 from ._task import Task
 from ._transport import Transport
 from ._types import Approval, Budget, Decision, Grant, Handle, Json, Options, Outcome
@@ -120,17 +119,19 @@ class Guard:
 
     def run(self, command: str | Sequence[str], **options: Any) -> RunResult:
         """Leases `shell.exec` and runs a command in the sandbox, on copies of `inputs`. A string is run by `sh`."""
-        return run_sandboxed(self._caller(), command, **{**self._waiting(), **options})
+        return Sandbox(self._actor()).run(command, **self._waiting(options))
 
     def write_file(self, path: str, content: str | bytes, **options: Any) -> RunResult:
         """Writes one file inside the workspace, under a lease that covers its path and its bytes."""
-        return write_sandboxed(self._caller(), path, content, **{**self._waiting(), **options})
+        return Sandbox(self._actor()).write_file(path, content, **self._waiting(options))
 
     async def arun(self, command: str | Sequence[str], **options: Any) -> RunResult:
-        return await asyncio.to_thread(self.run, command, **options)
+        sandbox = Sandbox(self._actor())
+        return await sandbox.in_thread(lambda: sandbox.run(command, **self._waiting(options)))
 
     async def awrite_file(self, path: str, content: str | bytes, **options: Any) -> RunResult:
-        return await asyncio.to_thread(self.write_file, path, content, **options)
+        sandbox = Sandbox(self._actor())
+        return await sandbox.in_thread(lambda: sandbox.write_file(path, content, **self._waiting(options)))
 
     async def asettle(
         self, action_id: str, token: str, outcome: Outcome, *, cost: int | None = None, evidence: Any = None
@@ -187,8 +188,8 @@ class Guard:
     def _drift(self, caller: Callable[[], Caller], operation: str, options: Options) -> DriftCheck | None:
         return DriftCheck(caller(), operation, options.drift) if options.drift and self.mode == "enforce" else None
 
-    def _waiting(self) -> dict[str, Any]:
-        return {"wait": self._defaults.wait, "on_approval": self._defaults.on_approval}
+    def _waiting(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return {"wait": self._defaults.wait, "on_approval": self._defaults.on_approval, **given}
 
     def _options(self, given: Mapping[str, Any]) -> Options:
         return replace(self._defaults, **given)

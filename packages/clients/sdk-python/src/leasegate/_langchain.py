@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._blocking import bound, drive
 from ._guard import Guard
-from ._tools import check_mapping, explain, for_call, result_of
+from ._tools import check_mapping, checked, explain, for_call, result_of
 from ._types import Approval
 from .errors import ApprovalPendingError, HandlerError, LeasegateError
 
@@ -48,7 +48,7 @@ def wrap_langchain_tool(
         async def attempt(**changes: Any) -> Any:
             # The gate leases only what has the digest of `args`, so the parsed values are the leased ones.
             return await result_of(
-                guard._call(operation, args, lambda _: method(*positional, **named), replace(call, **changes))
+                guard._call(operation, args, lambda _: checked(method(*positional, **named)), replace(call, **changes))
             )
 
         try:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from ._acquire import announce, decided
+from ._acquire import announce, approval_in, decided
 from ._blocking import blocking
 from ._caller import Caller, action_path
-from ._json import copy_json
+from ._json import copy_stored
 from ._types import Json, Mark, Options
 from .errors import DeniedError
 
@@ -37,7 +37,7 @@ class Memory:
 
     async def awrite(self, key: str, value: Any, *, expected_version: int, **options: Any) -> MemoryEntry:
         """`expected_version` 0 creates. If the entry is at another, this raises a `RequestError` with `CONFLICT`."""
-        write = {"value": copy_json(value, "value"), "expectedVersion": expected_version}
+        write = {"value": copy_stored(value, "value"), "expectedVersion": expected_version}
         return await self._perform(key, write, self._options(options))
 
     read = blocking(aread)
@@ -60,7 +60,8 @@ class Memory:
                 return MemoryEntry(answer["value"], answer["version"], answer["marks"])
             if answer["decision"] == "deny":
                 raise DeniedError(answer, None)
-            await decided(caller, announce(answer, "memory.write" if write else "memory.read", options), wait_until)
+            approval = approval_in(answer, "memory.write" if write else "memory.read")
+            await decided(caller, await announce(approval, options.on_approval), wait_until)
             action = await caller.send(action_path(answer["id"]))
             if action["decision"] == "deny":
                 raise DeniedError(action, None)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ._guard import Guard
 from ._tools import check_mapping, explain, for_call, result_of
 from ._types import Json
-from .errors import HandlerError, LeasegateError, RequestError
+from .errors import DriftError, HandlerError, LeasegateError, RequestError
 
 if TYPE_CHECKING:
     from agents import FunctionTool
@@ -45,7 +45,7 @@ def wrap_openai_tool(
             call = for_call(settings, operation, call_id, args)
             if approvals == "interrupt" and await guard._prepare(operation, args, call):
                 return True
-        except (RequestError, TypeError):
+        except (DriftError, RequestError, TypeError):
             pass  # Raising would end the run. The call itself meets the same refusal, where the model hears of it.
         own: Any = tool.needs_approval(context, args, call_id) if callable(tool.needs_approval) else tool.needs_approval
         return bool(await own if inspect.isawaitable(own) else own)

@@ -26,7 +26,8 @@ async def perform(lease: Lease, handler: Handler, options: Options, drift: Drift
     # The lease is kept until the report is in, so that a slow report does not let it lapse.
     with keep_alive(lease, run.abort):
         try:
-            result = await run(handler, lease.args)
+            # A copy, since the drift check compares the result with the arguments as they were leased.
+            result = await run(handler, copy_json(lease.args))
         except BaseException as error:
             outcome = "failed" if lease.effect == "read" else _outcome_of(error, options)
             try:
@@ -91,6 +92,9 @@ class _Run:
 
 
 def _outcome_of(error: BaseException, options: Options) -> Literal["failed", "unknown"]:
+    # A handler that was stopped from outside has proved nothing, whatever a broad `failed_when` makes of it.
+    if not isinstance(error, Exception):
+        return "unknown"
     try:
         no_effect = isinstance(error, VersionChangedError) or (options.failed_when and options.failed_when(error))
     except Exception:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import json
 import re
 from collections.abc import Awaitable
@@ -32,6 +33,27 @@ def for_call(options: Options, operation: str, call_id: str | None, args: Json) 
     return replace(options, idempotency_key=f"call-{digest[:40]}")
 
 
+class ToolResultError(Exception):
+    """What `failed_when` is given for a tool that returns its error instead of raising it."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__("the tool reported an error")
+        self.result = result
+
+
+def checked(result: Any) -> Any:
+    """Raises for LangChain's `ToolMessage` with the status `error`, which would otherwise be settled as a success."""
+
+    async def later() -> Any:
+        return checked(await result)
+
+    if inspect.iscoroutine(result):
+        return later()
+    if hasattr(result, "tool_call_id") and getattr(result, "status", None) == "error":
+        raise ToolResultError(result)
+    return result
+
+
 async def result_of(call: Awaitable[Any]) -> Any:
     try:
         return await call
@@ -39,6 +61,10 @@ async def result_of(call: Awaitable[Any]) -> Any:
         # Shown an error, a model would try again.
         log.warning("%s", error)
         return error.result
+    except HandlerError as error:
+        if isinstance(error.cause, ToolResultError):
+            return error.cause.result
+        raise
 
 
 def explain(error: LeasegateError) -> str:

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import os
 import random
 import socket
@@ -13,7 +12,9 @@ from typing import Any
 
 import httpx
 
+from ._batch import Batcher
 from ._blocking import is_blocking, sleep
+from ._json import encode
 from ._types import Json
 from .errors import RequestError, UnreachableError
 
@@ -37,13 +38,20 @@ class Transport:
         self._lock = threading.Lock()
         # By process, since a forked worker that shared a connection could read another's lease.
         self._clients: dict[int, httpx.Client] = {}
+        self._batchers: dict[int, Batcher] = {}
         self._async_clients: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
+
+    async def ask(self, credential: str, action: Json) -> Json:
+        """`POST /v1/actions`, in one request with the asks that are made at the same time."""
+        pid = os.getpid()
+        batcher = self._batchers.get(pid) or self._batchers.setdefault(pid, Batcher(self.send))
+        return await batcher.ask(credential, encode(action))
 
     async def send(
         self,
         path: str,
         credential: str,
-        body: Json | None = None,
+        body: Json | bytes | None = None,
         *,
         method: str | None = None,
         hold: float = 0,
@@ -54,7 +62,7 @@ class Transport:
         request: dict[str, Any] = {
             "method": method or ("GET" if body is None else "POST"),
             "url": self.url + path,
-            "content": None if body is None else json.dumps(body, allow_nan=False),
+            "content": encode(body) if isinstance(body, dict) else body,
             "headers": {"authorization": f"Bearer {credential}", "content-type": "application/json"},
             "timeout": hold + (timeout or self._timeout),
         }
@@ -69,7 +77,8 @@ class Transport:
             else:
                 if response.status_code < 500 and response.status_code != 429:
                     return _read(response)
-                why = f"HTTP {response.status_code}"
+                detail = (_object_in(response) or {}).get("detail")
+                why = f"HTTP {response.status_code}" + (f": {detail}" if detail else "")
                 after = response.headers.get("retry-after", "")
                 pause += int(after) if after.isdecimal() else 0
             if time.monotonic() + pause > give_up_at:
@@ -107,13 +116,18 @@ class Transport:
             return self._async_clients[loop]
 
 
-def _read(response: httpx.Response) -> Json:
+def _object_in(response: httpx.Response) -> Json | None:
     try:
         body = {} if response.status_code == 204 else response.json()
     except ValueError:
-        body = None
-    if response.is_success and isinstance(body, dict):
+        return None
+    return body if isinstance(body, dict) else None
+
+
+def _read(response: httpx.Response) -> Json:
+    body = _object_in(response)
+    if response.is_success and body is not None:
         return body
-    problem = body if isinstance(body, dict) else {}
+    problem = body or {}
     detail = problem.get("detail", f"HTTP {response.status_code}. Is this the address of Leasegate?")
     raise RequestError(response.status_code, problem.get("code", "UNEXPECTED_RESPONSE"), detail)

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
@@ -63,7 +63,7 @@ class Decision:
 class Drift:
     """Each callback also gets the phase, `request` or `response`."""
 
-    verify: Callable[[Any, str], bool] | None = None
+    verify: Callable[[Any, str], bool | Awaitable[bool]] | None = None
     """Your own check of a repaired payload. Unless it returns True, the drift stays unresolved."""
     on_degraded: Callable[[list[Json], str], object] | None = None
     """Told the findings when a read goes on in spite of unresolved drift."""

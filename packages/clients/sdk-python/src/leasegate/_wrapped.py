@@ -42,6 +42,10 @@ def wrap(guard: Guard, operation: str, fn: Callable[P, R], options: Options, ign
         raise TypeError("A function with *args cannot be wrapped: a policy reads arguments by name.")
     rest = next((parameter.name for parameter in parameters if parameter.kind is parameter.VAR_KEYWORD), None)
     positional = [parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_ONLY]
+    ignore = [ignore] if isinstance(ignore, str) else ignore
+    # A misspelt name would send the very argument that was to be kept from the gate.
+    if not rest and (unknown := sorted({*ignore} - signature.parameters.keys())):
+        raise TypeError(f"ignore names what is no parameter of the function: {unknown}.")
     hidden = {*ignore, *(name for name in list(signature.parameters)[:1] if name in ("self", "cls"))}
 
     def handler_with(ignored: Json) -> Handler:

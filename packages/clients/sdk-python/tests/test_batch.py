@@ -1,0 +1,106 @@
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from leasegate import DeniedError, Guard, RequestError, UnreachableError, _batch
+
+
+@pytest.fixture
+def asks(monkeypatch):
+    """The number of actions in each request that asks."""
+    sizes, build = [], httpx.Request.__init__
+
+    def counting(request, *args, **kwargs):
+        build(request, *args, **kwargs)
+        if request.url.path in ("/v1/actions", "/v1/actions/batch"):
+            sizes.append(request.content.count(b'"attempt"'))
+
+    monkeypatch.setattr(httpx.Request, "__init__", counting)
+    return sizes
+
+
+def together(*calls):
+    async def main():
+        return await asyncio.gather(*(call() for call in calls), return_exceptions=True)
+
+    return asyncio.run(main())
+
+
+def reading(guard, **args):
+    return lambda: guard.alease("tickets.read", args)
+
+
+def test_the_asks_of_one_turn_share_requests_and_each_gets_its_own_answer(guard, order, asks):
+    amounts = [90_000 if n == 7 else n for n in range(103)]
+    answers = together(*(lambda amount=amount: guard.alease("payments.refund", order(amount)) for amount in amounts))
+    assert asks == [100, 3]
+    assert isinstance(answers.pop(7), DeniedError)
+    assert [guard.action(answers[n].action_id)["args"]["amount"] for n in (0, 7, 101)] == [0, 8, 102]
+
+
+def test_a_batch_keeps_to_one_task_and_to_the_size_of_a_request(guard, asks):
+    async def in_task():
+        with task.scope():
+            return await guard.alease("tickets.read")
+
+    task = guard.task(grants=[]).start()
+    # Escaped, any one of these would be too large.
+    large = reading(guard, text="é" * 200_000)
+    *leases, refused = together(large, large, large, in_task)
+    assert sorted(asks) == [1, 1, 2]
+    assert (len({lease.action_id for lease in leases}), refused.code) == (3, "GRANT_DENIED")
+
+
+def test_a_malformed_ask_fails_alone(guard):
+    with guard.task() as task:
+        good, bad = together(reading(guard, n=1), reading(guard, n="\ud800"))
+        assert (good.args, type(bad), task.status()["usage"]["calls"]) == ({"n": 1}, RequestError, 1)
+
+
+def test_cancelling_the_first_ask_gives_back_its_lease_and_spares_the_rest(guard, order):
+    async def main():
+        first, second = (asyncio.create_task(guard.alease("payments.refund", order(amount))) for amount in (1, 20))
+        await asyncio.sleep(0)
+        first.cancel()
+        await second
+        while (usage := (await task.astatus())["usage"])["inFlight"] > 1:
+            await asyncio.sleep(0.01)
+        return usage["reserved"]
+
+    with guard.task() as task:
+        assert asyncio.run(asyncio.wait_for(main(), 60)) == 20
+
+
+def test_threads_gather_behind_an_ask_in_flight(guard, asks, monkeypatch):
+    monkeypatch.setattr(_batch, "MAX_QUEUE_SECONDS", 600)
+    guard.lease("tickets.read")  # A lone ask does not wait.
+    sent, gathered = threading.Event(), threading.Semaphore(0)
+    send, has_room = httpx.Client.send, _batch._Batch.has_room
+
+    def held(*args, **kwargs):
+        if not sent.is_set():
+            sent.set()
+            assert all(gathered.acquire(timeout=60) for _ in range(8))
+        return send(*args, **kwargs)
+
+    monkeypatch.setattr(httpx.Client, "send", held)
+    monkeypatch.setattr(_batch._Batch, "has_room", lambda *args: gathered.release() or has_room(*args))
+    with ThreadPoolExecutor(9) as pool:
+        first = pool.submit(guard.lease, "tickets.read")
+        sent.wait(60)
+        leases = list(pool.map(lambda n: guard.lease("tickets.read", {"n": n}), range(8)))
+    assert first.result()
+    assert asks == [1, 1, 8]
+    assert [guard.action(lease.action_id)["args"]["n"] for lease in leases] == list(range(8))
+
+
+def test_an_outage_fails_a_whole_batch_at_once(asks, monkeypatch):
+    async def refused(*_, **__):
+        raise httpx.ConnectError("refused")
+
+    monkeypatch.setattr(httpx.AsyncClient, "send", refused)
+    errors = together(*[reading(Guard(retry=0))] * 3)
+    assert (asks, [type(error) for error in errors]) == ([3], [UnreachableError] * 3)

@@ -21,9 +21,10 @@ export function keepAlive(lease: Lease<unknown>, onLost: (reason: LeaseLostError
   }
 }
 
-async function renewals(lease: Lease<unknown>, signal: AbortSignal): Promise<LeaseLostError> {
+/** Renews until the lease is lost, or `signal` aborts. Its waits do not keep the process alive. */
+export async function renewals(lease: Lease<unknown>, signal: AbortSignal): Promise<LeaseLostError> {
   for (;;) {
-    await pause(Math.max(100, lease.remainingMs - (lease.termMs * 2) / 3), signal)
+    await pause(Math.max(100, lease.remainingMs - (lease.termMs * 2) / 3), signal, false)
     try {
       await lease.renew(signal)
     } catch (error) {

@@ -79,7 +79,7 @@ export async function observe<Args, Result>(
   }
 }
 
-function hadNoEffect(error: unknown, { failedWhen }: { failedWhen?: (error: unknown) => boolean }): boolean {
+export function hadNoEffect(error: unknown, { failedWhen }: { failedWhen?: (error: unknown) => boolean }): boolean {
   try {
     return error instanceof VersionChangedError || failedWhen?.(error) === true
   } catch (fault) {
@@ -89,7 +89,7 @@ function hadNoEffect(error: unknown, { failedWhen }: { failedWhen?: (error: unkn
 }
 
 /** A bad cost or evidence must not lose the outcome, so the success is then reported without them. */
-async function settleSuccess(lease: Lease<unknown>, describe: () => Report | undefined): Promise<void> {
+export async function settleSuccess(lease: Lease<unknown>, describe: () => Report | undefined): Promise<void> {
   const dropped = (error: unknown): undefined => {
     warn(`Action ${lease.actionId} is settled without its cost and evidence`, error)
   }

@@ -107,8 +107,8 @@ export class Transport {
 }
 
 /** Sleeps, and rejects with the signal's own reason. */
-export function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return sleep(Math.max(0, ms), undefined, { signal }).catch(() => signal?.throwIfAborted())
+export function pause(ms: number, signal?: AbortSignal, holdsProcess = true): Promise<void> {
+  return sleep(Math.max(0, ms), undefined, { signal, ref: holdsProcess }).catch(() => signal?.throwIfAborted())
 }
 
 /** The given key or `LEASEGATE_KEY`, checked early: a bad header value would otherwise look like an outage. */

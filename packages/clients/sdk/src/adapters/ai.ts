@@ -2,7 +2,7 @@ import type { InferToolInput, ToolApprovalStatus, ToolSet } from 'ai'
 import type { Guard } from '../guard.ts'
 import { approvalFor, type Guarding, optionsOf, runTool } from './tool-call.ts'
 
-export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
+export { type Guarding, type ToolOptions, ToolResultError, toolContext } from './tool-call.ts'
 
 type Predicate = (input: unknown, options: { toolCallId: string }) => Promise<ToolApprovalStatus>
 

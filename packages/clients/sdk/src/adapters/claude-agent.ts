@@ -1,19 +1,22 @@
-import type { HookCallback, HookCallbackMatcher, HookEvent, HookJSONOutput } from '@anthropic-ai/claude-agent-sdk'
+import type {
+  BaseHookInput,
+  HookCallback,
+  HookCallbackMatcher,
+  HookEvent,
+  HookJSONOutput,
+} from '@anthropic-ai/claude-agent-sdk'
 import { ApprovalPendingError } from '../errors.ts'
 import type { Guard } from '../guard.ts'
-import type { Lease } from '../lease.ts'
-import type { Outcome } from '../types.ts'
-import { warn } from '../warn.ts'
-import { argsOf, type Guarding, isShellLike, keyOf, optionsOf, runTool, type ToolOptions } from './tool-call.ts'
+import { HostedCalls } from './hosted-calls.ts'
+import { argsOf, type Guarding, isShellLike, keyOf, optionsOf, runTool } from './tool-call.ts'
 
 export { guardTool } from './mcp.ts'
-export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
+export { type Guarding, type ToolOptions, ToolResultError, toolContext } from './tool-call.ts'
 
 const MAX_WAIT_MS = 3_600_000
 /** The host's time-out must never pass first, since the hook would then have said nothing. */
 const HOOK_TIMEOUT_SECONDS = MAX_WAIT_MS / 1000 + 600
-/** Nothing renews the lease, so if the host dies it lapses. This covers the longest that Bash may run. */
-const LEASE_SECONDS = 900
+const ENDINGS = ['Stop', 'StopFailure', 'SubagentStop', 'Interrupt', 'SessionEnd'] satisfies HookEvent[]
 
 /**
  * The `hooks` option of the Claude Agent SDK. `operations` maps a tool's name, or `*`, to an operation, or to `false`
@@ -27,7 +30,10 @@ export function guardHooks(
   operations: Record<string, Guarding | false>,
 ): Partial<Record<HookEvent, HookCallbackMatcher[]>> {
   const table = new Map(Object.entries(operations))
-  const held = new Map<string, { lease: Lease; options: ToolOptions }>()
+  if ([...table.values()].some((guarding) => guarding && optionsOf(guarding).drift)) {
+    throw new TypeError('Hooks cannot inspect for drift, since the host runs the tool. Use guardTool for it.')
+  }
+  const held = new HostedCalls()
 
   const before: HookCallback = async (input, _, { signal }) => {
     if (input.hook_event_name !== 'PreToolUse') return {}
@@ -44,11 +50,10 @@ export function guardHooks(
         resource: typeof options.resource === 'function' ? options.resource(args) : options.resource,
         resourceVersion: options.resourceVersion?.(args),
         idempotencyKey: keyOf(options, call),
-        leaseSeconds: options.leaseSeconds ?? LEASE_SECONDS,
         waitMs: Math.min(options.waitMs ?? MAX_WAIT_MS, MAX_WAIT_MS),
         signal,
       })
-      held.set(input.tool_use_id, { lease, options })
+      held.add(input.tool_use_id, runOf(input), lease, options)
       return {}
     } catch (error) {
       const then = error instanceof ApprovalPendingError ? ' Once they have, repeat this call unchanged.' : ''
@@ -56,26 +61,18 @@ export function guardHooks(
     }
   }
 
-  async function settle(id: string, outcomeOf: (lease: Lease, options: ToolOptions) => Outcome): Promise<void> {
-    const call = held.get(id)
-    if (!call) return
-    held.delete(id)
-    await call.lease
-      .settle(outcomeOf(call.lease, call.options))
-      .catch((error) => warn(`The outcome of action ${call.lease.actionId} could not be reported`, error))
-  }
-
   const after: HookCallback = async (input) => {
-    if (input.hook_event_name === 'PostToolUse') await settle(input.tool_use_id, () => 'succeeded')
-    if (input.hook_event_name === 'PostToolUseFailure') {
-      await settle(input.tool_use_id, (lease, { failedWhen }) =>
-        lease.effect === 'read' || failedWhen?.(new Error(input.error)) ? 'failed' : 'unknown',
-      )
-    }
+    if (input.hook_event_name === 'PostToolUse') await held.succeeded(input.tool_use_id, input.tool_response)
+    if (input.hook_event_name === 'PostToolUseFailure') await held.threw(input.tool_use_id, new Error(input.error))
     // A call that ends with neither of those was stopped by the host's own permissions, before it ran.
     if (input.hook_event_name === 'PostToolBatch') {
-      await Promise.all(input.tool_calls.map((call) => settle(call.tool_use_id, () => 'failed')))
+      await Promise.all(input.tool_calls.map((call) => held.neverRan(call.tool_use_id)))
     }
+    return {}
+  }
+
+  const ended: HookCallback = async (input) => {
+    held.stopRenewing(runOf(input))
     return {}
   }
 
@@ -84,8 +81,12 @@ export function guardHooks(
     PostToolUse: [{ hooks: [after] }],
     PostToolUseFailure: [{ hooks: [after] }],
     PostToolBatch: [{ hooks: [after] }],
+    ...Object.fromEntries(ENDINGS.map((event) => [event, [{ hooks: [ended] }]])),
   }
 }
+
+/** A subagent may work on in the background after the main agent's turn. */
+const runOf = ({ session_id, agent_id = '' }: BaseHookInput): string => `${session_id} ${agent_id}`
 
 function deny(permissionDecisionReason: string): HookJSONOutput {
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason } }

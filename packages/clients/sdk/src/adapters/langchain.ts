@@ -4,7 +4,7 @@ import { ApprovalPendingError } from '../errors.ts'
 import type { Guard } from '../guard.ts'
 import { type Guarding, optionsOf, runTool, type ToolOptions } from './tool-call.ts'
 
-export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
+export { type Guarding, type ToolOptions, ToolResultError, toolContext } from './tool-call.ts'
 
 /** The method that every kind of LangChain tool implements. It gets the parsed input, and its errors are not yet text. */
 type Call = (args: unknown, runManager: unknown, config?: ToolRunnableConfig) => Promise<unknown>

@@ -1,8 +1,8 @@
-import { ApprovalPendingError, HandlerError, LeasegateError } from '../errors.ts'
+import { ApprovalPendingError, LeasegateError } from '../errors.ts'
 import type { Guard } from '../guard.ts'
 import { type Guarding, optionsOf, runTool } from './tool-call.ts'
 
-export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
+export { type Guarding, type ToolOptions, ToolResultError, toolContext } from './tool-call.ts'
 
 /** Well inside the minute after which MCP clients give up on a call. */
 const WAIT_MS = 25_000
@@ -11,16 +11,6 @@ interface Refusal {
   [key: string]: unknown
   isError: true
   content: { type: 'text'; text: string }[]
-}
-
-/** What `failedWhen` is given for a result with `isError`. */
-export class ToolResultError extends Error {
-  readonly result: unknown
-
-  constructor(result: unknown) {
-    super('the tool reported an error')
-    this.result = result
-  }
 }
 
 /**
@@ -41,13 +31,8 @@ export function guardTool<Args, Extra, Result extends object>(
     // No id: a client retries under a new JSON-RPC id, and different clients use the same ones.
     const call = { args: hasArgs ? first : {}, signal: extra.mcpReq?.signal ?? extra.signal }
     try {
-      return await runTool(guard, options, call, async (args) => {
-        const result = await callback(hasArgs ? (args as Args) : first, second)
-        if ('isError' in result && result.isError) throw new ToolResultError(result)
-        return result
-      })
+      return await runTool(guard, options, call, (args) => callback(hasArgs ? (args as Args) : first, second))
     } catch (error) {
-      if (error instanceof HandlerError && error.cause instanceof ToolResultError) return error.cause.result as Result
       if (!(error instanceof LeasegateError)) throw error
       const then = error instanceof ApprovalPendingError ? ' Once they have, repeat this call unchanged.' : ''
       return { isError: true, content: [{ type: 'text', text: error.message + then }] }

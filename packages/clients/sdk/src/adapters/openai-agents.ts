@@ -9,7 +9,7 @@ import { HandlerError, LeasegateError } from '../errors.ts'
 import type { Guard } from '../guard.ts'
 import { approvalFor, type Guarding, optionsOf, runTool } from './tool-call.ts'
 
-export { type Guarding, type ToolOptions, toolContext } from './tool-call.ts'
+export { type Guarding, type ToolOptions, ToolResultError, toolContext } from './tool-call.ts'
 
 /**
  * Use in place of `tool()` from `@openai/agents`. It takes the definition and not a finished tool, because a

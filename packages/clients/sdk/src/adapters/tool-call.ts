@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
-import { UnreachableError, UnreportedError } from '../errors.ts'
+import { HandlerError, UnreachableError, UnreportedError } from '../errors.ts'
 import type { Guard } from '../guard.ts'
 import { digestOf, frozenCopy } from '../json.ts'
 import type { ApprovalNotice, Handler, HandlerContext, WrapOptions } from '../types.ts'
@@ -19,6 +19,22 @@ export interface ToolCall {
   /** The framework's id of the call, which survives a pause. */
   id?: string
   signal?: AbortSignal
+}
+
+/** What `failedWhen` is given for a tool that returns its error instead of throwing it. */
+export class ToolResultError extends Error {
+  readonly result: unknown
+
+  constructor(result: unknown) {
+    super('the tool reported an error')
+    this.result = result
+  }
+}
+
+/** MCP's result with `isError`, which frameworks pass on as it is, or LangChain's message with the status `error`. */
+function reportsError(result: unknown): boolean {
+  const { isError, status, tool_call_id } = Object(result)
+  return isError === true || (status === 'error' && tool_call_id !== undefined)
 }
 
 const contexts = new AsyncLocalStorage<HandlerContext>()
@@ -68,13 +84,17 @@ export async function runTool<Result>(
   call: ToolCall,
   execute: Handler<Record<string, unknown>, Result>,
 ): Promise<Result> {
-  const handler: Handler<Record<string, unknown>, Result> = (args, context) =>
+  const handler: Handler<Record<string, unknown>, Result> = async (args, context) => {
     // Tools were not written for frozen arguments, and some change theirs.
-    contexts.run(context, async () => lastOf(await execute(structuredClone(args), context)))
+    const result = await contexts.run(context, async () => lastOf(await execute(structuredClone(args), context)))
+    if (reportsError(result)) throw new ToolResultError(result)
+    return result
+  }
   try {
     const wrapped = guard.wrap<Record<string, unknown>, Result>(options.operation, handler, options)
     return await wrapped(argsOf(call), { idempotencyKey: keyOf(options, call), signal: call.signal })
   } catch (error) {
+    if (error instanceof HandlerError && error.cause instanceof ToolResultError) return error.cause.result as Result
     if (!(error instanceof UnreportedError)) throw error
     // Shown an error, a model would try again.
     warn(error.message, error.cause)

@@ -9,13 +9,13 @@ export const schema = z.object({ order: z.string(), amount: z.number() })
  * and gives `{ heard }`, what the model was told, or `{ resume }` when the run pauses.
  */
 export function behavesAsAnAdapter(gate, start) {
-  async function run(amount, { fails, task } = {}) {
+  async function run(amount, { fails, task, result = 'Refunded.' } = {}) {
     const { guard, asked } = await gate.guard()
     const effects = []
     const execute = (args) => {
       effects.push({ args, actionId: toolContext().actionId })
       if (fails) throw new Error('connection reset')
-      return 'Refunded.'
+      return result
     }
     const args = gate.order(amount)
     const begin = () => start(guard, execute, args)
@@ -56,6 +56,14 @@ export function behavesAsAnAdapter(gate, start) {
     await gate.reject(actionId, 'Not this one')
     expect(await resumed).toMatch(/Not this one|must approve/)
     expect(effects).toEqual([])
+  })
+
+  it('settles a tool that returns its error as unknown, and passes that on', async () => {
+    const { heard, effects } = await run(900, {
+      result: { isError: true, content: [{ type: 'text', text: 'Timed out' }] },
+    })
+    expect(heard).toContain('Timed out')
+    expect((await gate.action(effects[0].actionId)).state).toBe('unknown')
   })
 
   it('settles a tool that throws as unknown, and tells the model not to retry', async () => {

@@ -4,6 +4,7 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
+import { setTimeout } from 'node:timers/promises'
 import { createSdkMcpServer, query, tool } from '@anthropic-ai/claude-agent-sdk'
 import { expect, it, onTestFinished } from 'vitest'
 import { guardHooks, guardTool } from '../../src/adapters/claude-agent.ts'
@@ -53,7 +54,7 @@ async function startModel(script) {
   return { url: `http://127.0.0.1:${server.address().port}`, heard }
 }
 
-async function converse(script, handlers, hooks) {
+async function converse(script, handlers, hooks, onStart = (_) => {}) {
   const model = await startModel(script)
   const home = mkdtempSync(join(tmpdir(), 'leasegate-claude-'))
   onTestFinished(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }))
@@ -80,7 +81,9 @@ async function converse(script, handlers, hooks) {
       NO_PROXY: '127.0.0.1',
     },
   }
-  for await (const _ of query({ prompt: 'Work through the refunds.', options }));
+  const conversation = query({ prompt: 'Work through the refunds.', options })
+  onStart(conversation)
+  for await (const _ of conversation);
   return [...model.heard.values()]
 }
 
@@ -113,6 +116,35 @@ it('guards tools by hooks, within the running task: allow, deny, ask, failure an
   expect(effects).toEqual([900, 12_000])
   // The call that the host itself refused is given back; the one that threw stays unknown.
   expect((await task.status()).usage).toEqual({ calls: 4, cost: 12_900, inFlight: 1, reserved: 300 })
+})
+
+it('renews the lease of a tool that outlasts it, reports its cost, and leaves an interrupted one unknown', async () => {
+  const { guard } = await gate.guard()
+  const task = await guard.createTask()
+  const guarding = { operation: 'payments.refund', leaseSeconds: 2, report: () => ({ cost: 7 }) }
+  const hooks = guardHooks(guard, { '*': guarding })
+  const seen = []
+  const started = Promise.withResolvers()
+  const handlers = {
+    async slow(args) {
+      await setTimeout(2300)
+      seen.push(await guard.check('payments.refund', args))
+      return { content: [] }
+    },
+    hanging: () => new Promise(() => started.promise.then((conversation) => conversation.interrupt())),
+  }
+  const script = [
+    ['slow', gate.order(900)],
+    ['hanging', gate.order(300)],
+  ]
+  await task.run(() => converse(script, handlers, hooks, started.resolve)).catch(() => {})
+  // After a lapse, the same call would be refused as unresolved.
+  expect(seen).toMatchObject([{ decision: 'allow' }])
+  await expect
+    .poll(() => guard.check('payments.refund', script[1][1]), { timeout: 30_000 })
+    .toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
+  expect((await task.status()).usage).toMatchObject({ cost: 7, reserved: 300 })
+  expect(() => guardHooks(guard, { '*': { ...guarding, drift: true } })).toThrow('cannot inspect for drift')
 })
 
 it('guards an in-process tool: allow, deny and ask', async () => {

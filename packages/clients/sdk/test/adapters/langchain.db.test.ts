@@ -1,5 +1,5 @@
 import { Command, MemorySaver } from '@langchain/langgraph'
-import { createAgent, FakeToolCallingModel, tool } from 'langchain'
+import { createAgent, FakeToolCallingModel, ToolMessage, tool } from 'langchain'
 import { expect, it } from 'vitest'
 import { guardTool } from '../../src/adapters/langchain.ts'
 import { useGate } from '../gate.ts'
@@ -25,4 +25,12 @@ it('waits for a person when there is no graph to interrupt', async () => {
   const result = guarded(guard, () => 'Refunded.').invoke(gate.order(12_000))
   await gate.approve((await asked()).actionId)
   expect(await result).toBe('Refunded.')
+})
+
+it('does not take a message with the status error for a success', async () => {
+  const { guard } = await gate.guard()
+  const message = new ToolMessage({ content: 'Timed out', status: 'error', tool_call_id: 'call_1' })
+  const [refund, args] = [guarded(guard, () => message), gate.order(900)]
+  expect(await refund.invoke(args)).toBe(message)
+  await expect(refund.invoke(args)).rejects.toMatchObject({ code: 'OUTCOME_UNRESOLVED' })
 })

@@ -22,7 +22,10 @@ behavesAsAnAdapter(gate, async (guard, execute, args) => {
   const options = { operation: 'payments.refund', waitMs: 0 }
   const call = await connect(
     { inputSchema: schema },
-    guardTool(guard, options, (leased) => text(execute(leased))),
+    guardTool(guard, options, (leased) => {
+      const result = execute(leased)
+      return typeof result === 'string' ? text(result) : result
+    }),
   )
   const resume = async () => (await call(args)).content[0].text
   return { heard: await resume(), resume }

@@ -1,16 +1,28 @@
 import { startHttpServer } from '@leasegate/outbound/testing'
 import { expect, expectAccessible, test } from './harness/index.ts'
 
+const OPENAPI = Buffer.from(`openapi: 3.1.0
+paths:
+  /orders:
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, properties: { id: { type: string } } }
+`)
+
 test('a move from cents to dollars is halted, reviewed and then repaired', async ({
   api,
   org,
   instance,
   ownerPage: page,
 }) => {
-  let [calls, unit] = [0, 1]
+  let [calls, unit, field] = [0, 1, 'amount']
   const shop = await startHttpServer((_, response) => {
     const amount = (1001 + ((calls++ * 7919) % 8000)) / unit
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ amount, status: 'paid' }))
+    response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ [field]: amount, status: 'paid' }))
   })
   try {
     await api(
@@ -32,12 +44,15 @@ test('a move from cents to dollars is halted, reviewed and then repaired', async
     await expect(page.getByText('Observe mode protects nothing')).toBeVisible()
     await page.getByLabel('Mode').selectOption('repair')
     await page.getByLabel('Calls to learn from').fill('40')
+    await page.getByRole('button', { name: 'Save' }).click()
+    await expect(page.getByText('Calls are halted until')).toBeVisible()
+    expect(await order()).toMatchObject({ code: 'DRIFT_HALTED', dispatched: false })
     await page.getByLabel('Response invariants').fill('body.amount >')
     await page.getByRole('button', { name: 'Save' }).click()
     await expect(page.getByText('cannot be used')).toBeVisible()
     await page.getByLabel('Response invariants').fill('body.amount > 0')
     await page.getByRole('button', { name: 'Save' }).click()
-    await expect(page.getByText('Observe mode protects nothing')).toBeHidden()
+    await expect(page.getByText('Calls are halted until')).toBeHidden()
     while (calls < 40) expect(await order()).toMatchObject({ status: 'paid' })
     await expect(page.getByText('The baseline was frozen')).toHaveCount(2)
     await expectAccessible(page)
@@ -61,6 +76,35 @@ test('a move from cents to dollars is halted, reviewed and then repaired', async
 
     expect(await order()).toEqual({ amount: 1001 + ((46 * 7919) % 8000), status: 'paid' })
     await expect(page.getByText('1 of the last 7')).toBeVisible()
+
+    await page.getByRole('button', { name: 'Write a rule' }).click()
+    const dialog = page.getByRole('dialog').or(page.getByRole('alertdialog'))
+    await dialog.getByLabel('Kind').selectOption('rename')
+    await dialog.getByLabel('Now comes as').fill('total')
+    await dialog.getByLabel('I have confirmed this').check()
+    await dialog.getByRole('button', { name: 'Accept rule' }).click()
+    await expect(dialog.getByText('from must be')).toBeVisible()
+    await dialog.getByLabel('Now comes as').fill('/total')
+    await dialog.getByRole('button', { name: 'Accept rule' }).click()
+    await expect(page.getByRole('listitem').filter({ hasText: 'Rename /total to /amount' })).toContainText('In force')
+    field = 'total'
+    unit = 1
+    expect(await order()).toHaveProperty('amount')
+
+    await page.goto(`/o/${org.slug}/drift/operations/http.shop.order`)
+    await page.getByRole('button', { name: 'Import OpenAPI' }).click()
+    await dialog.getByLabel('Document').setInputFiles({ name: 'shop.yaml', mimeType: 'text/yaml', buffer: OPENAPI })
+    await dialog.getByLabel('Operation').fill('refund')
+    await dialog.getByRole('button', { name: 'Import' }).click()
+    await expect(dialog.getByText('no operation "refund"')).toBeVisible()
+    await dialog.getByLabel('Operation').fill('POST /orders')
+    await dialog.getByRole('button', { name: 'Import' }).click()
+    await expect(dialog).toBeHidden()
+    expect(await order()).toMatchObject({
+      code: 'DRIFT_HALTED',
+      detail: expect.stringContaining('/id'),
+      dispatched: false,
+    })
 
     await page.goto(`/o/${org.slug}/drift/playground`)
     await page.getByRole('button', { name: 'Inspect' }).click()

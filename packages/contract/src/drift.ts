@@ -72,7 +72,10 @@ export const DriftSettings = z
   .meta({ id: 'DriftSettings' })
 export type DriftSettings = z.output<typeof DriftSettings>
 
-export const OpenApiSource = z.strictObject({
+export const declaresAnything = ({ request, response }: DriftSettings): boolean =>
+  [request, response].some(({ schema, invariants }) => schema || invariants.length > 0)
+
+const OpenApiSource = z.strictObject({
   document: text(MAX_BODY_BYTES).describe('OpenAPI 3, as YAML or JSON'),
   operation: text(300).describe('An operationId, or a method and path such as "POST /orders"'),
 })

@@ -16,6 +16,8 @@ export interface Baseline {
 /** The size of an identifier means nothing, and a new one is no new enum value. */
 const IDENTIFIER =
   /[/_-](?:id|ID|seq|sequence|index|offset|cursor|page|number|no)s?(?:\/\*)?$|[a-z](?:Id|ID|Number)s?(?:\/\*)?$/
+/** A version moves on by nature, however long it has stood still. */
+const VERSION = /(?:[/_-]|[a-z](?=[A-Z]))(?:[Vv]er(?:sion)?|VERSION|[Rr]ev(?:ision)?|[Bb]uild|[Rr]elease|[Cc]ommit)$/
 
 const occurrences = ({ types }: Summary): number => sum(Object.values(types))
 
@@ -61,7 +63,7 @@ export function compileBaseline(summary: Summary): Baseline {
       return child
     }
 
-    const isIdentifier = IDENTIFIER.test(path)
+    const isIdentifier = IDENTIFIER.test(path) || VERSION.test(path)
     const strings = callsOf(sum(Object.values(seen.formats ?? {})))
     const isNumeric = Object.keys(seen.formats ?? {}).every((format) => format === 'number')
     const numeric = callsOf(sum(Object.values(numbers?.bins ?? {})))

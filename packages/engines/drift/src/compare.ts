@@ -23,13 +23,22 @@ const MIN_LIVE = 20
 /** A file ends, unlike traffic, so it can do with a lower bar for the same few false alarms. */
 const HORIZON = 100_000
 const MAX_LISTED = 500
+/** A smaller baseline can well have missed a value that one call in a hundred has. */
+const THOROUGH_CALLS = 500
+const SIGNIFICANCE = 0.01
+
+interface Noted {
+  readonly first: Finding
+  readonly firstCall: number
+  readonly evidence: Case
+}
 
 /** Runs a finite series of payloads past a baseline or a contract, and sums up. */
 export class Comparison {
   readonly #monitor: Monitor
   readonly #baselineCalls: number
   readonly #hasContract: boolean
-  readonly #cases = new Map<string, { first: Finding; firstCall: number; evidence: Case }>()
+  readonly #cases = new Map<string, Noted>()
   readonly #added = new Set<string>()
   #calls = 0
 
@@ -54,22 +63,35 @@ export class Comparison {
   }
 
   report(): Report {
-    const findings = [...this.#cases.values()].map(({ first, firstCall, evidence }) => ({
-      path: first.path,
-      class: first.class,
-      kind: first.kind,
-      message: first.message,
-      calls: evidence.calls,
-      firstCall,
-      proposals: evidence.proposals.map((one) => ({ rule: one.rule, confidence: confidenceOf(evidence, one) })),
-    }))
+    const noted = [...this.#cases.values()]
+    const unproven = noted.filter((one) => this.#mayBeRare(one))
+    const findings = noted
+      .filter((one) => !unproven.includes(one))
+      .map(({ first, firstCall, evidence }) => ({
+        path: first.path,
+        class: first.class,
+        kind: first.kind,
+        message: first.message,
+        calls: evidence.calls,
+        firstCall,
+        proposals: evidence.proposals.map((one) => ({ rule: one.rule, confidence: confidenceOf(evidence, one) })),
+      }))
     const isEnough = this.#hasContract ? this.#calls > 0 : this.#baselineCalls >= MIN_SAMPLES && this.#calls >= MIN_LIVE
     return {
       result: findings.length > 0 ? 'drift' : isEnough ? 'clean' : 'insufficient',
       samples: { baseline: this.#baselineCalls, live: this.#calls },
       findings,
       added: [...this.#added],
-      insufficient: this.#monitor.insufficient,
+      insufficient: [...this.#monitor.insufficient, ...unproven.map(({ first }) => first.path)],
     }
+  }
+
+  /** Whether chance explains that all the calls with a new code came after the baseline. A new spelling is never chance. */
+  #mayBeRare({ first, firstCall, evidence }: Noted): boolean {
+    const isNewCode = first.kind === 'enum' && !first.variant && !first.isStatistical
+    if (!isNewCode || this.#hasContract || this.#baselineCalls >= THOROUGH_CALLS) return false
+    const since = this.#calls - firstCall + 1
+    // The first of them only sets where the count starts.
+    return (since / (this.#baselineCalls + this.#calls)) ** (evidence.calls - 1) > SIGNIFICANCE
   }
 }

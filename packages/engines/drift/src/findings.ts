@@ -1,6 +1,6 @@
 import type { DriftClass, RepairRule } from '@leasegate/contract/drift'
 
-export const kinds = {
+const kinds = {
   missing: 'shape',
   undeclared: 'shape',
   type: 'shape',

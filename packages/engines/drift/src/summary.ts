@@ -27,6 +27,8 @@ export type Numbers = {
 
 /** Strings are an enumeration only if each came this often, on average. */
 export const MIN_REPEATS = 8
+/** Dates, serial numbers and versions such as `2.4.1` or `sdk-v3`: none comes from a closed set. */
+const NUMBERED = /\d\.?\d|(?:^|[^a-z])v\d/i
 const MAX_CODES = 40
 const MAX_FIELDS = 200
 const MAX_PATHS = 1000
@@ -100,7 +102,7 @@ function addString(summary: Summary, text: string): void {
   if (summary.codes === null) return
   summary.codes ??= {}
   count(summary.codes, String(fingerprint(text)))
-  const isCode = (format === 'text' || format === 'prefixed id') && text.length <= 40 && !/\d\d/.test(text)
+  const isCode = (format === 'text' || format === 'prefixed id') && text.length <= 40 && !NUMBERED.test(text)
   if (!isCode || Object.keys(summary.codes).length > MAX_CODES) summary.codes = null
 }
 

@@ -57,6 +57,23 @@ describe('against a baseline', () => {
     expect(confidence(compare(({ amount, ...rest }) => ({ ...rest, total: amount, net: amount })))).toBe(0.5)
   })
 
+  test.for([50, 200])('a version that moves on after %i samples is no drift, where another constant is', (samples) => {
+    const release = (minor) => ({ schemaVersion: minor, server: `2.${minor}.1`, client: `sdk-v${minor}`, unit: 'kg' })
+    const reportOn = (live) => {
+      const comparison = new Comparison(freeze(learn(emptySummary(), Array(samples).fill(release(3)))))
+      for (let n = 0; n < 30; n++) comparison.add(JSON.stringify(live))
+      return comparison.report()
+    }
+    expect(reportOn({ ...release(4), schemaVersion: 3.1 }).result).toBe('clean')
+    expect(reportOn({ ...release(4), unit: 'lb' }).findings).toMatchObject([{ path: '/unit', kind: 'enum' }])
+  })
+
+  test('a value too rare for a small baseline to have met is not judged, unless it respells a known one', () => {
+    const oneIn = (calls, status) => compare((one) => (one.id % calls === 5 ? { ...one, status } : one))
+    expect(oneIn(60, 'held')).toMatchObject({ result: 'clean', insufficient: ['/status'] })
+    expect([oneIn(10, 'held').result, oneIn(200, 'PAID').result]).toEqual(['drift', 'drift'])
+  })
+
   test('too few samples are insufficient, not clean', () => {
     expect(compare((one) => one, 5).result).toBe('insufficient')
     const monitor = new Monitor('response', { invariants: [] }, learn(emptySummary(), series(1, 10)))

@@ -1,5 +1,11 @@
 import { hash } from 'node:crypto'
-import type { DriftSettings, Handling, InspectionAnswer, InspectionInput, Phase } from '@leasegate/contract/drift'
+import {
+  declaresAnything,
+  type Handling,
+  type InspectionAnswer,
+  type InspectionInput,
+  type Phase,
+} from '@leasegate/contract/drift'
 import { decide, evidenceOf, type Inspection } from '@leasegate/drift-engine'
 import { getOperation, type Ledger } from '@leasegate/ledger'
 import type { Recorder } from './recorder.ts'
@@ -24,11 +30,8 @@ function haltMessage(phase: Phase, { findings, reason }: Inspection): string {
 const BLIND: Inspection = {
   detection: 'not_inspected',
   findings: [],
-  reason: 'strict mode needs a contract, an invariant, or a baseline that was learned in another mode',
+  reason: 'its baseline is not learned yet: it needs a contract, an invariant, or more calls in observe mode',
 }
-
-const declaresAnything = ({ request, response }: DriftSettings): boolean =>
-  [request, response].some(({ schema, invariants }) => schema || invariants.length > 0)
 
 function parse(text: string | undefined): unknown {
   try {
@@ -121,6 +124,15 @@ export class Call {
     return this.#ledger.run(orgId, (world) => getOperation(world, operation))
   }
 
+  /** Whether a call that drift would halt has nothing to be compared with. */
+  async #isBlind(phase: Phase): Promise<boolean> {
+    const { settings, response, [phase]: side } = this.#inspected
+    // A response that is certain to be halted is better not brought about.
+    const isLearning = side.stream.isLearning || response.stream.isRelearning
+    if (settings.mode === 'observe' || !isLearning || declaresAnything(settings)) return false
+    return settings.mode === 'strict' || (await this.#operation())?.effect !== 'read'
+  }
+
   async #inspect(
     phase: Phase,
     text: string | undefined,
@@ -134,8 +146,7 @@ export class Call {
     const isRepeat = typeof check === 'object'
     // The rules may have changed since the application looked, so its word holds for that very text.
     const verify = isRepeat ? (_: unknown, repaired: string) => hash('sha256', repaired) === check.accepted : undefined
-    const isBlind = mode === 'strict' && side.stream.isLearning && !declaresAnything(settings)
-    const inspection = isBlind
+    const inspection = (await this.#isBlind(phase))
       ? BLIND
       : side.stream.monitor.inspect(text, { rules: side.rules, request, verify, isRepeat })
     const { detection, repair } = inspection

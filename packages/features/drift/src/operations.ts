@@ -11,14 +11,14 @@ interface Scope {
   readonly orgId: string
 }
 
-const progress = { operation: true, phase: true, calls: true, frozenAt: true } as const
+const progress = { operation: true, phase: true, calls: true, frozenAt: true, generation: true } as const
 
-type Progress = { phase: string; calls: number; frozenAt: Date | null }
+type Progress = { phase: string; calls: number; frozenAt: Date | null; generation: number }
 
 const baselinesOf = (rows: readonly Progress[]) =>
   Phase.options.map((phase) => {
-    const { calls = 0, frozenAt = null } = rows.find((row) => row.phase === phase) ?? {}
-    return { phase, calls, frozenAt }
+    const { calls = 0, frozenAt = null, generation = 0 } = rows.find((row) => row.phase === phase) ?? {}
+    return { phase, calls, frozenAt, isLearning: !frozenAt && calls + generation > 0 }
   })
 
 /** The operations that have been inspected or set up, and those that the policy declares. */

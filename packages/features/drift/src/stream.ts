@@ -34,6 +34,10 @@ export class Stream {
     return this.#isLearning
   }
 
+  get isRelearning(): boolean {
+    return this.#isLearning && this.generation > 0
+  }
+
   adopt(frozen: Summary): void {
     if (this.#isLearning) this.#monitor = new Monitor(this.phase, this.#settings[this.phase], frozen)
     this.#isLearning = false

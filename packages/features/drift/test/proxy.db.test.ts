@@ -168,34 +168,38 @@ test('a baseline is learned from clean calls, frozen for every gate, and relearn
   expect(await shop.cases()).toEqual([])
 })
 
-async function teach(shop, settings) {
-  await shop.configure('http.shop.write', { samples: 60, ...settings })
+async function teach(shop, mode) {
+  await shop.configure('http.shop.write', { samples: 60 })
   for (let n = 0; n < 60; n++) await shop.call('write', '{"items":[1]}')
   await eventually(async () => {
     const { baselines } = (await shop.admin('GET', '/v1/drift/operations/http.shop.write')).body
     expect(baselines.filter(({ frozenAt }) => frozenAt)).toHaveLength(2)
   })
+  await shop.configure('http.shop.write', { samples: 60, mode })
 }
 
-test('strict mode halts until it has something to compare with', async () => {
+test.for(['repair', 'strict'])('%s mode halts a write until it has something to compare with', async (mode) => {
   const shop = await openShop()
-  await shop.configure('http.shop.write', { mode: 'strict' })
+  await shop.configure('http.shop.write', { mode })
   expect(JSON.parse((await shop.call('write', '{"items":[1]}')).text)).toMatchObject({
     code: 'DRIFT_HALTED',
     dispatched: false,
     detail: expect.stringContaining('needs a contract'),
   })
   expect(shop.received()).toEqual([])
-  await teach(shop, { mode: 'observe' })
-  await shop.configure('http.shop.write', { mode: 'strict' })
+  await teach(shop, mode)
   expect((await shop.call('write', '{"items":[1]}')).status).toBe(200)
   await shop.admin('POST', '/v1/drift/operations/http.shop.write/relearn', { phase: 'response' })
-  expect(JSON.parse((await shop.call('write', '{"items":[1]}')).text)).toMatchObject({ dispatched: true })
+  expect(JSON.parse((await shop.call('write', '{"items":[1]}')).text)).toMatchObject({ dispatched: false })
+  expect(shop.received()).toHaveLength(61)
+
+  await shop.configure('http.shop.read', { mode })
+  expect((await shop.call('read', '{}')).status).toBe(mode === 'repair' ? 200 : 422)
 })
 
 test('a statistical alarm holds on other gates, running or new, while its case is open', async () => {
   const shop = await openShop()
-  await teach(shop, { mode: 'repair' })
+  await teach(shop, 'repair')
   const statusOf = async (items, url?) => (await shop.call('write', JSON.stringify({ items }), { url })).status
   const running = await gate.addGate()
   expect([await statusOf([], running.url), await statusOf([1], running.url)]).toEqual([200, 200])

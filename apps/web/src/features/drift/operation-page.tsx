@@ -1,6 +1,6 @@
 'use client'
 
-import { type DriftMode, describeRule, MIN_SAMPLES, type Phase } from '@leasegate/contract/drift'
+import { type DriftMode, declaresAnything, describeRule, MIN_SAMPLES, type Phase } from '@leasegate/contract/drift'
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type FormEvent, useState } from 'react'
 import { OrgLink } from '@/features/shell/links.tsx'
@@ -217,6 +217,13 @@ function ImportOpenApi({ of: { operation, settings } }: { of: Operation }) {
   )
 }
 
+/** A side that no call has, such as the request of a GET, never learns and halts nothing. */
+function isHaltedWhileLearning({ settings, effect, baselines }: Operation): boolean {
+  const halts = settings.mode === 'strict' || (settings.mode === 'repair' && effect !== 'read')
+  const isLearning = baselines.every(({ frozenAt }) => !frozenAt) || baselines.some((side) => side.isLearning)
+  return settings.detect && halts && isLearning && !declaresAnything(settings)
+}
+
 export function OperationPage({ name }: { name: string }) {
   const path = useOrgPath()
   const { can } = useViewer()
@@ -235,6 +242,11 @@ export function OperationPage({ name }: { name: string }) {
           {data.settings.mode === 'observe' && (
             <Notice className="mb-5" tone="warning" title="Observe mode protects nothing">
               Drift is recorded, and every call goes through unchanged.
+            </Notice>
+          )}
+          {isHaltedWhileLearning(data) && (
+            <Notice className="mb-5" tone="danger" title="Calls are halted until there is something to compare with">
+              Declare a contract or an invariant, or choose Observe mode until the baselines are frozen.
             </Notice>
           )}
           <Settings key={JSON.stringify(data.settings)} of={data} />

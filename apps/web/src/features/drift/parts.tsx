@@ -103,7 +103,7 @@ export function RelearnButton({ operation, phase }: { operation: string; phase: 
     <ConfirmDialog
       danger
       title={`Relearn the ${phase} baseline?`}
-      description="The next calls become the new normal, drifted or not. Its cases close and its repair rules are retired. Until it is frozen again, only the contract and the invariants are checked."
+      description="The next calls become the new normal, drifted or not. Its cases close and its repair rules are retired. Until it is frozen again, only the contract and the invariants are checked. With neither, writes are halted unless the mode is Observe."
       trigger={<Button aria-label={`Relearn ${phase} baseline`}>Relearn</Button>}
       confirmLabel="Relearn"
       onConfirm={() => relearn.mutateAsync({ operation, phase })}

@@ -135,3 +135,18 @@ test('a connection gets its routes from OpenAPI, and one is relabelled', async (
   await expectAccessible(page)
   expect((await api('GET', '/v1/connections/shop')).routes).toHaveLength(4)
 })
+
+test('a local server can be granted before it has been listed, and is found by its name', async ({
+  api,
+  org,
+  ownerPage: page,
+}) => {
+  await api('POST', '/v1/agents', { name: 'bot', grants: [] })
+  for (const name of ['notes', 'files']) await api('PUT', `/v1/mcp/servers/${name}`, {})
+  await page.goto(`/o/${org.slug}/mcp?q=NOT`)
+  await expect(page.getByRole('link', { name: 'notes' })).toBeVisible()
+  await expect(page.getByRole('link', { name: 'files' })).toBeHidden()
+  await page.getByRole('link', { name: 'notes' }).click()
+  await confirm(page, 'Grant to an agent', 'Grant')
+  await expect(page.getByText('Granted to bot')).toBeVisible()
+})

@@ -44,7 +44,9 @@ export default function (command: Command): void {
         ...{ api, server: name, command: program, args, env, holdMs: options.hold * 1000, signal: stop.signal },
         onListed({ unreviewed, reviewUrl }) {
           if (unreviewed > 0)
-            console.error(`Leasegate: ${unreviewed} of what ${name} offers await review: ${reviewUrl}`)
+            console.error(
+              `Leasegate: ${name} has ${unreviewed} ${unreviewed === 1 ? 'item' : 'items'} to review: ${reviewUrl}`,
+            )
         },
       }).catch((error: unknown) => Promise.reject(explain(error, name, program)))
     })

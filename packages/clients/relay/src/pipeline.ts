@@ -14,6 +14,7 @@ const advice: Record<Outcome, string> = {
   failed: 'It had no effect, and can be retried.',
   unknown: 'It may have had its effect. Do not send it again: a person will find out what happened.',
 }
+const FUTILE = 'It had no effect, and a retry will fail too until a person has changed the settings.'
 
 /** Takes one call through its stages: prepare, lease, dispatch, inspect, settle. It never sends anything twice. */
 export async function relay<Request, Reply>(
@@ -36,11 +37,11 @@ export async function relay<Request, Reply>(
   const outcome = result.outcome === 'unknown' && answer.effect === 'read' ? 'failed' : result.outcome
   const evidence = 'fault' in result ? { ...result.evidence, fault: result.fault } : result.evidence
   await settle(authority, actionId, { lease: answer.lease.token, outcome, evidence })
-  if ('fault' in result && result.isHalt)
-    return { kind: 'faulted', actionId, outcome, message: result.fault, isHalt: true }
-  return 'fault' in result
-    ? { kind: 'faulted', actionId, outcome, message: `${result.fault.replace(/\.$/, '')}. ${advice[outcome]}` }
-    : { kind: 'replied', actionId, outcome, reply: result.reply }
+  if (!('fault' in result)) return { kind: 'replied', actionId, outcome, reply: result.reply }
+  if (result.isHalt) return { kind: 'faulted', actionId, outcome, message: result.fault, isHalt: true }
+  const isFutile = outcome === 'failed' && result.isLasting
+  const message = `${result.fault.replace(/\.$/, '')}. ${isFutile ? FUTILE : advice[outcome]}`
+  return { kind: 'faulted', actionId, outcome, message, isRetryable: outcome === 'failed' && !isFutile }
 }
 
 async function lease<Request>(
@@ -73,7 +74,7 @@ async function dispatch<Request, Reply>(
   answer: Answer,
 ): Promise<Dispatched<Reply>> {
   if (exchange.signal.aborted) return { outcome: 'failed', fault: 'The caller left before the request was sent' }
-  const caller = exchange.finishWrites && answer.effect === 'write' ? undefined : exchange.signal
+  const caller = exchange.finishWrites && answer.effect === 'write' ? exchange.cancelled : exchange.signal
   const { signal, stop } = supervise(authority, answer, exchange.timeoutMs, caller)
   try {
     const result = await exchange.dispatch(request, { actionId: answer.id, signal })

@@ -14,10 +14,11 @@ export interface Authority {
 /** What came of sending a request: the upstream's reply, or why there is none. */
 export type Dispatched<Reply> = { readonly outcome: Outcome; readonly evidence?: object } & (
   | { readonly reply: Reply }
-  | { readonly fault: string; readonly isHalt?: true }
+  /** `isLasting` when a retry would meet the same fault. */
+  | { readonly fault: string; readonly isHalt?: true; readonly isLasting?: boolean }
 )
 
-export interface Halt {
+interface Halt {
   readonly halt: string
   readonly evidence?: object
 }
@@ -51,6 +52,8 @@ export interface Exchange<Request, Reply> {
   readonly signal: AbortSignal
   /** Lets a write that has been sent finish without its caller, so that its outcome becomes known. */
   readonly finishWrites?: boolean
+  /** Aborts when the caller says that the call must stop, which ends such a write too. */
+  readonly cancelled?: AbortSignal
 }
 
 export type Relayed<Reply> =
@@ -66,4 +69,5 @@ export type Relayed<Reply> =
       readonly outcome: Outcome
       readonly message: string
       readonly isHalt?: true
+      readonly isRetryable?: boolean
     }

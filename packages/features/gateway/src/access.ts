@@ -41,7 +41,11 @@ export interface MissingAccess {
 const EMPTY_POLICY = 'version: 1\n'
 const MAX_IN_ONE_RULE = 1000
 
-export function missingAccess(world: World, label: string, operations: readonly Labelled[]): MissingAccess {
+export function missingAccess(
+  world: World,
+  upstream: { kind: Kind; name: string },
+  operations: readonly Labelled[],
+): MissingAccess {
   const baseVersion = world.org.policyVersion
   const document = activePolicy(world)?.document
   if (!document) throw new Problem('CONFLICT', 'The stored policy cannot be read.')
@@ -54,13 +58,19 @@ export function missingAccess(world: World, label: string, operations: readonly 
   ] as const) {
     const names = unruled.filter((one) => one.effect === effect).map(({ operation }) => operation)
     while (names.length > 0) {
-      const id = freshId(`${label}-${effect}s`, [...document.rules, ...document.limits, ...rules])
+      const id = freshId(`${upstream.kind}-${upstream.name}-${effect}s`, [
+        ...document.rules,
+        ...document.limits,
+        ...rules,
+      ])
       rules.push({ id, operation: names.splice(0, MAX_IN_ONE_RULE), decision })
     }
   }
   const agents = listAgents(world).filter(({ state }) => state !== 'revoked')
+  // The bare prefix finds the holders of a server that has listed nothing yet.
+  const names = [operationOf(upstream, ''), ...operations.map(({ operation }) => operation)]
   const holders = agents.filter(({ grants }) =>
-    grants.some((grant) => operations.some(({ operation }) => matchesPattern(grant.operation, operation))),
+    grants.some(({ operation }) => names.some((name) => matchesPattern(operation, name))),
   )
   const source = baseVersion === 0 ? EMPTY_POLICY : getPolicy(world).source
   return {

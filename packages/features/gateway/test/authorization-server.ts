@@ -4,7 +4,7 @@ import { hash, randomUUID } from 'node:crypto'
  * The OAuth side of a remote MCP server, as a `guard` for `startMcpServer`. It agrees to every sign-in, checks PKCE, and
  * takes each code and refresh token once. Emptying `live` makes its access tokens expire.
  */
-export function authorizationServer() {
+export function authorizationServer({ metadataPath = '/.well-known/oauth-protected-resource/mcp', scope = '' } = {}) {
   const [live, grants, issued] = [new Set(), new Map(), []]
 
   function guard({ url: target, headers, body }, response) {
@@ -12,16 +12,18 @@ export function authorizationServer() {
     const { origin: issuer, searchParams: query } = url
     const json = (value, status = 200) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value))
+    const challenge = scope ? `Bearer resource_metadata="${issuer}${metadataPath}", scope="${scope}"` : 'Bearer'
     const answers = {
-      '/mcp': () => !live.has(headers.authorization) && json({}, 401),
-      '/.well-known/oauth-protected-resource/mcp': () =>
-        json({ resource: `${issuer}/mcp`, authorization_servers: [issuer] }),
+      '/mcp': () =>
+        !live.has(headers.authorization) && response.writeHead(401, { 'www-authenticate': challenge }).end(),
+      [metadataPath]: () => json({ resource: `${issuer}/mcp`, authorization_servers: [issuer] }),
       '/.well-known/oauth-authorization-server': () =>
         json({
           issuer,
           authorization_endpoint: `${issuer}/authorize`,
           token_endpoint: `${issuer}/token`,
           registration_endpoint: `${issuer}/register`,
+          scopes_supported: ['tickets', 'everything', 'offline_access'],
           response_types_supported: ['code'],
           code_challenge_methods_supported: ['S256'],
         }),

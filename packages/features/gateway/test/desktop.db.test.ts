@@ -146,3 +146,9 @@ test('the gate signs in to a remote server, and two gates share one refresh', as
   expect(await call(key, 'send')).toContain('sign in again')
   expect(await states()).toEqual(['succeeded', 'succeeded', 'succeeded', 'failed'])
 })
+
+test("a sign-in takes the metadata and the scope that the server's challenge names, and asks to outlast its token", async () => {
+  const { change } = await setUp(authorizationServer({ metadataPath: '/elsewhere', scope: 'tickets' }).guard)
+  const { searchParams } = new URL((await beginSignIn(change, 'desk', { redirectUri: REDIRECT })).url)
+  expect(searchParams.get('scope')).toBe('tickets offline_access')
+})

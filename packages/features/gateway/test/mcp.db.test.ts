@@ -1,4 +1,4 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { listItems, listNow, reviewItems, withdrawItem } from '../src/index.ts'
 import { gatewayJobs } from '../src/mcp/jobs.ts'
@@ -21,11 +21,12 @@ rules:
 const fails = () => ({ ...text('No such order'), isError: true })
 const eventually = (check) => vi.waitFor(check, 20_000)
 
-async function setUp(revision, clientRevision = revision, moreTools = {}) {
+async function setUp(revision, clientRevision = revision, moreTools = {}, guard = undefined) {
   const context = await newOrg(policy)
   const stopped = Promise.withResolvers()
   const server = await startMcpServer({
     revision,
+    guard,
     instructions: 'Be kind.',
     readResource,
     prompts: { greet: () => ({ messages: [] }) },
@@ -305,4 +306,68 @@ test('hundreds of tools are reviewed, quarantined and accepted together', async 
   }
   expect(await list('First')).toEqual([5, 205])
   expect(await list('Second')).toEqual([5, 205])
+})
+
+test('in a session, a write outlives its lost connection; a cancellation stops it and ends its stream', async () => {
+  const go = Promise.withResolvers()
+  const { server, client, key, states, stopped } = await setUp('2025-11-25', '2025-11-25', { slow: () => go.promise })
+  const post = (message) =>
+    fetch(`${gate.url}/mcp/shop`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${key}`,
+        accept: 'application/json, text/event-stream',
+        'content-type': 'application/json',
+        'mcp-session-id': client.transport.sessionId,
+      },
+      body: JSON.stringify({ jsonrpc: '2.0', ...message }),
+      signal: message.id === 'slow' ? lost.signal : undefined,
+    })
+  const lost = new AbortController()
+  const start = (name) => post({ id: name, method: 'tools/call', params: { name } }).then((reply) => reply.text())
+  const slow = start('slow')
+  await eventually(() => expect(server.calls).toHaveLength(1))
+  lost.abort()
+  await expect(slow).rejects.toThrow()
+
+  const hanging = start('hang')
+  await eventually(() => expect(server.calls).toHaveLength(2))
+  await post({ method: 'notifications/cancelled', params: { requestId: 'hang' } })
+  await Promise.all([hanging, stopped])
+  go.resolve(text('Done'))
+  await eventually(async () => expect(await states()).toEqual(['succeeded', 'unknown']))
+})
+
+test('a call that is refused for its scope had no effect', async () => {
+  const challenge = { 'www-authenticate': 'Bearer error="insufficient_scope", scope="refunds"' }
+  const guard = ({ body }, response) => String(body).includes('"amount":7') && response.writeHead(403, challenge).end()
+  const { refund, states } = await setUp('2025-11-25', '2026-07-28', {}, guard)
+  expect(await refund(7)).toMatch(/wider scope.*no effect/)
+  await refund(8)
+  expect(await states()).toEqual(['failed', 'succeeded'])
+})
+
+test('a change is found although the stream of news has been lost for good', async () => {
+  const events = { 'content-type': 'text/event-stream' }
+  let [news, isDown] = [undefined, false]
+  function guard({ method }, response) {
+    if (method !== 'GET') return false
+    news = response
+    return isDown ? response.writeHead(503).end() : response.writeHead(200, events).write('retry: 10\n\n') || true
+  }
+  const { server, refund } = await setUp('2025-11-25', '2025-11-25', {}, guard)
+  expect(await refund(1)).toBe('Refunded 1')
+  server.definitions.refund.description = 'Refunds twice.'
+  isDown = true
+  news.end()
+  await eventually(async () => expect(await refund(1)).toMatch(/^TOOL_QUARANTINED/))
+})
+
+test.for(['2024-11-05', '2025-03-26', '2025-06-18'])('a client of revision %s is served in it', async (revision) => {
+  const { key } = await setUp('2026-07-28')
+  const client = new Client({ name: 'old', version: '1' }, { supportedProtocolVersions: [revision] })
+  await client.connect(over(`${gate.url}/mcp/shop`, key))
+  onTestFinished(() => client.close())
+  expect(client.getNegotiatedProtocolVersion()).toBe(revision)
+  expect(said(await client.callTool({ name: 'refund', arguments: { amount: 1 } }))).toBe('Refunded 1')
 })

@@ -142,7 +142,11 @@ test('a private address is not called unless the operator allows it', async () =
   await org.setPolicy(policy)
   await strict.call(org.adminKey, 'PUT', '/v1/connections/shop', { url: upstream.url, routes })
   const { body } = await strict.call(await org.addAgent('bot'), 'POST', '/proxy/shop/notes', {})
-  expect(body).toMatchObject({ outcome: 'failed', detail: expect.stringContaining('not a public address') })
+  expect(body).toMatchObject({
+    outcome: 'failed',
+    retryable: false,
+    detail: expect.stringContaining('not a public address'),
+  })
   expect(upstream.requests).toEqual([])
 })
 
@@ -195,6 +199,46 @@ test('a path or query that the upstream could read another way is refused', asyn
     expect([id, await status(`/orders/${id}`)]).toEqual([id, 403])
   expect(await status('/orders/caf%C3%A9%3F')).toBe(200)
   expect(upstream.requests.map(({ url }) => url)).toEqual(['/api/orders/caf%C3%A9%3F'])
+})
+
+test('a body that names another method is refused, however it is encoded', async () => {
+  const { key, upstream } = await setUp()
+  const part = (name) => `--b\r\nContent-Disposition: form-data; ${name}\r\n\r\nDELETE\r\n--b--\r\n`
+  const bodiesWith = (field) => [
+    ['application/json', `{"${field.replace('_', '\\u005f')}":"DELETE"}`],
+    ['application/json-rpc', `{"${field}":"DELETE"}`],
+    ['application/x-www-form-urlencoded', `a=1&${field.toUpperCase()}=DELETE`],
+    ['application/x-www-form-urlencoded', `a=\xff&${field.replace('_', '.')}=DELETE`],
+    ['multipart/form-data; boundary=b', part(`name="${field}"`).replace('DELETE', '\xff')],
+    ['multipart/form-data; boundary=b', part(`name*=utf-8''${field.replace('_', '%5F')}`)],
+    [undefined, `${field}=DELETE`],
+  ]
+  async function statusOf([type, body]) {
+    const headers = { authorization: `Bearer ${key}`, ...(type && { 'content-type': type }) }
+    const init = { method: 'POST', headers, body: Buffer.from(body, 'latin1') }
+    return (await fetch(`${gate.url}/proxy/shop/notes`, init)).status
+  }
+  expect(await Promise.all(bodiesWith('_method').map(statusOf))).toEqual(Array(7).fill(400))
+  expect(upstream.requests).toEqual([])
+  const harmless = [...bodiesWith('payment_method'), ['application/json', '{"note":{"_method":"x"}}']]
+  expect(await Promise.all(harmless.map(statusOf))).toEqual(Array(8).fill(200))
+})
+
+test('an approval covers the conditions of its request, and other conditions do not get round an unknown', async () => {
+  const statuses = [412, 500]
+  const { org, upstream, refund, admin } = await setUp((_, response) => response.writeHead(statuses.shift()).end())
+  const at = (tag) => ({ headers: { 'if-match': tag } })
+  const { action } = await (await refund(100, at('"7"'))).json()
+  expect((await admin('GET', `/v1/actions/${action}`)).body.resourceVersion).toBe('if-match: "7"')
+  await org.owner.approve(action)
+  for (const other of [{}, at('*'), at(`"${'7'.repeat(300)}"`)]) {
+    expect((await (await refund(100, other)).json()).code).toBe('APPROVAL_PENDING')
+  }
+  expect((await refund(100, at('"7"'))).headers.get('leasegate-outcome')).toBe('failed')
+  expect(upstream.requests.map(({ headers }) => headers['if-match'])).toEqual(['"7"'])
+
+  expect((await refund(20, at('"8"'))).headers.get('leasegate-outcome')).toBe('unknown')
+  expect((await (await refund(20, at('"9"'))).json()).code).toBe('OUTCOME_UNRESOLVED')
 })
 
 test('a new URL needs the secret again, voids approvals, and binds every gate at once', async () => {

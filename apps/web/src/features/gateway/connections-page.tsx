@@ -2,10 +2,10 @@
 
 import { useQuery } from '@tanstack/react-query'
 import { Cable } from 'lucide-react'
-import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
-import { type Column, DataTable, EmptyState, FilterBar, PageHeader, SearchFilter, Untrusted, useUrlFilters } from '@/ui'
+import { type Column, EmptyState, PageHeader, Untrusted } from '@/ui'
 import { UpstreamDialog } from './upstream-dialog.tsx'
+import { UpstreamList } from './upstream-list.tsx'
 
 const columns: Column<Outputs['connections']['list'][number]>[] = [
   { header: 'Connection', cell: ({ name }) => <span className="font-medium">{name}</span> },
@@ -20,7 +20,6 @@ const columns: Column<Outputs['connections']['list'][number]>[] = [
 
 export function ConnectionsPage() {
   const query = useQuery(useTRPC().connections.list.queryOptions())
-  const [orgPath, { q = '' }] = [useOrgPath(), useUrlFilters('q')]
   return (
     <>
       <PageHeader
@@ -28,17 +27,12 @@ export function ConnectionsPage() {
         description="HTTP APIs that agents call through the gate, which adds the credential only once a request is leased."
         actions={<UpstreamDialog kind="http" />}
       />
-      <FilterBar>
-        <SearchFilter placeholder="Search connections" />
-      </FilterBar>
-      <DataTable
+      <UpstreamList
+        placeholder="Search connections"
+        path="/connections"
         label="Connections"
         columns={columns}
         query={query}
-        rows={query.data?.filter(({ name, url }) => `${name} ${url ?? ''}`.toLowerCase().includes(q.toLowerCase()))}
-        rowKey={({ name }) => name}
-        rowHref={({ name }) => orgPath(`/connections/${name}`)}
-        filtered={Boolean(q)}
         empty={
           <EmptyState icon={<Cable />} title="No connections yet">
             Add an API's address and credential, then import its routes from OpenAPI.

@@ -20,13 +20,13 @@ export function AgentSelect({ label, agents }: { label: string; agents: string[]
 }
 
 /** Offers the rules and the grant that an upstream's operations still lack. */
-export function MissingAccess(upstream: { kind: Kind; upstream: string }) {
+export function MissingAccess({ evenIfEmpty, ...upstream }: { kind: Kind; upstream: string; evenIfEmpty?: boolean }) {
   const trpc = useTRPC()
   const { can } = useViewer()
   const { data } = useQuery(trpc.upstreamAccess.missing.queryOptions(upstream))
   const addRules = useMutation(trpc.upstreamAccess.addRules.mutationOptions(useRefresh()))
   const grant = useMutation(trpc.upstreamAccess.grant.mutationOptions(useRefresh()))
-  if (!data?.operations) return null
+  if (!data || (!data.operations && !evenIfEmpty)) return null
   const { rules, granted, others } = data
   const pattern = `${upstream.kind}.${upstream.upstream}.*`
   return (

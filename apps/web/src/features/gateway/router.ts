@@ -136,7 +136,7 @@ export const upstreamAccessRouter = router({
     .query(async ({ ctx, input: { kind, upstream } }) => {
       const operations = await gateway.operationsOf(ctx.db, kind, upstream)
       const { draft: _, ...missing } = await ctx.run((world) =>
-        gateway.missingAccess(world, `${kind}-${upstream}`, operations),
+        gateway.missingAccess(world, { kind, name: upstream }, operations),
       )
       return { ...missing, operations: operations.length }
     }),
@@ -145,7 +145,9 @@ export const upstreamAccessRouter = router({
     .input(Upstream.extend({ shown: z.string().describe('The rules that the person saw') }))
     .mutation(async ({ ctx, input: { kind, upstream, shown } }) => {
       const operations = await gateway.operationsOf(ctx.db, kind, upstream)
-      const { rules, draft } = await ctx.run((world) => gateway.missingAccess(world, `${kind}-${upstream}`, operations))
+      const { rules, draft } = await ctx.run((world) =>
+        gateway.missingAccess(world, { kind, name: upstream }, operations),
+      )
       if (!draft || rules !== shown)
         throw new Problem('CONFLICT', 'The missing rules have changed. Look at them again.')
       return ctx.run(activatePolicy({ ...draft, note: `Add rules for ${kind}.${upstream}` }))

@@ -116,7 +116,7 @@ function Offered({ server }: { server: Server }) {
       <EmptyState
         icon={<Blocks />}
         title="Nothing is listed yet"
-        command={url ? undefined : `leasegate mcp --name ${name} -- COMMAND`}
+        command={url ? undefined : `LEASEGATE_KEY=lg_agent_… leasegate mcp --name ${name} -- COMMAND`}
       >
         {url
           ? 'Its tools appear once the gate can reach it.'
@@ -159,7 +159,8 @@ export function ServerPage({ name }: { name: string }) {
                 <Untrusted text={server.fault} multiline />
               </Notice>
             )}
-            <MissingAccess kind="mcp" upstream={name} />
+            {/* A local server is listed only by an agent that holds its grant. */}
+            <MissingAccess kind="mcp" upstream={name} evenIfEmpty={!server.url} />
           </div>
           <Tabs
             tabs={[

@@ -3,23 +3,12 @@
 import type { McpServerView } from '@leasegate/contract/gateway'
 import { useQuery } from '@tanstack/react-query'
 import { Blocks, CircleAlert, CircleCheck, Clock, Eye, ShieldAlert } from 'lucide-react'
-import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { useTRPC } from '@/trpc/client.tsx'
 import { useViewer } from '@/trpc/viewer.tsx'
-import {
-  Badge,
-  type Column,
-  DataTable,
-  EmptyState,
-  FilterBar,
-  PageHeader,
-  SearchFilter,
-  Time,
-  Untrusted,
-  useUrlFilters,
-} from '@/ui'
+import { Badge, type Column, EmptyState, PageHeader, Time, Untrusted } from '@/ui'
 import { DesktopClients } from './desktop-clients.tsx'
 import { UpstreamDialog } from './upstream-dialog.tsx'
+import { UpstreamList } from './upstream-list.tsx'
 
 export function ServerState({ server: { quarantined, listedAt, fault, items } }: { server: McpServerView }) {
   if (!listedAt) {
@@ -75,7 +64,7 @@ const columns: Column<McpServerView>[] = [
 
 export function ServersPage() {
   const query = useQuery(useTRPC().mcp.list.queryOptions())
-  const [orgPath, { can }, { q = '' }] = [useOrgPath(), useViewer(), useUrlFilters('q')]
+  const { can } = useViewer()
   return (
     <>
       <PageHeader
@@ -83,17 +72,12 @@ export function ServersPage() {
         description="Agents see only the tools that a person has reviewed, and every call is leased."
         actions={<UpstreamDialog kind="mcp" />}
       />
-      <FilterBar>
-        <SearchFilter placeholder="Search servers" />
-      </FilterBar>
-      <DataTable
+      <UpstreamList
+        placeholder="Search servers"
+        path="/mcp"
         label="MCP servers"
         columns={columns}
         query={query}
-        rows={query.data?.filter(({ name, url }) => `${name} ${url ?? ''}`.toLowerCase().includes(q.toLowerCase()))}
-        rowKey={({ name }) => name}
-        rowHref={({ name }) => orgPath(`/mcp/${name}`)}
-        filtered={Boolean(q)}
         empty={
           <EmptyState icon={<Blocks />} title="No MCP servers yet">
             Add a remote server by its URL, or a local one by its name alone.

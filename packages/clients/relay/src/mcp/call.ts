@@ -12,8 +12,7 @@ import {
 } from '@modelcontextprotocol/server'
 import { relay } from '../pipeline.ts'
 import type { Dispatched, Inspector, Relayed } from '../types.ts'
-import { describeFailure, outcomeOfFailure } from './failures.ts'
-import { warnOfRounding } from './integers.ts'
+import { describeFailure, isLasting, outcomeOfFailure } from './failures.ts'
 import type { Governor } from './types.ts'
 import type { RunningCall, Upstream } from './upstream.ts'
 
@@ -37,6 +36,8 @@ export interface Call<Result> {
 }
 
 const IDEMPOTENCY_KEY = 'leasegate/idempotencyKey'
+
+const faultOf = (error: unknown) => ({ fault: describeFailure(error), isLasting: isLasting(error) })
 
 /** Only these of the client's own parameters go upstream, since no rule sees them. */
 function extraParameters({ server, context: { mcpReq } }: Turn, client: Client): object {
@@ -63,15 +64,15 @@ function roundOf({ mcpReq }: ServerContext): string | undefined {
   return `input:${createHash('sha256').update(JSON.stringify(round)).digest('hex')}`
 }
 
-function runningCall({ server, context: { mcpReq } }: Turn, timeout: number): RunningCall {
+function runningCall({ server, context: { mcpReq } }: Turn, timeout: number, caller: AbortSignal): RunningCall {
   return {
     log: ({ level, data, logger }) => mcpReq.log(level, data, logger),
-    ask(request) {
+    ask(request, withdrawn) {
       const needs = request.method === 'elicitation/create' ? 'elicitation' : 'sampling'
       if (mcpReq.envelope || !server.getClientCapabilities()?.[needs]) {
         throw new ProtocolError(-32601, `The client behind the gateway cannot answer ${request.method}.`)
       }
-      return mcpReq.send(request as never, { timeout, signal: mcpReq.signal })
+      return mcpReq.send(request as never, { timeout, signal: AbortSignal.any([caller, withdrawn]) })
     },
   }
 }
@@ -87,6 +88,7 @@ export async function leasedCall<Result extends object>(
   if (Object.hasOwn(call.args, INPUT_RESPONSES)) {
     throw new ProtocolError(-32602, `The argument name ${INPUT_RESPONSES} is reserved by the gateway.`)
   }
+  const caller = governor.gone ? AbortSignal.any([mcpReq.signal, governor.gone]) : mcpReq.signal
   const round = roundOf(context)
   const key = typeof ownKey === 'string' ? `${governor.server} ${ownKey} ${round}` : undefined
 
@@ -104,9 +106,9 @@ export async function leasedCall<Result extends object>(
   let connection = await connect()
 
   async function dispatch(args: Args, { signal }: { signal: AbortSignal }): Promise<Dispatched<Reply<Result>>> {
-    if ('error' in connection) return { outcome: 'failed', fault: describeFailure(connection.error) }
+    if ('error' in connection) return { outcome: 'failed', ...faultOf(connection.error) }
     if (!connection.transport) return { outcome: 'failed', fault: 'The server closed the connection' }
-    const running = runningCall(turn, governor.timeoutMs)
+    const running = runningCall(turn, governor.timeoutMs, caller)
     const options = { signal, timeout: governor.timeoutMs + 1000, allowInputRequired: true }
     const ifError: Outcome = call.offer.errorsMeanFailed ? 'failed' : 'unknown'
     upstream.calls.add(running)
@@ -123,11 +125,11 @@ export async function leasedCall<Result extends object>(
       return {
         outcome: isError ? ifError : 'succeeded',
         evidence: isError ? { isError } : undefined,
-        reply: { result: upstream.backend.kind === 'stdio' ? warnOfRounding(result) : result },
+        reply: { result },
       }
     } catch (error) {
       const outcome = outcomeOfFailure(error, ifError)
-      if (!(error instanceof ProtocolError)) return { outcome, fault: describeFailure(error) }
+      if (!(error instanceof ProtocolError)) return { outcome, ...faultOf(error) }
       const { code, message, data } = upstream.backend.clean({
         code: error.code,
         message: error.message,
@@ -158,6 +160,9 @@ export async function leasedCall<Result extends object>(
     async afterWaiting() {
       connection = await connect()
     },
-    signal: governor.gone ? AbortSignal.any([mcpReq.signal, governor.gone]) : mcpReq.signal,
+    signal: caller,
+    // Before revision 2026-07-28, a lost connection is no cancellation.
+    finishWrites: !mcpReq.envelope,
+    cancelled: mcpReq.signal,
   })
 }

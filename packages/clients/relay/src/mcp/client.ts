@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { MAX_MCP_ITEMS, McpCapability, type McpListing } from '@leasegate/contract/gateway'
-import { Client, type jsonSchemaValidator, ProtocolError } from '@modelcontextprotocol/client'
+import { Client, type jsonSchemaValidator, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import type { Backend } from './types.ts'
 
@@ -37,19 +38,29 @@ export async function connectClient(
   }
 }
 
-const Page = z.object({
-  tools: z.array(z.unknown()).default([]),
-  prompts: z.array(z.unknown()).default([]),
-  nextCursor: z.string().nullish(),
-})
+/** Servers written in Go send null for an empty list. */
+const Items = z.array(z.unknown()).nullish()
+const Page = z.object({ tools: Items, prompts: Items, nextCursor: z.string().nullish() })
+
+/** A server may declare a capability and not serve its list, or refuse the empty cursor that it gave. */
+const meansNoMore = (error: unknown, cursor: string | undefined): boolean =>
+  error instanceof ProtocolError &&
+  (cursor === undefined
+    ? error.code === ProtocolErrorCode.MethodNotFound
+    : cursor === '' && error.code === ProtocolErrorCode.InvalidParams)
 
 async function listAll(client: Client, what: 'tools' | 'prompts', signal: AbortSignal): Promise<unknown[]> {
   const items: unknown[] = []
   let cursor: string | undefined
   for (let pages = 0; pages < MAX_PAGES && items.length <= MAX_MCP_ITEMS; pages++) {
-    const page = await client.request({ method: `${what}/list`, params: cursor ? { cursor } : {} }, Page, { signal })
-    items.push(...page[what].slice(0, MAX_MCP_ITEMS + 1))
-    if (!page.nextCursor) return items
+    const page = await client
+      .request({ method: `${what}/list`, params: cursor === undefined ? {} : { cursor } }, Page, { signal })
+      .catch((error: unknown) => (meansNoMore(error, cursor) ? undefined : Promise.reject(error)))
+    const listed = page?.[what] ?? []
+    // An empty cursor is a cursor, but some servers mean the end by it, and start again when it is sent back.
+    if (cursor === '' && listed.length > 0 && isDeepStrictEqual(listed[0], items[0])) return items
+    items.push(...listed.slice(0, MAX_MCP_ITEMS + 1))
+    if (typeof page?.nextCursor !== 'string' || (page.nextCursor === '' && listed.length === 0)) return items
     cursor = page.nextCursor
   }
   throw new RangeError(`The server lists more than ${MAX_MCP_ITEMS} ${what}, or more than ${MAX_PAGES} pages`)

@@ -1,5 +1,11 @@
 import type { Outcome } from '@leasegate/contract'
-import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client'
+import {
+  InsufficientScopeError,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+} from '@modelcontextprotocol/client'
 
 /** The JSON-RPC errors, and the HTTP statuses, with which a server turns a request away before running it. */
 const REFUSING_CODES: ReadonlySet<number> = new Set([-32700, -32020, -32021, -32022, -32042])
@@ -18,9 +24,14 @@ function transportFailure(error: unknown): (Error & { maybeSent: boolean }) | un
 export function outcomeOfFailure(error: unknown, ifError: Outcome): Outcome {
   if (error instanceof ProtocolError && TOOL_ERROR_CODES.has(error.code)) return ifError
   if (error instanceof ProtocolError) return REFUSING_CODES.has(error.code) ? 'failed' : 'unknown'
+  if (error instanceof InsufficientScopeError) return 'failed'
   if (error instanceof SdkHttpError) return REFUSING_STATUSES.has(error.status) ? 'failed' : 'unknown'
   return transportFailure(error)?.maybeSent === false ? 'failed' : 'unknown'
 }
+
+/** Only an operator can allow an address, and only a person can widen a sign-in. */
+export const isLasting = (error: unknown): boolean =>
+  error instanceof InsufficientScopeError || Object(transportFailure(error)).code === 'ADDRESS_DENIED'
 
 /** A server that has restarted has forgotten its sessions. The specification says 404, and many say 400. */
 export const isSessionLost = (error: unknown): boolean =>
@@ -39,6 +50,7 @@ export function describeFailure(error: unknown): string {
     const advice = error.status === 401 || error.status === 403 ? ': it needs a credential, or refuses this one' : ''
     return `The server answered HTTP ${error.status}${advice}`
   }
+  if (error instanceof InsufficientScopeError) return 'The server needs a wider scope. A person can sign in again'
   if (error instanceof ProtocolError) return `The server answered with the error ${error.code}`
   if (error instanceof RangeError) return error.message
   return (error instanceof SdkError && sdkFailures[error.code]) || 'The server did not answer as an MCP server does'

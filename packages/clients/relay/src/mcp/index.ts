@@ -1,6 +1,6 @@
 export { connectClient, listServer } from './client.ts'
 export { describeFailure } from './failures.ts'
-export { mayHoldLargeInteger, parseExactly } from './integers.ts'
+export { ExactResults, parseExactly } from './integers.ts'
 export { instructionsOf, watchOffers } from './offers.ts'
 export { createServer, granted, type Profile, tellClient } from './server.ts'
 export { serveLocally } from './stdio.ts'

@@ -1,13 +1,25 @@
-// The MCP SDK reads every message with `JSON.parse`, which rounds integers beyond 2^53.
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 
-const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown }
+// The MCP SDK reads every message with `JSON.parse`, which rounds integers beyond 2^53, and long decimals.
 
-export const mayHoldLargeInteger = (json: string): boolean => /\d{16}/.test(json)
+type RawJson = (text: string) => unknown
 
-/** Keeps large integers in a form that `JSON.stringify` writes digit for digit. Node 20 gives no source, and rounds. */
+/** Node 20 has JSON's source text behind a flag, and gives `rawJSON` only to a context that is made after it is set. */
+function rawJsonOfNode20(): RawJson {
+  setFlagsFromString('--harmony-json-parse-with-source')
+  return runInNewContext('JSON.rawJSON')
+}
+
+const rawJson = (JSON as { rawJSON?: RawJson }).rawJSON ?? rawJsonOfNode20()
+
+/** A double keeps any 15 digits. */
+const LONG_NUMBER = /[\d.]{16}/
+
+/** Keeps the numbers that would be rounded in a form that `JSON.stringify` writes digit for digit. */
 export function parseExactly(json: string): unknown {
   return JSON.parse(json, (_, value: unknown, { source = '' }: { source?: string } = {}) =>
-    !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? rawJSON(source) : value,
+    typeof value === 'number' && LONG_NUMBER.test(source) && String(value) !== source ? rawJson(source) : value,
   )
 }
 
@@ -17,11 +29,30 @@ export function hasLargeInteger(value: unknown): boolean {
   return typeof value === 'object' && value !== null && Object.values(value).some(hasLargeInteger)
 }
 
-const ROUNDED = 'Integers beyond 2^53 in the structured result may have been rounded. Take them from the text instead.'
+interface Answered {
+  id?: unknown
+  result?: { structuredContent?: unknown }
+}
 
-/** The SDK's stdio transport never shows the bytes, so the digits are lost. */
-export function warnOfRounding<Result extends object>(result: Result): Result {
-  const { structuredContent, content = [] } = result as { structuredContent?: unknown; content?: unknown[] }
-  if (!hasLargeInteger(structuredContent)) return result
-  return { ...result, content: [...content, { type: 'text', text: ROUNDED }] }
+/** Reads a server's messages before the SDK does, and afterwards puts the digits back into structured results. */
+export class ExactResults {
+  readonly #exact = new Map<unknown, unknown>()
+
+  readonly see = (json: string): void => {
+    if (!json.includes('"structuredContent"') || !LONG_NUMBER.test(json)) return
+    try {
+      const { id, result } = parseExactly(json) as Answered
+      if (result?.structuredContent !== undefined) this.#exact.set(id, result.structuredContent)
+    } catch {
+      // The SDK is about to report it.
+    }
+  }
+
+  /** For a transport's `onmessage`: a client calls the handler that it finds there before its own. */
+  readonly restore = (message: object): void => {
+    const { id, result } = message as Answered
+    if (!result || !this.#exact.has(id)) return
+    result.structuredContent = this.#exact.get(id)
+    this.#exact.delete(id)
+  }
 }

@@ -35,7 +35,7 @@ async function reviewed({ governor }: Turn, item: string): Promise<McpOffer> {
 }
 
 /** A URI as grants and rules see it: normalised and decoded, so that no other spelling of it gets past them. */
-export function resourceOf(uri: string): string | undefined {
+function resourceOf(uri: string): string | undefined {
   try {
     const resource = decodeURIComponent(URL.canParse(uri) ? new URL(uri).href : uri)
     return resourceFault(decodeURIComponent(uri)) || resourceFault(resource) ? undefined : resource

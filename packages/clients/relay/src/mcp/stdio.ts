@@ -1,22 +1,18 @@
 import { once } from 'node:events'
 import type { McpListing, McpOffer, McpOffers } from '@leasegate/contract/gateway'
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Server } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Authority } from '../types.ts'
 import { remoteInspection } from './inspector.ts'
 import { hasLargeInteger } from './integers.ts'
+import { LocalTransport } from './local-transport.ts'
 import { instructionsOf, watchOffers } from './offers.ts'
 import { createServer, tellClient } from './server.ts'
 import type { Governor, ServerNews } from './types.ts'
 import { Upstream } from './upstream.ts'
 
 /** A call to the gate's HTTP API. It rejects unless the answer is 2xx. */
-export type Api = <Result>(
-  method: string,
-  path: string,
-  options?: { json?: unknown; signal?: AbortSignal },
-) => Promise<Result>
+type Api = <Result>(method: string, path: string, options?: { json?: unknown; signal?: AbortSignal }) => Promise<Result>
 
 export interface LocalOptions {
   readonly api: Api
@@ -60,7 +56,7 @@ export async function serveLocally({ api, server: name, command, args, env, ...o
   const upstream = new Upstream(
     {
       kind: 'stdio',
-      dial: async () => new StdioClientTransport({ command, args, env }),
+      dial: async () => new LocalTransport({ command, args, env }),
       clean: (value) => value,
       beginListing: (announced) => (announced ? post(`${base}/changes`, {}) : offers()),
       recordListing(epoch, listed) {

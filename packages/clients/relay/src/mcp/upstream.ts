@@ -13,7 +13,7 @@ import type { Backend, ServerNews } from './types.ts'
 
 /** A leased call that is running, to whose client the server may speak meanwhile. */
 export interface RunningCall {
-  ask(request: Request): Promise<unknown>
+  ask(request: Request, withdrawn: AbortSignal): Promise<unknown>
   log(message: LoggingMessageNotificationParams): Promise<void>
 }
 
@@ -109,6 +109,10 @@ export class Upstream {
   }
 
   #listenTo(client: Client): void {
+    // The SDK gives up on a server's stream of news with no other sign, and changes would go unheard from then on.
+    client.onerror = ({ message }) => {
+      if (message.startsWith('Maximum reconnection attempts')) void this.#retire(client)
+    }
     for (const what of ['tools', 'prompts'] as const) {
       client.setNotificationHandler(`notifications/${what}/list_changed`, async () => {
         // Many servers announce a change as each session begins. The first listing covers that.
@@ -126,10 +130,10 @@ export class Upstream {
     const latest = (): RunningCall | undefined => [...this.calls].at(-1)
     client.setNotificationHandler('notifications/message', ({ params }) => latest()?.log(this.backend.clean(params)))
     for (const method of ['elicitation/create', 'sampling/createMessage'] as const) {
-      client.setRequestHandler(method, ({ params }) => {
+      client.setRequestHandler(method, ({ params }, { mcpReq }) => {
         const call = latest()
         if (!call) throw new ProtocolError(ProtocolErrorCode.InvalidRequest, 'No leased call is running.')
-        return call.ask({ method, params: this.backend.clean(params) }) as never
+        return call.ask({ method, params: this.backend.clean(params) }, mcpReq.signal) as never
       })
     }
   }

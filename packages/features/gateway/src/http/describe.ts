@@ -5,6 +5,7 @@ import { type Answer, type Effect, Problem, parseStrictJson } from '@leasegate/c
 import type { Relay } from '@leasegate/ledger'
 import { denyUnknown, type Visit } from '../gateway.ts'
 import type { Connection } from './connections.ts'
+import { looseFieldNames, refuseOverrideFields, refuseOverrideHeaders } from './overrides.ts'
 import type { Match } from './router.ts'
 
 /** A request as the agent sent it. */
@@ -20,8 +21,8 @@ export interface RoutedRequest extends HttpRequest, Match {
   readonly query: string
 }
 
-/** Behind forward auth, the agent's headers reach the service. */
-const OVERRIDE = /^x[-_](?:http[-_]method|method[-_]override)/
+export const CONDITIONS = ['if-match', 'if-none-match', 'if-modified-since', 'if-unmodified-since']
+const MAX_VERSION_LENGTH = 255
 
 const invalid = (detail: string): Problem => new Problem('REQUEST_INVALID', detail)
 
@@ -43,8 +44,7 @@ export async function routeRequest(
     const why = `${connection.name} has no route for ${method} ${rawPath}.`
     return { denial: await run((world, caller) => denyUnknown(world, caller, effect, relay, why)) }
   }
-  const override = Object.keys(request.headers).find((name) => OVERRIDE.test(name))
-  if (override) throw new Problem('FORBIDDEN', `The header ${override} would change what the request means.`)
+  refuseOverrideHeaders(Object.keys(request.headers))
   if (/[^!-~]|[#;]/.test(query)) throw invalid('The query must be percent-encoded, ";" and "#" included.')
   return { ...request, ...match, query }
 }
@@ -54,12 +54,12 @@ function fieldsOf(encoded: string, lists: readonly string[]): Record<string, str
   const fields = new Map<string, string | string[]>()
   for (const [name, value] of new URLSearchParams(encoded)) {
     const known = fields.get(name)
-    if (name === '_method') throw invalid('The field _method would change what the request means.')
     if (Array.isArray(known)) known.push(value)
     else if (known !== undefined)
       throw invalid(`The field ${name} is repeated, and the route does not have it as a list.`)
     else fields.set(name, name.endsWith('[]') || lists.includes(name) ? [value] : value)
   }
+  refuseOverrideFields(fields.keys())
   return Object.fromEntries(fields)
 }
 
@@ -80,10 +80,15 @@ function readBody({ headers, route }: RoutedRequest, body: Buffer): unknown {
       'Send the body uncompressed, and text as UTF-8, so that rules can read it.',
     )
   }
-  if (!isUtf8(body)) return `${body.length} bytes that are not text`
-  const text = new TextDecoder().decode(body)
-  if (/(?:^|\+)json$/.test(subtype)) return parseStrictJson(text, 'text')
-  return subtype === 'x-www-form-urlencoded' ? fieldsOf(text, route.lists) : text
+  const [isText, text] = [isUtf8(body), new TextDecoder().decode(body)]
+  if (isText && /(?:^|\+)json$/.test(subtype)) {
+    const json = parseStrictJson(text, 'text')
+    if (typeof json === 'object' && !Array.isArray(json)) refuseOverrideFields(Object.keys(json ?? {}))
+    return json
+  }
+  const form = subtype === 'x-www-form-urlencoded' && fieldsOf(text, route.lists)
+  refuseOverrideFields(looseFieldNames(headers['content-type']?.toString(), body))
+  return isText ? form || text : `${body.length} bytes that are not text`
 }
 
 export function pickHeaders({ headers }: HttpRequest, names: readonly string[]): Record<string, string> {
@@ -92,12 +97,21 @@ export function pickHeaders({ headers }: HttpRequest, names: readonly string[]):
   )
 }
 
+/** As a version rather than arguments, other conditions need another approval but do not get round an unknown outcome. */
+function versionOf(request: HttpRequest): string | undefined {
+  const conditions = Object.entries(pickHeaders(request, CONDITIONS))
+  // Doubled, a value's own semicolon cannot pass for the start of the next condition.
+  const text = conditions.map(([name, value]) => `${name}: ${value.replaceAll(';', ';;')}`).join('; ')
+  return Buffer.byteLength(text) > MAX_VERSION_LENGTH ? `conditions: ${hash('sha256', text)}` : text || undefined
+}
+
 /** The action that a request is. Its digest covers the bytes that will be forwarded. */
 export function describeRequest(connection: Connection, request: RoutedRequest): Effect {
   const { route, parameters, path, query, body } = request
   return {
     operation: `http.${connection.name}.${route.name}`,
     resource: path || undefined,
+    resourceVersion: versionOf(request),
     args: {
       path: parameters,
       query: fieldsOf(query, route.lists),

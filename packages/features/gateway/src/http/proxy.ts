@@ -5,15 +5,27 @@ import { type Outbound, OutboundError } from '@leasegate/outbound'
 import { type Dispatched, relay } from '@leasegate/relay'
 import type { Gateway } from '../gateway.ts'
 import { type Connection, connections } from './connections.ts'
-import { describeRequest, type HttpRequest, pickHeaders, type RoutedRequest, routeRequest } from './describe.ts'
+import {
+  CONDITIONS,
+  describeRequest,
+  type HttpRequest,
+  pickHeaders,
+  type RoutedRequest,
+  routeRequest,
+} from './describe.ts'
 import { httpInspector } from './inspector.ts'
 import { driftHalt, type HttpReply, refusal, upstreamFailure } from './replies.ts'
 
 const MAX_REPLY_BYTES = 8 * 1024 * 1024
 const MAX_HOLD_SECONDS = 300
 const PASSED_UP = [
-  ...['accept', 'accept-language', 'content-type', 'user-agent', 'traceparent', 'tracestate'],
-  ...['if-match', 'if-none-match', 'if-modified-since', 'if-unmodified-since'],
+  'accept',
+  'accept-language',
+  'content-type',
+  'user-agent',
+  'traceparent',
+  'tracestate',
+  ...CONDITIONS,
 ]
 /** Those of the transport, those that carry a credential, and those that would speak for the gate's own origin. */
 const NOT_PASSED_DOWN =
@@ -41,6 +53,8 @@ export async function proxy(
 
   async function outcomeOf(status: number, { route }: RoutedRequest): Promise<Outcome> {
     if (status < 300 || status === 304) return 'succeeded'
+    // A server checks conditions before it acts (RFC 9110, 13.2).
+    if (status === 412 && CONDITIONS.some((name) => name in sent.headers)) return 'failed'
     const failedOn = await gateway.services.ledger
       .run(orgId, (world) => getOperation(world, `http.${name}.${route.name}`)?.failedOn)
       .catch(() => undefined)
@@ -74,7 +88,7 @@ export async function proxy(
       ? result.reply
       : result.isHalt
         ? driftHalt(result.message, { dispatched: true, action, outcome })
-        : upstreamFailure(result.message, { action, outcome, retryable: outcome === 'failed' })
+        : upstreamFailure(result.message, { action, outcome, retryable: result.isRetryable })
   const ours = { 'leasegate-action': action, 'leasegate-decision': 'allow', 'leasegate-outcome': outcome }
   return { ...reply, headers: { ...reply.headers, ...ours, 'content-security-policy': 'sandbox' } }
 }
@@ -121,6 +135,7 @@ async function send(
     return { ...seen, reply: { status, headers: Object.fromEntries(headers), body: clean } }
   } catch (error) {
     if (!(error instanceof OutboundError)) throw error
-    return { outcome: error.maybeSent ? 'unknown' : 'failed', ...seen, fault: error.message }
+    const isLasting = error.code === 'ADDRESS_DENIED'
+    return { outcome: error.maybeSent ? 'unknown' : 'failed', ...seen, fault: error.message, isLasting }
   }
 }

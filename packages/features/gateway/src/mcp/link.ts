@@ -6,6 +6,7 @@ import {
   createMcpHandler,
   LATEST_PROTOCOL_VERSION,
   type McpHttpHandler,
+  type RequestId,
   type Server,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server'
@@ -42,6 +43,11 @@ export interface Served {
   readonly isInitialize: boolean
 }
 
+function cancelledBy(body: unknown): RequestId | undefined {
+  const { method, params } = (body ?? {}) as { method?: unknown; params?: { requestId?: RequestId } }
+  return method === 'notifications/cancelled' ? params?.requestId : undefined
+}
+
 const servedOf = (authInfo: AuthInfo | undefined): Served => authInfo?.extra?.served as Served
 
 /** One client's tie to one server: a session of revision 2025-11-25, or all its requests that have none. */
@@ -49,6 +55,7 @@ export class Link {
   readonly upstream: Upstream
   readonly #sessionId: string | undefined
   #timeoutMs = 0
+  #sendsBatches = false
   #stateless: McpHttpHandler | undefined
   #server: Server | undefined
   #session: Promise<WebStandardStreamableHTTPServerTransport> | undefined
@@ -76,7 +83,13 @@ export class Link {
       return this.#stateless.fetch(request, options)
     }
     this.#session ??= this.#openSession(this.#sessionId, served)
-    return (await this.#session).handleRequest(request, options)
+    const transport = await this.#session
+    const response = await transport.handleRequest(request, options)
+    // A cancelled request gets no answer, so the SDK would keep its stream open for good. A batch shares its stream.
+    this.#sendsBatches ||= Array.isArray(served.body)
+    const cancelled = cancelledBy(served.body)
+    if (cancelled !== undefined && response.ok && !this.#sendsBatches) transport.closeSSEStream(cancelled)
+    return response
   }
 
   async close(): Promise<void> {

@@ -20,7 +20,7 @@ type Server = Pick<UpstreamRow, 'orgId' | 'kind' | 'name'>
 
 const MAX_NAMED = 20
 
-export const keyOf = ({ orgId, kind, name }: Server) => ({ orgId_kind_name: { orgId, kind, name } })
+const keyOf = ({ orgId, kind, name }: Server) => ({ orgId_kind_name: { orgId, kind, name } })
 
 const whyUnusable: Partial<Record<McpItemState, string>> = {
   changed: 'Its definition has changed since a person reviewed it.',

@@ -1,6 +1,6 @@
 import { type Answer, notFound, Problem } from '@leasegate/contract'
 import type { McpOffer, McpOffers } from '@leasegate/contract/gateway'
-import { actingTask, type Caller, isGranted, type World } from '@leasegate/ledger'
+import { actingTask, type Caller, getTask, isGranted, type World } from '@leasegate/ledger'
 import { INSTRUCTIONS, RESOURCES } from '@leasegate/relay/mcp/names'
 import { denyUnknown, type Gateway, type Source, type Visit } from '../gateway.ts'
 import { findUpstream, nouns, operationOf, type UpstreamRow } from '../upstreams.ts'
@@ -69,5 +69,8 @@ export function mayReport(world: World, caller: Caller, server: McpServer): void
   )
   if ([prefix, ...named].some((operation) => operation.startsWith(prefix) && isGranted(world, caller, operation)))
     return
-  throw new Problem('FORBIDDEN', `The task has ended, or holds no grant for ${prefix}*.`)
+  const { state } = getTask(world, caller, task.id)
+  if (state !== 'active') throw new Problem('FORBIDDEN', `The task is ${state}.`)
+  const page = world.link(`mcp/${server.name}`)
+  throw new Problem('FORBIDDEN', `This task of ${task.agent} holds no grant for ${prefix}*. Grant it at ${page}`)
 }

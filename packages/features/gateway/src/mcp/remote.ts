@@ -13,7 +13,7 @@ import type { Change, Scope } from '../deps.ts'
 import { scrubber } from '../secrets.ts'
 import { sealContext, type UpstreamRow } from '../upstreams.ts'
 import { beginListing, recordListing } from './listing.ts'
-import { accessToken } from './sign-in.ts'
+import { accessToken } from './tokens.ts'
 import { Transport } from './transport.ts'
 
 const MAX_REPLY_BYTES = 8 * 1024 * 1024

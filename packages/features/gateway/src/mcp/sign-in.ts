@@ -1,32 +1,25 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { newId, Problem } from '@leasegate/contract'
 import { randomToken } from '@leasegate/keyring'
 import { actorOf } from '@leasegate/ledger'
-import { OutboundError } from '@leasegate/outbound'
+import { type Fetch, OutboundError } from '@leasegate/outbound'
 import {
   type AuthorizationServerMetadata,
   checkResourceAllowed,
   discoverOAuthServerInfo,
   exchangeAuthorization,
-  type OAuthClientInformationMixed,
+  extractWWWAuthenticateParams,
   type OAuthTokens,
-  refreshAuthorization,
   registerClient,
+  resolveClientMetadata,
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client'
-import type { Change, Scope } from '../deps.ts'
+import type { Change } from '../deps.ts'
 import { findUpstream, sealContext, type UpstreamRow } from '../upstreams.ts'
 import { quarantine } from './listing.ts'
+import { expiryOf, type Registration, type SignedIn } from './tokens.ts'
 
 // The gate as an OAuth client of a remote server: a person signs in once, and the gate keeps and refreshes the tokens.
-
-interface Registration {
-  readonly issuer: string
-  readonly metadata: AuthorizationServerMetadata
-  readonly clientInformation: OAuthClientInformationMixed
-  readonly resource: string
-}
 
 interface Begun extends Registration {
   readonly state: string
@@ -36,25 +29,29 @@ interface Begun extends Registration {
   readonly endsAt: number
 }
 
-interface SignedIn extends Registration {
-  readonly tokens: OAuthTokens
-  readonly expiresAt: number
-  /** Until then, some process is refreshing the tokens. */
-  readonly claimedUntil?: number
-}
-
 const SIGN_IN_MS = 10 * 60_000
-const REFRESH_MS = 10_000
 
 const signInContext = (server: UpstreamRow): string => `${sealContext(server)} sign-in`
-/** A little early, so that a token does not expire on its way. */
-const expiryOf = ({ expires_in: seconds }: OAuthTokens): number =>
-  seconds === undefined ? Number.MAX_SAFE_INTEGER : Date.now() + seconds * 900
 
 /** The SDK's errors quote what the other side answered, which is not ours to show. */
 const failedTo = (step: string) => (error: unknown) => {
   const why = error instanceof OutboundError ? ` ${error.message}.` : ''
   throw new Problem('UPSTREAM_FAILED', `Could not ${step}.${why}`, {}, { cause: error })
+}
+
+/** A server may say where its metadata is, and which scope it needs, only in its answer to a request without a token. */
+async function challengeOf(url: string, fetch: Fetch): Promise<{ resourceMetadataUrl?: URL; scope?: string }> {
+  const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'tools/list' })
+  const response = await fetch(url, { method: 'POST', headers, body }).catch(() => undefined)
+  await response?.body?.cancel()
+  return response?.status === 401 ? extractWWWAuthenticateParams(response) : {}
+}
+
+/** Without `offline_access`, an OpenID provider gives no refresh token, and the sign-in ends with its first token. */
+function lasting(scope: string | undefined, { scopes_supported }: AuthorizationServerMetadata): string | undefined {
+  if (!scope || !scopes_supported?.includes('offline_access')) return scope
+  return [...new Set([...scope.split(' '), 'offline_access'])].join(' ')
 }
 
 export interface SignInInput {
@@ -71,21 +68,27 @@ export async function beginSignIn(change: Change, name: string, input: SignInInp
   if (!server.url) throw new Problem('CONFLICT', 'A local server has nothing to sign in to.')
   const { redirectUri, clientId, clientSecret } = input
   const fetchFn = change.outbound.fetcher({})
-  const found = await discoverOAuthServerInfo(server.url, { fetchFn }).catch(failedTo('find how to sign in'))
+  const challenge = await challengeOf(server.url, fetchFn)
+  const found = await discoverOAuthServerInfo(server.url, {
+    fetchFn,
+    resourceMetadataUrl: challenge.resourceMetadataUrl,
+  }).catch(failedTo('find how to sign in'))
   const { authorizationServerUrl: issuer, authorizationServerMetadata: metadata, resourceMetadata } = found
   if (!metadata) throw new Problem('UPSTREAM_FAILED', 'The server names no OAuth authorization server.')
   const resource = resourceMetadata?.resource ?? server.url
   if (!checkResourceAllowed({ requestedResource: server.url, configuredResource: resource })) {
     throw new Problem('UPSTREAM_FAILED', 'The server asks for a token that is meant for another address.')
   }
-  const scope = input.scope || resourceMetadata?.scopes_supported?.join(' ')
-  const clientMetadata = {
-    client_name: 'Leasegate',
-    redirect_uris: [redirectUri],
-    grant_types: ['authorization_code', 'refresh_token'],
-    response_types: ['code'],
-    token_endpoint_auth_method: 'none',
-  }
+  const scope = input.scope || lasting(challenge.scope ?? resourceMetadata?.scopes_supported?.join(' '), metadata)
+  const clientMetadata = resolveClientMetadata({
+    redirectUrl: redirectUri,
+    clientMetadata: {
+      client_name: 'Leasegate',
+      redirect_uris: [redirectUri],
+      response_types: ['code'],
+      token_endpoint_auth_method: 'none',
+    },
+  })
   const clientInformation = clientId
     ? { client_id: clientId, client_secret: clientSecret || undefined }
     : await registerClient(issuer, { metadata, clientMetadata, scope, fetchFn }).catch(
@@ -140,54 +143,4 @@ export async function finishSignIn(
     if (count === 0) throw stale
     await quarantine(transaction, caller, server, 'The server has a new credential.')
   })
-}
-
-async function storedSignIn({ db, keyring }: Scope, { name, generation }: UpstreamRow) {
-  const server = await db.upstream.findFirstOrThrow({ where: { kind: 'mcp', name, generation } })
-  return { server, signedIn: JSON.parse(keyring.open(String(server.sealed), sealContext(server))) as SignedIn }
-}
-
-const headerOf = ({ tokens }: SignedIn): string => `Bearer ${tokens.access_token}`
-
-/** A refresh token may work only once, so a process claims the refresh in the row, and the others wait for its result. */
-async function liveSignIn(scope: Scope, upstream: UpstreamRow, refused: string | undefined): Promise<SignedIn> {
-  for (;;) {
-    const { server, signedIn } = await storedSignIn(scope, upstream)
-    const { issuer, tokens: old, expiresAt, claimedUntil = 0, ...registration } = signedIn
-    if (!old.refresh_token || (expiresAt > Date.now() && headerOf(signedIn) !== refused)) return signedIn
-    let { sealed } = server
-    const store = async (next: SignedIn): Promise<boolean> => {
-      const where = { kind: 'mcp', name: server.name, sealed }
-      sealed = scope.keyring.seal(JSON.stringify(next), sealContext(server))
-      return (await scope.db.upstream.updateMany({ where, data: { sealed } })).count === 1
-    }
-    if (claimedUntil > Date.now() || !(await store({ ...signedIn, claimedUntil: Date.now() + 2 * REFRESH_MS }))) {
-      await sleep(100)
-      continue
-    }
-    let next: SignedIn = { ...signedIn, claimedUntil: undefined }
-    try {
-      const fetchFn = scope.outbound.fetcher({ timeoutMs: REFRESH_MS })
-      const tokens = await refreshAuthorization(issuer, { ...registration, refreshToken: old.refresh_token, fetchFn })
-      next = { ...next, tokens, expiresAt: expiryOf(tokens) }
-      return next
-    } finally {
-      await store(next)
-    }
-  }
-}
-
-/** The `Authorization` header for a server, other than one that it has `refused`. */
-export async function accessToken(
-  scope: Scope,
-  server: UpstreamRow,
-  refused?: string,
-): Promise<{ header: string; expiresAt: number }> {
-  const signedIn = await liveSignIn(scope, server, refused).catch(() => {
-    throw new OutboundError(
-      'UNREACHABLE',
-      'The sign-in to this server could not be renewed. A person can sign in again',
-    )
-  })
-  return { header: headerOf(signedIn), expiresAt: signedIn.expiresAt }
 }

@@ -1,11 +1,9 @@
 import type { Fetch } from '@leasegate/outbound'
-import { mayHoldLargeInteger, parseExactly } from '@leasegate/relay/mcp'
+import { ExactResults } from '@leasegate/relay/mcp'
 import { type JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { createParser } from 'eventsource-parser'
 
 type SendOptions = Parameters<StreamableHTTPClientTransport['send']>[1]
-
-type Answered = { id?: unknown; result?: { structuredContent?: unknown } }
 
 /** Shows `see` each message in the answer to a tool call, before the SDK reads it. */
 async function observe(response: Response, see: (json: string) => void): Promise<Response> {
@@ -28,29 +26,19 @@ async function observe(response: Response, see: (json: string) => void): Promise
 /** The SDK's transport, which would round the large integers in a tool's structured result. */
 export class Transport extends StreamableHTTPClientTransport {
   constructor(url: URL, fetch: Fetch) {
-    const exact = new Map<unknown, unknown>()
+    const exact = new ExactResults()
     super(url, {
       async fetch(input, init) {
         const response = await fetch(input, init)
-        if (typeof init?.body !== 'string' || !init.body.includes('"method":"tools/call"')) return response
-        return observe(response, (json) => {
-          if (!mayHoldLargeInteger(json)) return
-          try {
-            const { id, result } = parseExactly(json) as Answered
-            if (result?.structuredContent !== undefined) exact.set(id, result.structuredContent)
-          } catch {
-            // The SDK is about to report it.
-          }
-        })
+        // A server may close a call's stream, and answer on the one that resumes it.
+        const mayHoldResult =
+          typeof init?.body === 'string'
+            ? init.body.includes('"method":"tools/call"')
+            : new Headers(init?.headers).has('last-event-id')
+        return mayHoldResult ? observe(response, exact.see) : response
       },
     })
-    // A client calls the handler that it finds here before its own.
-    this.onmessage = (message) => {
-      const { id, result } = message as Answered
-      if (!result || !exact.has(id)) return
-      result.structuredContent = exact.get(id)
-      exact.delete(id)
-    }
+    this.onmessage = exact.restore
   }
 
   /** The SDK would wait out the time-out of a request whose stream has ended without an answer. */

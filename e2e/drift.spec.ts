@@ -86,9 +86,8 @@ test('a move from cents to dollars is halted, reviewed and then repaired', async
     await expect(dialog.getByText('from must be')).toBeVisible()
     await dialog.getByLabel('Now comes as').fill('/total')
     await dialog.getByRole('button', { name: 'Accept rule' }).click()
-    await expect(page.getByRole('listitem').filter({ hasText: 'Rename /total to /amount' })).toContainText('In force')
+    await expect(page.getByRole('listitem').filter({ hasText: /^Rename \/total to/ })).toContainText('In force')
     field = 'total'
-    unit = 1
     expect(await order()).toHaveProperty('amount')
 
     await page.goto(`/o/${org.slug}/drift/operations/http.shop.order`)

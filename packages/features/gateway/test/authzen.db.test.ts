@@ -85,36 +85,39 @@ test('errors have their status and echo the request id, and discovery names the 
   }
 })
 
-test.skipIf(!data)("the OpenID Foundation's interop vectors pass with an ordinary policy", async () => {
-  const read = (name) => JSON.parse(readFileSync(`${data}/authzen/${name}.json`, 'utf8'))
-  const users = read('todo-users')
-  const holders = (roles) => Object.keys(users).filter((id) => roles.some((role) => users[id].roles.includes(role)))
-  const has = (...roles) => `args.subject.id in ${JSON.stringify(holders(roles))}`
-  const emails = JSON.stringify(Object.fromEntries(Object.entries(users).map(([id, { email }]) => [id, email])))
-  const owns = `${has('editor')} && args.resource.properties.ownerID == ${emails}[args.subject.id]`
-  const allowed = {
-    can_read_user: 'true',
-    can_read_todos: 'true',
-    can_create_todo: has('admin', 'editor'),
-    can_update_todo: `${has('evil_genius')} || ${owns}`,
-    can_delete_todo: `${has('admin')} || ${owns}`,
-    GET: 'true',
-    POST: has('admin', 'editor'),
-    PUT: has('evil_genius', 'editor'),
-    DELETE: has('admin', 'editor'),
-  }
-  const { key } = await newOrg(
-    JSON.stringify({
-      version: 1,
-      operations: Object.fromEntries(Object.keys(allowed).map((name) => [name, {}])),
-      rules: Object.entries(allowed).map(([id, when]) => ({ id, operation: id, when, decision: 'allow' })),
-    }),
-  )
-  const todo = read('todo-decisions-1_0-02')
-  const singles = [...todo.evaluation, ...read('gateway-decisions').evaluation]
-  expect([singles.length, todo.evaluations.length]).toEqual([65, 3])
-  for (const { request, expected } of singles) expect((await evaluate(key, request)).decision).toBe(expected)
-  for (const { request, expected } of todo.evaluations) {
-    expect((await evaluateAll(key, request)).evaluations).toMatchObject(expected)
-  }
-})
+test.skipIf(!data)(
+  "the OpenID Foundation's interop vectors pass with an ordinary policy (needs LEASEGATE_TEST_DATA)",
+  async () => {
+    const read = (name) => JSON.parse(readFileSync(`${data}/authzen/${name}.json`, 'utf8'))
+    const users = read('todo-users')
+    const holders = (roles) => Object.keys(users).filter((id) => roles.some((role) => users[id].roles.includes(role)))
+    const has = (...roles) => `args.subject.id in ${JSON.stringify(holders(roles))}`
+    const emails = JSON.stringify(Object.fromEntries(Object.entries(users).map(([id, { email }]) => [id, email])))
+    const owns = `${has('editor')} && args.resource.properties.ownerID == ${emails}[args.subject.id]`
+    const allowed = {
+      can_read_user: 'true',
+      can_read_todos: 'true',
+      can_create_todo: has('admin', 'editor'),
+      can_update_todo: `${has('evil_genius')} || ${owns}`,
+      can_delete_todo: `${has('admin')} || ${owns}`,
+      GET: 'true',
+      POST: has('admin', 'editor'),
+      PUT: has('evil_genius', 'editor'),
+      DELETE: has('admin', 'editor'),
+    }
+    const { key } = await newOrg(
+      JSON.stringify({
+        version: 1,
+        operations: Object.fromEntries(Object.keys(allowed).map((name) => [name, {}])),
+        rules: Object.entries(allowed).map(([id, when]) => ({ id, operation: id, when, decision: 'allow' })),
+      }),
+    )
+    const todo = read('todo-decisions-1_0-02')
+    const singles = [...todo.evaluation, ...read('gateway-decisions').evaluation]
+    expect([singles.length, todo.evaluations.length]).toEqual([65, 3])
+    for (const { request, expected } of singles) expect((await evaluate(key, request)).decision).toBe(expected)
+    for (const { request, expected } of todo.evaluations) {
+      expect((await evaluateAll(key, request)).evaluations).toMatchObject(expected)
+    }
+  },
+)

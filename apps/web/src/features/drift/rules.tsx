@@ -43,7 +43,7 @@ function Rule({ of, listed }: { of: DriftCase; listed: Listed }) {
           <p className="text-muted text-xs">
             {confidence === undefined
               ? 'Written by a person.'
-              : `Measured confidence ${formatConfidence(confidence)}${isApplied ? '' : `; applying it takes ${needed}`}.`}
+              : `Measured confidence ${formatConfidence(confidence)}${isApplied ? '' : `; it applies once more calls raise that to ${needed}, or you confirm it as you accept it`}.`}
             {isApplied && isShort && ' A reviewer vouched for it.'}
             {decision === 'accepted' && !isApplied && ` Not applied, since ${whyIdle(of)}.`}
           </p>

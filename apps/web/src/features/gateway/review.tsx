@@ -191,7 +191,7 @@ export function Review({ server, items }: { server: string; items: Item[] }) {
           {fresh.length > 0 && <Button onClick={() => chooseAll(fresh)}>Select {fresh.length} not reviewed</Button>}
           {readers.length > 0 && (
             <Button onClick={() => chooseAll(readers, { effect: 'read' })}>
-              Believe the {readers.length} that say they only read
+              Select {readers.length} declared read-only, as reads
             </Button>
           )}
           <Button variant="primary" disabled={selected.length === 0} loading={review.isPending} onClick={accept}>

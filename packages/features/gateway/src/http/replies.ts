@@ -40,8 +40,8 @@ export function upstreamFailure(detail: string, extensions: Record<string, unkno
 }
 
 /** Not a 5xx or a 409, which HTTP clients retry by themselves. */
-export function driftHalt(detail: string, extensions: Record<string, unknown>): HttpReply {
-  const problem = new Problem('DRIFT_HALTED', detail, extensions)
+export function driftHalt(message: string, extensions: Record<string, unknown>): HttpReply {
+  const problem = new Problem('DRIFT_HALTED', message.replace(/^DRIFT_HALTED: /, ''), extensions)
   return {
     status: problem.status,
     headers: { 'content-type': 'application/problem+json' },

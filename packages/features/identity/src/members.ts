@@ -1,9 +1,9 @@
 import { notFound, Problem, type Role, rolePermissions } from '@leasegate/contract'
-import type { Membership, OrgDb } from '@leasegate/db'
+import { containing, type Membership, type OrgDb } from '@leasegate/db'
 import type { Access, Member } from './access.ts'
 import { type Change, changeAs } from './change.ts'
 import type { Identity } from './identity.ts'
-import { containing, PAGE, type Page, type Search, toPage } from './paging.ts'
+import { PAGE, type Page, type Search, toPage } from './paging.ts'
 import { covers } from './rules.ts'
 
 export type MemberView = Member & { emailVerified: boolean; joinedAt: Date }

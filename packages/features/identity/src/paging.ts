@@ -10,8 +10,6 @@ export interface Page<Item> {
   nextCursor: string | undefined
 }
 
-export const containing = (text = '') => ({ contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' }) as const
-
 /** `rows` were read with `take: PAGE + 1`. */
 export function toPage<Item>(rows: Item[], cursorOf: (item: Item) => string): Page<Item> {
   const items = rows.slice(0, PAGE)

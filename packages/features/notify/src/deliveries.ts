@@ -1,6 +1,6 @@
 import { idFloor, notFound, Problem } from '@leasegate/contract'
 import type { Attempt, ChannelKind, DeliveryState } from '@leasegate/contract/notify'
-import type { OrgDb } from '@leasegate/db'
+import { containing, type OrgDb } from '@leasegate/db'
 import type { Ledger } from '@leasegate/ledger'
 import { findChannel, type Manager, manageable } from './manager.ts'
 import { type Message, toMessage } from './notice.ts'
@@ -42,7 +42,7 @@ export async function listDeliveries(
       state,
       channelId: channel,
       channel: manageable(manager),
-      title: q ? { contains: q.replaceAll(/[\\%_]/g, '\\$&'), mode: 'insensitive' } : undefined,
+      title: q ? containing(q) : undefined,
     },
     include: { channel: { select: { id: true, name: true, kind: true } } },
     orderBy: { id: 'desc' },

@@ -78,12 +78,7 @@ export class Keyring {
     return key !== undefined && timingSafeEqual(digest(mac), digest(macWith(key, message)))
   }
 
-  /** A secret for a library that wants its own. */
-  secretFor(purpose: string): string {
-    return this.secretsFor(purpose)[0] as string
-  }
-
-  /** The same from each of the server's secrets, the current one first. */
+  /** For a library that wants its own: one from each of the server's secrets, the current one first. */
   secretsFor(purpose: string): string[] {
     return this.#secrets.map((secret) => derive(secret, `secret:${purpose}`).toString('base64url'))
   }

@@ -1,6 +1,6 @@
 import type { KeyKind, KeyView } from '@leasegate/contract'
-import type { Key, OrgDb } from '@leasegate/db'
-import { containing, PAGE, type Page, type Search, toPage } from '@leasegate/identity'
+import { containing, type Key, type OrgDb } from '@leasegate/db'
+import { PAGE, type Page, type Search, toPage } from '@leasegate/identity'
 
 interface KeySearch extends Search {
   kind?: string | undefined

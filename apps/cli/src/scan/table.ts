@@ -43,7 +43,7 @@ export function toTable(report: Report): string {
   const tally = (verdict: string): number =>
     report.findings.filter((finding) => finding.applicability === verdict).length
   const verdicts = ['affected', 'conflicting', 'unknown'].flatMap((verdict) =>
-    tally(verdict) ? count(tally(verdict), `${verdict} finding`) : [],
+    tally(verdict) ? count(tally(verdict), verdict === 'affected' ? 'finding' : `${verdict} finding`) : [],
   )
   const skipped = Object.entries({
     unmatched: report.unmatched.length,

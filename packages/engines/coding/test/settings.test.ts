@@ -58,6 +58,10 @@ test("a team's own rules see through wrappers, and cannot lift a default", () =>
   expect(verdict('timeout 5 ssh -p 22 prod-db', { rules })).toBe('deny')
   expect(verdict('ssh staging-db; echo ssh prod-db', { rules })).toBe('defer')
   expect(verdict('cd db && echo > migrations/1.sql', { rules })).toBe('ask')
+  expect(['touch db/migrations/2.sql', 'touch a .env'].map((line) => verdict(line, { rules }))).toEqual([
+    'ask',
+    'defer',
+  ])
   expect(verdict('git status', { rules })).toBe('allow')
   expect(verdict('git push', { rules })).toBe('deny')
   expect(judge(toolCall('mcp__mail__send', {}), fakeMachine(), { rules }).verdict).toBe('ask')

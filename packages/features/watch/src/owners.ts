@@ -12,7 +12,8 @@ export async function audienceOf(db: OrgDb, { orgId, owner }: System): Promise<'
     SELECT DISTINCT u.email FROM channels c
     LEFT JOIN memberships m ON m.org_id = c.org_id AND m.user_id = c.user_id LEFT JOIN users u ON u.id = m.user_id
     WHERE c.org_id = ${orgId} AND c.disabled_reason IS NULL AND ${topic} = ANY (c.topics)
-      AND (c.user_id IS NULL OR u.id IS NOT NULL)`
+      AND (c.user_id IS NULL OR u.id IS NOT NULL)
+      AND (c.session_id IS NULL OR EXISTS (SELECT FROM sessions WHERE id = c.session_id))`
   if (owner && listeners.some(({ email }) => email === owner)) return 'owner'
   return listeners.length > 0 ? 'others' : 'nobody'
 }

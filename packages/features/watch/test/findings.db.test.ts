@@ -92,10 +92,15 @@ test('an owner without a channel is told by email, and may opt out', async () =>
   await work()
   expect(await sent()).toEqual([`shop to ${ada.email}`])
 
+  const audience = async () => (await api.getSystem(org.db, 'shop')).audience
+  expect(await audience()).toBe('owner')
+  await org.db.channel.updateMany({ data: { sessionId: 'ended' } })
+  expect(await audience()).toBe('nobody')
+
   await org.db.channel.deleteMany()
   await org.advise(osv('GHSA-2'))
   await work()
-  expect([await sent(), (await api.getSystem(org.db, 'shop')).audience]).toEqual([[], 'nobody'])
+  expect([await sent(), await audience()]).toEqual([[], 'nobody'])
 
   await org.install('blog', ['example-parser@1.1.0'], { owner: 'stranger@example.org' })
   await work()

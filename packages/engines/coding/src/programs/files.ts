@@ -90,7 +90,11 @@ export const filePrograms: Programs = {
   truncate: (call) => {
     for (const path of options(call.args, '-s -r --size').operands) write(call, path)
   },
-  touch: () => '',
+  touch: (call) => {
+    for (const path of options(call.args, '-d -t -r --date --reference').operands)
+      write(call, path, { keepsContent: true })
+    return ''
+  },
   'chmod chown chgrp chattr setfacl chflags': (call) => {
     const isRecursive = call.args.some((arg) => /^(-[a-z]*R|--recursive)/.test(arg))
     for (const path of call.args.filter((arg) => !arg.startsWith('-'))) {

@@ -28,7 +28,7 @@ export async function forwardToWeb(app: FastifyInstance, webUrl: string, service
   app.addContentTypeParser('*', (_request, stream, done) => done(null, stream))
   // A browser that leaves a page aborts its requests, which is no fault.
   app.setErrorHandler((error, request, reply) => {
-    if (!request.socket.destroyed) sendProblem(error, request, reply.removeHeader('content-encoding'))
+    if (!reply.raw.destroyed) sendProblem(error, request, reply.removeHeader('content-encoding'))
   })
   app.all('/*', async (request, reply) => {
     if (request.headers.accept === 'text/event-stream') {

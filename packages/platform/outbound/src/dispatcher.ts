@@ -11,19 +11,19 @@ const CONNECT_TIMEOUT_MS = 10_000
 export const systemResolver: Resolver = async (host) =>
   (await lookup(host, { all: true })).map(({ address }) => address)
 
-const denied = (host: string): OutboundError =>
-  new OutboundError(
-    'ADDRESS_DENIED',
-    `${host} is not a public address. An operator can allow it with LEASEGATE_ALLOW_PRIVATE`,
-  )
+function denied(allowed: AddressCheck, host: string, addresses: readonly string[]): OutboundError {
+  const needsTls = addresses.some((address) => allowed(host, address, true))
+  const cause = needsTls ? 'is called only with https://' : 'is not a public address'
+  return new OutboundError('ADDRESS_DENIED', `${host} ${cause}. An operator can allow it with LEASEGATE_ALLOW_PRIVATE`)
+}
 
 /** The check runs inside the socket's own lookup, so the address that was checked is the one that is dialled. */
-export function checkedAgent(allowed: AddressCheck, resolve: Resolver): Agent {
+function checkedConnector(allowed: AddressCheck, resolve: Resolver, isEncrypted: boolean): buildConnector.connector {
   const checkedLookup: LookupFunction = (host, _options, done) => {
     resolve(host).then(
       (addresses) => {
-        const usable = addresses.filter((address) => allowed(host, address))
-        if (usable.length === 0) return done(denied(host), [])
+        const usable = addresses.filter((address) => allowed(host, address, isEncrypted))
+        if (usable.length === 0) return done(denied(allowed, host, addresses), [])
         done(
           null,
           usable.map((address) => ({ address, family: isIP(address) })),
@@ -33,15 +33,21 @@ export function checkedAgent(allowed: AddressCheck, resolve: Resolver): Agent {
     )
   }
   const connect = buildConnector({ lookup: checkedLookup, autoSelectFamily: true, timeout: CONNECT_TIMEOUT_MS })
+  return (options, done) => {
+    // Sockets skip the lookup for a literal address.
+    const { hostname } = options
+    if (isIP(hostname) && !allowed(hostname, hostname, isEncrypted))
+      return done(denied(allowed, hostname, [hostname]), null)
+    connect(options, done)
+  }
+}
+
+export function checkedAgent(allowed: AddressCheck, resolve: Resolver): Agent {
+  const [encrypted, plain] = [checkedConnector(allowed, resolve, true), checkedConnector(allowed, resolve, false)]
   return new Agent({
     // Each request has one deadline of its own, which covers headers and body.
     headersTimeout: 0,
     bodyTimeout: 0,
-    connect(options, done) {
-      // Sockets skip the lookup for a literal address.
-      const { hostname } = options
-      if (isIP(hostname) && !allowed(hostname, hostname)) return done(denied(hostname), null)
-      connect(options, done)
-    },
+    connect: (options, done) => (options.protocol === 'https:' ? encrypted : plain)(options, done),
   })
 }

@@ -20,11 +20,16 @@ describe('which addresses are public', () => {
   test.each([
     ...['127.8.0.1', '0.0.0.0', '10.1.2.3', '172.16.0.1', '192.168.1.1', '169.254.0.1', '100.64.0.1', '224.0.0.1'],
     ...['::', '::1', '::7f00:1', '::ffff:7f00:1', '64:ff9b::7f00:1', '2002:7f00:1::', 'fd00::1', 'fe80::1', 'fec0::1'],
-  ])('%s is not', (address) => expect(addressCheck([])('host.test', address)).toBe(false))
+  ])('%s is not', (address) => expect(addressCheck([])('host.test', address, true)).toBe(false))
 
   test.each(['11.0.0.1', '172.32.0.1', '2600::1'])('%s is', (address) =>
-    expect(addressCheck([])('host.test', address)).toBe(true),
+    expect(addressCheck([])('host.test', address, true)).toBe(true),
   )
+
+  test('without TLS, only what the operator lists is called', () => {
+    expect(addressCheck([])('host.test', '11.0.0.1', false)).toBe(false)
+    expect(addressCheck(['host.test'])('host.test', '11.0.0.1', false)).toBe(true)
+  })
 
   test('the operator allows a name, an address or a range, and nothing beside them', () => {
     const allowed = addressCheck(['Billing.internal', '192.168.1.1', '10.1.0.0/16', '::1'])

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { isRunning } from '../apps/cli/bootstrap/processes.js'
@@ -64,6 +65,21 @@ test('the first start prints a set-up link and keeps its secrets private', async
   for (const name of ['secret', 'run/start.json', 'postgres/passwords.json']) {
     expect(statSync(join(own.home, name)).mode & 0o777).toBe(0o600)
   }
+})
+
+test('the printed export gives a command that finds this server, and an SDK that a project can install', () => {
+  const cwd = join(own.home, 'project')
+  mkdirSync(cwd)
+  writeFileSync(join(cwd, 'package.json'), '{}')
+  const env = { HOME: cwd, PATH: process.env.PATH, LEASEGATE_NO_BUILD: '1' }
+  const script = `${/export .*/.exec(own.log())[0]}
+    leasegate status
+    npm install --offline --silent "$(leasegate sdk)"
+    node --input-type=module -e "console.log(typeof (await import('@leasegate/sdk')).createGuard)"
+    ls "$(leasegate sdk python)/src/leasegate/__init__.py"`
+  expect(execFileSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' })).toMatch(
+    new RegExp(`^Leasegate is ready at ${own.url}\nfunction\n.*__init__.py\n$`),
+  )
 })
 
 test('two instances run side by side and share nothing', async ({ instance }) => {

@@ -48,7 +48,9 @@ export interface RequestOptions {
   readonly key?: string | false
 }
 
-export const serverUrl = (): string => process.env.LEASEGATE_URL?.trim() || 'http://localhost:4700'
+export const DEFAULT_URL = 'http://localhost:4700'
+
+export const serverUrl = (): string => process.env.LEASEGATE_URL?.trim() || DEFAULT_URL
 
 /** Calls the server. Anything but a 2xx answer is thrown. */
 export async function request(method: string, path: string, options: RequestOptions = {}): Promise<Response> {

@@ -18,13 +18,22 @@ export async function fill(url: string, adminKey: string): Promise<{ keepWorking
   await api('PUT', '/v1/policy', { ...admin, body: policy, headers: { 'content-type': 'application/yaml' } })
 
   async function agent(name: string, operations: string[], more: object = {}): Promise<Guard> {
-    const json = { name, grants: operations.map((operation) => ({ operation })), ...more }
+    const json = {
+      name,
+      owner: 'platform@example.com',
+      grants: operations.map((operation) => ({ operation })),
+      ...more,
+    }
     const { key } = await api<{ key: string }>('POST', '/v1/agents', { ...admin, json })
     return createGuard({ url, key, waitMs: 0, onApproval: () => {} })
   }
 
   const supportOperations = ['tickets.read', 'customers.read', 'payments.refund', 'email.send']
-  const support = await agent('support-bot', supportOperations, { recipients: ['*'], labels: { team: 'support' } })
+  const support = await agent('support-bot', supportOperations, {
+    recipients: ['*'],
+    owner: 'support@example.com',
+    labels: { team: 'support' },
+  })
   await backlog(support)
   await agent('log-analyst', ['logs.read', 'deploy.release'], { labels: { team: 'platform' } })
   await incident(await agent('on-call-bot', ['logs.read', 'deploy.release'], { delegatesTo: ['log-analyst'] }))

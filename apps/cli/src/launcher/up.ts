@@ -5,7 +5,7 @@ import { tryLock, withLock } from '../../bootstrap/lock.js'
 import { paint, say, step } from '../../bootstrap/output.js'
 import { type Identity, identify } from '../../bootstrap/processes.js'
 import { type Child, probePort, startChild } from './child.ts'
-import { commandPath, linkCommand } from './command.ts'
+import { commandPath, linkCommand, shellSettings } from './command.ts'
 import {
   checkRedisAnswers,
   install,
@@ -100,8 +100,9 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   console.log(`\nLeasegate is ready at ${paint('cyan', address.publicUrl)}`)
   if (setupUrl)
     console.log(`\nOpen this one-time link to create your account and organization:\n\n  ${paint('cyan', setupUrl)}`)
-  const exportLine = linkCommand()
-  if (exportLine) console.log(`\nTo have the leasegate command in another terminal:\n\n  ${exportLine}`)
+  linkCommand()
+  const exports = shellSettings(address.publicUrl).join(' ')
+  if (exports) console.log(`\nTo use the leasegate command in another terminal:\n\n  export ${exports}`)
   console.log(paint('dim', `\nData is kept in ${homePath()}. Ctrl-C stops everything.`))
 }
 

@@ -63,7 +63,9 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
       >
         <Search className="size-3.5" />
         <span className="flex-1 text-left">Search</span>
-        <Kbd>{useIsApple() ? '⌘K' : 'Ctrl K'}</Kbd>
+        <span className="flex max-lg:hidden">
+          <Kbd>{useIsApple() ? '⌘K' : 'Ctrl K'}</Kbd>
+        </span>
       </button>
       {/* The rows give way on a laptop's screen, so that the last group is not out of sight. */}
       <nav aria-label="Main" className="-mx-1 flex flex-1 flex-col overflow-y-auto p-1">

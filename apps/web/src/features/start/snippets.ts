@@ -43,7 +43,9 @@ export function snippets(origin: string, key: string): Snippet[] {
 
 const guard = createGuard({ url: '${origin}' })
 
-const refund = guard.wrap('payments.refund', async (args: { order: string; amount: number }) => {
+type Refund = { order: string; amount: number }
+
+const refund = guard.wrap('payments.refund', async (args: Refund) => {
   console.log('refunded', args) // runs only under a lease, and only once
 })
 

@@ -1,0 +1,30 @@
+import { afterAll, expect, test } from 'vitest'
+import { startWeb } from './harness.ts'
+
+const web = await startWeb()
+afterAll(() => web.close())
+
+test('the overview raises changed tools, open drift cases and urgent findings, and not those that are dealt with', async () => {
+  const { id: orgId, db, owner } = await web.newOrg()
+  const now = new Date()
+  await db.mcpItem.createMany({
+    data: ['changed', 'reviewed'].map((state) => ({ orgId, server: 'notes', name: state, state, seen: '{}' })),
+  })
+  const drift = { orgId, operation: 'http.shop.order', phase: 'response', class: 'shape', detail: '', lastAt: now }
+  await db.driftCase.createMany({
+    data: [null, now].map((closedAt, n) => ({ ...drift, id: `case_${n}`, key: `${n}`, closedAt })),
+  })
+  const finding = { orgId, system: 'shop', kind: 'advisory', title: '', subject: '', details: '[]', createdAt: now }
+  await db.finding.createMany({
+    data: [{}, { rank: 1 }, { state: 'suppressed' }, { gone: true }].map((unlike, n) => ({
+      ...{ ...finding, id: `finding_${n}`, key: `${n}`, severity: 'critical', applicability: 'affected' },
+      ...{ rank: 0, state: 'open', gone: false, ...unlike },
+    })),
+  })
+
+  expect(await owner.org.overview.attention.query()).toMatchObject({
+    changedTools: [{ server: 'notes', count: 1 }],
+    driftCases: 1,
+    urgentFindings: 1,
+  })
+})

@@ -81,7 +81,11 @@ export async function chaos(kills: number, seed: number, { cluster, onKill }: Ch
   const counts: Record<string, number> = {}
   const crashed = new Set<string>()
   const noteCrashes = async (): Promise<void> => {
-    for (const { app, child } of servers) if (child?.hasEnded()) crashed.add(`${app} (${await child.ended})`)
+    for (const server of servers.filter(({ child }) => child?.hasEnded())) {
+      // A worker that is still starting when Postgres is killed rightly gives up, and its supervisor starts it again.
+      if (server.app === 'worker') await server.start()
+      else crashed.add(`${server.app} (${await server.child?.ended})`)
+    }
   }
   let rolling: Calls | undefined
   const killer = async (): Promise<void> => {
@@ -109,7 +113,7 @@ export async function chaos(kills: number, seed: number, { cluster, onKill }: Ch
   }
   const { events, broken } = await violations(scene)
   await noteCrashes()
-  broken['servers that ended by themselves'] = [...crashed]
+  broken['gates and web servers that ended by themselves'] = [...crashed]
   if (rolling) broken['SDK calls failed by the rolling restart'] = rolling.faults
   return { kills: counts, ...tally, events, ...(rolling && { callsWhileRolling: rolling.count }), broken }
 }

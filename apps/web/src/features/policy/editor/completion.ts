@@ -53,5 +53,8 @@ export function complete(context: CompletionContext, knowledge: Knowledge): Comp
   const options = optionsFor(contextAt(context.state.sliceDoc(0, typed.from)), knowledge)
   // Once a word is whole, Enter should start a new line.
   const isWhole = !context.explicit && options.some(({ label, apply }) => label === typed.text && !apply)
-  return isWhole ? null : { from: typed.from, options }
+  // Without `update`, the list stays on screen after a keystroke but ignores clicks until it is asked for again.
+  return isWhole
+    ? null
+    : { from: typed.from, options, update: (_result, _from, _to, next) => complete(next, knowledge) }
 }

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process'
-import { chownSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chownSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { test as base, expect } from '@playwright/test'
@@ -74,6 +74,9 @@ async function runWithoutServer(instance, folder) {
   }
   expect(await scan('1.2.0')).toMatchObject({ code: 1, stdout: expect.stringContaining(ADVISORY.id) })
   expect(await scan('1.3.0')).toMatchObject({ code: 0 })
+
+  for (const language of [[], ['python']])
+    expect(existsSync((await cli(['sdk', ...language])).stdout.trim())).toBe(true)
 
   // The hook is run as its host would run it, by the command in the host's settings.
   const env = { HOME: folder, CLAUDE_CONFIG_DIR: undefined }

@@ -12,7 +12,9 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // `tsc` checks types in CI; a first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  experimental: { optimizePackageImports: ['radix-ui'] },
+  // `next dev` would write an AGENTS.md into the source.
+  agentRules: false,
+  experimental: { agentUpgrade: false, optimizePackageImports: ['radix-ui'] },
 }
 
 export default config

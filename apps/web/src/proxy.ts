@@ -1,10 +1,13 @@
 import { type NextRequest, NextResponse } from 'next/server'
 
+/** React's debugging and Next's error overlay need more. A build fixes this as false. */
+const isDevelopment = process.env.NODE_ENV === 'development'
+
 const contentSecurityPolicy = (nonce: string): string =>
   [
     "default-src 'none'",
-    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
-    `style-src 'self' 'nonce-${nonce}'`,
+    `script-src 'nonce-${nonce}' 'strict-dynamic'${isDevelopment ? " 'unsafe-eval'" : ''}`,
+    `style-src 'self' '${isDevelopment ? 'unsafe-inline' : `nonce-${nonce}`}'`,
     // Menus and the editor position themselves with style attributes, which take no nonce.
     "style-src-attr 'unsafe-inline'",
     "img-src 'self' data:",

@@ -12,13 +12,15 @@ rules: [{ id: orders, operation: orders.create, decision: allow }]`
 export const sdks: Example[] = [
   {
     page: 'README.md',
-    blocks: ['npm run example', 'createGuard'],
-    async run(reader, command, integration) {
+    blocks: ['npm run example', 'leasegate sdk', 'createGuard'],
+    async run(reader, command, install, integration) {
       const { key } = await reader.agent()
       await Promise.all([reader.sh(`cd '${packageRoot}'\n${fill(command, { 'lg_agent_…': key })}`), reader.approve()])
       const [paid, denied] = ['payments.refund succeeded', 'payments.refund denied']
       expect(await reader.actions()).toEqual([paid, denied, paid])
 
+      reader.write('package.json', '{}')
+      await reader.sh(`export npm_config_offline=true\n${install}`)
       reader.env.LEASEGATE_KEY = key
       const [printed] = await Promise.all([reader.ts(integration), reader.approve()])
       expect(printed).toBe('refunded 12000 on 7\n')

@@ -64,7 +64,7 @@ async function installAndRunMainJob({ source, folder, page, env, account }) {
 async function runWithoutServer(instance, folder) {
   const cli = (args, input?) => instance.cli(args, { input, cwd: folder })
   const tested = await cli(['policy', 'test', '-'], POLICY)
-  expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 tests passed') })
+  expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 test passed') })
   expect(await cli(['policy', 'test', '-'], POLICY.replace('expect: ask', 'expect: allow'))).toMatchObject({ code: 1 })
 
   writeFileSync(join(folder, 'osv.json'), JSON.stringify(ADVISORY))

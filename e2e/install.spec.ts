@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process'
 import { chownSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { delimiter, join, resolve } from 'node:path'
 import { test as base, expect } from '@playwright/test'
 import { run, versionOf } from '../apps/cli/bootstrap/run.js'
 import { packageRoot } from '../apps/cli/bootstrap/workspace.js'
@@ -76,7 +76,7 @@ async function runWithoutServer(instance, folder) {
   expect(await scan('1.3.0')).toMatchObject({ code: 0 })
 
   for (const language of [[], ['python']])
-    expect(existsSync((await cli(['sdk', ...language])).stdout.trim())).toBe(true)
+    expect(existsSync(resolve(folder, (await cli(['sdk', ...language])).stdout.trim()))).toBe(true)
 
   // The hook is run as its host would run it, by the command in the host's settings.
   const env = { HOME: folder, CLAUDE_CONFIG_DIR: undefined }

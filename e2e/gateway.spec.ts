@@ -38,7 +38,7 @@ test('a server is registered, signed in to and reviewed, and a changed tool is a
   await expect(page.getByText('it needs a credential')).toBeVisible()
   await confirm(page, 'Sign in by OAuth', 'Continue')
   await page.getByRole('button', { name: 'Select 2 not reviewed' }).click()
-  await page.getByRole('button', { name: /only read/ }).click()
+  await page.getByRole('button', { name: /declared read-only/ }).click()
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Accept 2 selected' }).click()
   await confirm(page, 'Add rules', 'Activate the policy')

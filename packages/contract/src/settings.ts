@@ -22,6 +22,8 @@ export type Quotas = z.output<typeof Quotas>
 /** An Ed25519 public key: the `x` of its JWK. */
 export const PolicySigner = z.string().regex(/^[\w-]{43}$/, 'must be an Ed25519 public key in base64url')
 
+export const MIN_RETENTION_DAYS = 7
+
 export const Settings = z.strictObject({
   fuse: Fuse,
   maxOpenApprovals: z.int().min(1).max(10_000).describe('For each agent'),
@@ -29,7 +31,7 @@ export const Settings = z.strictObject({
   quotas: Quotas,
   retentionDays: z
     .int()
-    .min(7)
+    .min(MIN_RETENTION_DAYS)
     .max(36_500)
     .nullable()
     .optional()

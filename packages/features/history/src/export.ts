@@ -1,16 +1,13 @@
-import { checkStatement, eventLine, type Gap, Tally } from '@leasegate/audit'
+import { eventLine, Tally } from '@leasegate/audit'
+import { Problem } from '@leasegate/contract'
 import { readEnds, toCheckpoint } from './checkpoints.ts'
 import { readChain } from './events.ts'
 import { toGap } from './gaps.ts'
-import { type History, readKeys, sign } from './signing.ts'
+import { type History, sign } from './signing.ts'
 
-/** Retention may overtake an export, and delete events that it has sent. Then the gap is signed again from there. */
-async function restOf(history: History, gap: Gap, sent: Tally, startedAt: string): Promise<Gap> {
-  if (gap.previousSeq >= sent.seq || gap.signedAt < startedAt || checkStatement(gap, await readKeys(history)))
-    return gap
-  const { signature: _, ...claims } = gap
-  return sign(history, { ...claims, previousSeq: sent.seq, previousHash: sent.hash })
-}
+/** Nothing shows that what was sent led to the gap's end, so a gap signed from there could vouch for a changed log. */
+const overtaken = (): Problem =>
+  new Problem('CONFLICT', 'Retention has deleted events that this export had reached. Export again.')
 
 /**
  * The log up to its present head as JSON Lines, a page at a time. It is written as it is stored, faults and all:
@@ -31,7 +28,8 @@ export async function* exportLog(history: History): AsyncGenerator<string> {
     for (const event of page) {
       const row = event.seq > tally.seq + 1 && gaps.find(({ seq }) => seq > tally.seq)
       if (row && row.previousSeq <= tally.seq) {
-        const gap = await restOf(history, toGap(row), tally, startedAt)
+        const gap = toGap(row)
+        if (gap.previousSeq < tally.seq && gap.signedAt >= startedAt) throw overtaken()
         tally.skip(gap)
         text += `${JSON.stringify(gap)}\n`
       }

@@ -7,8 +7,11 @@ import {
   publicKeys,
   signStatement,
 } from '@leasegate/audit'
+import { MIN_RETENTION_DAYS } from '@leasegate/contract'
 import type { Gap as GapRow, OrgDb } from '@leasegate/db'
 import { getJwks, signAsOrg, type Transaction } from '@leasegate/ledger'
+
+export const DAY_MS = 86_400_000
 
 type Span = Pick<Gap, 'previousSeq' | 'previousHash' | 'seq' | 'hash' | 'time'>
 
@@ -45,7 +48,7 @@ function merge(spans: Span[]): Span[] {
 
 /**
  * Deletes events, given in order, and leaves signed gaps in their place. They are signed now and not at export, so
- * that writing to the database is not enough to make events vanish.
+ * that writing to the database is not enough to make recent or administrative events vanish.
  */
 export async function replaceByGaps({ orgId, db, run }: Transaction, events: ChainedEvent[]): Promise<void> {
   const seqs = events.map(({ seq }) => seq)
@@ -55,7 +58,11 @@ export async function replaceByGaps({ orgId, db, run }: Transaction, events: Cha
   )
   // Another pass has been here since they were read.
   if ((await db.event.count({ where: { seq: { in: seqs } } })) < seqs.length) return
+  // The term comes from the database, and so does the ledger's time. This machine's clock does not.
+  const latestMs = Date.now() - MIN_RETENTION_DAYS * DAY_MS
   const spans = events.map((event) => {
+    if (Date.parse(event.time) > latestMs)
+      throw refuse(`Event ${event.seq} is less than ${MIN_RETENTION_DAYS} days old.`)
     const previous = { seq: event.seq - 1, hash: hashes.get(event.seq - 1) ?? '' }
     const fault = checkEvent(previous, event)
     if (fault) throw refuse(fault.message)

@@ -3,9 +3,8 @@ import { defineJob, handle, type JobHandler, type Jobs, takeTurn } from '@leaseg
 import type { Ledger } from '@leasegate/ledger'
 import { z } from 'zod'
 import { signCheckpoint } from './checkpoints.ts'
+import { DAY_MS } from './gaps.ts'
 import { beginPass, Pass, prune } from './retention.ts'
-
-const DAY_MS = 86_400_000
 
 const findRetained = defineJob({ name: 'history.find-retained', queue: 'bulk', payload: z.object({}) })
 const retain = defineJob({

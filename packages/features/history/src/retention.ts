@@ -1,12 +1,11 @@
 import type { Settings } from '@leasegate/contract'
 import type { OrgDb } from '@leasegate/db'
 import { z } from 'zod'
+import { DAY_MS } from './gaps.ts'
 import { pruneEvents } from './prune-events.ts'
 import { pruneFeatureRows } from './prune-features.ts'
 import { pruneActions, pruneCounters, pruneFamilies, pruneKeys, pruneTasks } from './prune-ledger.ts'
 import type { History } from './signing.ts'
-
-const DAY_MS = 86_400_000
 
 /** Where one sweep through an organization's tables stands. If it is lost, the next begins again. */
 export const Pass = z.object({

@@ -1,4 +1,5 @@
 import { ExportVerifier, publicKeys, Review, verifyReceipt } from '@leasegate/audit'
+import { hashBody, hashEvent } from '@leasegate/audit/chain'
 import { ActionInput, TaskInput } from '@leasegate/contract'
 import {
   changeSettings,
@@ -16,11 +17,12 @@ import {
   system,
 } from '@leasegate/ledger'
 import { startTestLedger } from '@leasegate/ledger/testing'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { beginPass, exportLog, listEvents, prune, signCheckpoint, signReceipt } from '../src/index.ts'
 
 const DAY_MS = 86_400_000
 let nowMs = Date.now()
+vi.spyOn(Date, 'now').mockImplementation(() => nowMs)
 const setup = await startTestLedger({ clock: () => nowMs })
 afterAll(() => setup.close())
 const { ledger } = setup
@@ -128,7 +130,7 @@ test('retention deletes what has ended, and nothing that a person, a retry or a 
   expect(await t.verify()).toMatchObject({ ok: true })
 })
 
-test('under steady use the tables stop growing, and an export that retention overtakes still verifies', async () => {
+test('under steady use the tables stop growing', async () => {
   const t = await tenant()
   const { db } = t.org
   await t.keep(7)
@@ -136,14 +138,11 @@ test('under steady use the tables stop growing, and an export that retention ove
     changeSettings(world, system('test'), { fuse: { refusals: 0, windowSeconds: 1 } }),
   )
   const sizes = []
-  for (const batches of [1, 12, 1, 1]) {
+  for (const batches of [1, 3, 1, 1]) {
     for (let n = 0; n < batches; n++) await t.deny(100)
     nowMs += 8 * DAY_MS
     await t.deny(1)
-    const pages = exportLog(t.history)
-    const { value: first } = await pages.next()
     await t.retain()
-    expect(await t.verify({ lines: [...first.split('\n'), ...(await linesOf(pages))] })).toMatchObject({ ok: true })
     sizes.push(await Promise.all([db.action, db.idempotencyKey, db.event, db.gap, db.checkpoint].map((m) => m.count())))
   }
   expect(sizes[3]).toEqual(sizes[0])
@@ -188,6 +187,44 @@ test('a gap cannot hide a deletion, a change or a rollback, and a review calls i
   expect(await t.verify()).toMatchObject({ ok: false, code: 'OUT_OF_ORDER' })
   await db.gap.updateMany({ data: { seq: next.seq, hash: next.hash } })
   expect(await t.verify()).toMatchObject({ ok: false, code: 'SIGNATURE_INVALID' })
+})
+
+test('an export that retention overtakes fails, and signs no bridge from an event that was changed meanwhile', async () => {
+  const t = await tenant()
+  const { db } = t.org
+  await ledger.run(t.org.id, (world) =>
+    changeSettings(world, system('test'), { retentionDays: 7, fuse: { refusals: 0, windowSeconds: 1 } }),
+  )
+  for (let n = 0; n < 12; n++) await t.deny(100)
+  nowMs += 8 * DAY_MS
+  await t.deny(1)
+  const pins = [await signCheckpoint(t.history)]
+  const page = (await exportLog(t.history).next()).value.trimEnd().split('\n')
+  const [previous, last] = page.slice(-2).map((line) => JSON.parse(line))
+  const where = { seq: last.seq }
+  const stored = await db.event.findFirst({ where, select: { body: true, bodyHash: true, hash: true } })
+  const body = stored.body.replace('deny', 'allow')
+  const bodyHash = hashBody(last.salt, body)
+  await db.event.updateMany({ where, data: { body, bodyHash, hash: hashEvent(previous.hash, { ...last, bodyHash }) } })
+
+  const pages = exportLog(t.history)
+  const { value: first } = await pages.next()
+  await db.event.updateMany({ where, data: stored })
+  await t.retain()
+  const lines = linesOf(pages).then((rest) => [...first.split('\n'), ...rest])
+  await expect(t.verify({ pins, lines })).rejects.toThrow('Export again')
+  expect(await t.verify({ pins })).toMatchObject({ ok: true })
+})
+
+test('no gap is signed for an event of the last seven days, whatever term the database holds', async () => {
+  const t = await tenant()
+  const { db } = t.org
+  const id = await t.done('a')
+  nowMs += 2 * DAY_MS
+  await t.done('b')
+  await db.$executeRaw`UPDATE org_states SET settings = settings::jsonb || '{"retentionDays": 1}'`
+  await expect(t.retain()).rejects.toThrow('less than 7 days old')
+  expect(await db.event.count({ where: { body: { contains: id } } })).toBe(2)
 })
 
 test("the log's list names the action or key that an event gives only by id", async () => {

@@ -67,6 +67,19 @@ it('answers a repeated attempt as it did the first, and writes once', async () =
   expect(await org.db.memoryVersion.count()).toBe(1)
 })
 
+it('answers a stale write with a conflict after retention has deleted the action that came first', async () => {
+  const { org, agent } = await setUp()
+  const { id } = await write(agent, 'a', 1, 0, { attempt: 'x' })
+  await gate.ledger.transact(org.id, async ({ db, run }) => {
+    await db.action.deleteMany({ where: { id } })
+    await run((world) => {
+      world.remove('action', id)
+      world.record('retention.applied', { kind: 'action', deleted: 1 })
+    })
+  })
+  expect(await write(agent, 'a', 2, 0, { attempt: 'y' })).toMatchObject({ status: 409, code: 'CONFLICT', version: 1 })
+})
+
 it('tells a task without a grant nothing about an entry', async () => {
   const { agent, quarantine } = await setUp()
   await write(agent, 'private/a', 1)

@@ -63,7 +63,10 @@ export function readMemory(memory: Memory, key: string): Promise<MemoryAnswer> {
 
 /** The answer that an earlier request with this attempt got, if that request made the given version. */
 function repeated(world: World, caller: Caller, input: ActionInput, actionId: string): MemoryAnswer | undefined {
-  const { attempt, taskId, digest } = world.need('action', actionId)
+  // Retention deletes the action, and keeps the version.
+  const action = world.get('action', actionId)
+  if (!action) return
+  const { attempt, taskId, digest } = action
   if (attempt !== input.attempt || taskId !== actingTask(world, caller).id || digest !== digestOf(input)) return
   const { id, decision, state, rule, message, resource } = getAction(world, caller, actionId)
   return { id, decision, state, rule, message, digest, resource }

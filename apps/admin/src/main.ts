@@ -123,10 +123,11 @@ command('quotas', "show or change an organization's quotas")
 
 command('lift-sso', 'stop requiring single sign-on, for an organization whose provider has locked it out')
   .argument('<slug>', 'the organization', slug)
+  .option('--disconnect', 'also remove the provider, so that it signs nobody in')
   .action((slug: string, options) =>
     report(
       options,
-      (identity) => people.liftSso(identity, slug).then(() => ({ org: slug, ssoRequired: false })),
+      (identity) => people.liftSso(identity, slug, options).then(() => ({ org: slug, ssoRequired: false })),
       () => `Members of ${slug} can sign in without its provider.`,
     ),
   )
@@ -134,13 +135,14 @@ command('lift-sso', 'stop requiring single sign-on, for an organization whose pr
 command('reopen', 'after a restore: name the owner who reviews an organization, and print their link')
   .argument('<slug>', 'the organization', slug)
   .requiredOption('--owner <email>', 'someone who is its owner today; the account is created if need be', email)
+  .option('--keep-sso', 'confirm that the single sign-on provider in the restored data is still the right one')
   .action((slug: string, options) =>
     report(
       options,
       async (identity) => {
         const org = await identity.db.global.org.findUnique({ where: { slug } })
         if (!org) throw new Error(`There is no organization at "${slug}".`)
-        await nameReviewer(identity.ledger, org.id, await people.claimAddress(identity, options.owner))
+        await nameReviewer(identity.ledger, org.id, await people.claimAddress(identity, options.owner), options)
         const link = new URL(await people.issueSignInLink(identity, options.owner))
         link.searchParams.set('next', `/o/${slug}/restore`)
         return { org: slug, signInUrl: link.href }

@@ -8,7 +8,10 @@ const HELD = [
   '  leasegate admin reopen SLUG --owner EMAIL',
   'They choose what comes back. "leasegate admin orgs" lists the organizations.',
 ].join('\n')
-const KEEP_PASSWORDS = ['--keep-passwords', 'keep passwords and passkeys, even those that were replaced since'] as const
+const KEEP_PASSWORDS = [
+  '--keep-passwords',
+  'keep passwords, passkeys and linked accounts, even those that were replaced since',
+] as const
 
 const print = (options: { json?: boolean }, result: unknown, ...inWords: string[]): void =>
   console.log(options.json ? JSON.stringify(result) : inWords.join('\n'))

@@ -178,6 +178,14 @@ describe("an organization's own provider", () => {
       'sso.required',
       'sso.required',
     ])
+
+    // As after a restore, which holds every member.
+    const db = web.identity.db.scoped(org.id)
+    await db.membership.deleteMany({ where: { orgId: org.id } })
+    await liftSso(web.identity, org.slug)
+    expect(await db.ssoConnection.count()).toBe(1)
+    await liftSso(web.identity, org.slug, { disconnect: true })
+    expect(await db.ssoConnection.count()).toBe(0)
   })
 
   test('loses its sessions when it is replaced, and its secret is never stored plain', async () => {

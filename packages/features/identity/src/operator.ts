@@ -5,7 +5,7 @@ import type { Identity } from './identity.ts'
 import { operatorLink } from './links.ts'
 import { createOrg, type NewOrg } from './orgs.ts'
 import { claimAddress } from './people.ts'
-import { saveSsoRequired } from './sso.ts'
+import { removeSso, saveSsoRequired } from './sso.ts'
 
 // For `leasegate admin`. No page or route calls these.
 
@@ -66,6 +66,12 @@ export async function changeQuotas(
   })
 }
 
-export async function liftSso(identity: Identity, slug: string): Promise<void> {
-  await change(identity, await findOrgId(identity, slug), actorOf(operator), (tx) => saveSsoRequired(tx, false))
+export async function liftSso(
+  identity: Identity,
+  slug: string,
+  { disconnect }: { disconnect?: boolean } = {},
+): Promise<void> {
+  await change(identity, await findOrgId(identity, slug), actorOf(operator), (tx) =>
+    disconnect ? removeSso(tx) : saveSsoRequired(tx, false),
+  )
 }

@@ -1,5 +1,5 @@
 import { newId, Problem, text } from '@leasegate/contract'
-import type { OrgDb, User } from '@leasegate/db'
+import type { Org, OrgDb, User } from '@leasegate/db'
 import type { Fetch } from '@leasegate/outbound'
 import { z } from 'zod'
 import type { Access } from './access.ts'
@@ -45,6 +45,8 @@ export interface SsoView {
   connection?: { issuer: string; clientId: string; required: boolean; tested: boolean }
 }
 
+type OrgSso = Pick<Org, 'ssoId' | 'ssoRequired'>
+
 const secretContext = (orgId: string, id: string): string => `sso_connections/${orgId}/${id}`
 
 function providerFetch({ outbound }: Identity): Fetch {
@@ -75,8 +77,10 @@ async function saveOrgSso({ db, orgId }: Change, ssoId: string | null, required:
   await db.$executeRaw`UPDATE orgs SET sso_id = ${ssoId}, sso_required = ${required} WHERE id = ${orgId}`
 }
 
-async function readOrgSso({ db }: Change): Promise<{ ssoId: string | null; ssoRequired: boolean }> {
-  return (await db.membership.findFirstOrThrow({ include: { org: true } })).org
+async function readOrgSso({ db, orgId }: Change): Promise<OrgSso> {
+  const [org] = await db.$queryRaw<[OrgSso]>`
+    SELECT sso_id AS "ssoId", sso_required AS "ssoRequired" FROM orgs WHERE id = ${orgId}`
+  return org
 }
 
 /** Links and sessions name the connection's id, so none of them carries over to the next provider. */
@@ -115,10 +119,14 @@ export async function connectSso(identity: Identity, access: Access, input: SsoI
 export function disconnectSso(identity: Identity, access: Access): Promise<void> {
   return changeAs(identity, access, 'own', async (tx) => {
     await requireOptional(tx)
-    await dropConnection(tx.db)
-    await saveOrgSso(tx, null, false)
-    await tx.record('sso.disconnected', {})
+    await removeSso(tx)
   })
+}
+
+export async function removeSso(tx: Change): Promise<void> {
+  await dropConnection(tx.db)
+  await saveOrgSso(tx, null, false)
+  await tx.record('sso.disconnected', {})
 }
 
 export async function saveSsoRequired(tx: Change, required: boolean): Promise<void> {

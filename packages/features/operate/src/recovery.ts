@@ -8,11 +8,15 @@ import { RESTORED } from './review.ts'
 // Older data cannot tell what was revoked, removed or spent after it. So all of it is taken to have been.
 
 export interface RecoveryOptions {
-  /** Leaves passwords and passkeys as they were, although some may have been replaced since. */
+  /** Leaves passwords, passkeys and linked accounts as they were, although some may have been replaced since. */
   keepPasswords?: boolean
 }
 
 const BATCH = 200
+
+/** A link to an organization's own provider stays, since the operator confirms or drops that provider. */
+const FORGET_CREDENTIALS = `
+  DELETE FROM passwords; DELETE FROM passkeys; DELETE FROM linked_accounts WHERE provider IN ('github', 'google')`
 
 /**
  * Keys are revoked as of 1970, which no clock is behind, until the ledger gives the time. Personal keys are not held
@@ -22,7 +26,6 @@ const HOLD = `
   DELETE FROM invitations;
   UPDATE org_states SET paused_at = coalesce(paused_at, now());
   DELETE FROM restore_holds WHERE kind = 'review';
-  INSERT INTO restore_holds (org_id, kind, id) SELECT org_id, 'review', gen_random_uuid() FROM org_states;
 
   WITH held AS (DELETE FROM memberships WHERE org_id = current_setting('leasegate.org') RETURNING *)
   INSERT INTO restore_holds (org_id, kind, id, role, groups) SELECT org_id, 'member', user_id, role, groups FROM held
@@ -42,7 +45,7 @@ const HOLD = `
 /** Shuts everyone out in plain SQL, so that it can share the transaction that loads a backup. */
 export async function lockOut(client: pg.ClientBase, { keepPasswords }: RecoveryOptions): Promise<void> {
   await client.query('DELETE FROM sessions; DELETE FROM one_time_tokens')
-  if (!keepPasswords) await client.query('DELETE FROM passwords; DELETE FROM passkeys')
+  if (!keepPasswords) await client.query(FORGET_CREDENTIALS)
   for (const org of await orgIds(client)) {
     await enter(client, org)
     await client.query(HOLD)
@@ -74,6 +77,8 @@ async function recordHold(ledger: Ledger, orgId: string, asOf: string | undefine
       const where = { state: 'active', standing: false, id: { gt: after } }
       const tasks = await db.task.findMany({ where, select: { id: true }, orderBy: { id: 'asc' }, take: BATCH })
       await run((world) => world.each(tasks, ({ id }) => revokeTask(world, operator, id, 'Restored from a backup')))
+      // Last, so that an organization whose hold was cut short cannot be resumed.
+      if (tasks.length === 0) await db.restoreHold.create({ data: { orgId, kind: 'review', id: crypto.randomUUID() } })
       return tasks.at(-1)?.id
     })
   }

@@ -1,5 +1,5 @@
 import { type Grant, Problem, type Role } from '@leasegate/contract'
-import type { OrgDb } from '@leasegate/db'
+import type { OrgDb, SsoConnection } from '@leasegate/db'
 import { actorOf, type Ledger, latestEvent, memberChanged, person, resumeOrg, system } from '@leasegate/ledger'
 
 export const RESTORED = 'org.restored'
@@ -31,6 +31,16 @@ export type Readmitted = Record<'members' | 'keys' | 'channels', string[]>
 
 const nothingToReview = (): Problem => new Problem('CONFLICT', 'No restore of this organization is waiting for review.')
 
+const unfinished = (): Problem =>
+  new Problem('CONFLICT', 'The restore was cut short. Finish it with "leasegate admin recovered".')
+
+const unconfirmed = ({ issuer, clientId }: SsoConnection): Problem =>
+  new Problem(
+    'CONFLICT',
+    `The restored data lets ${JSON.stringify(issuer)} sign members in, as the client ${JSON.stringify(clientId)}. ` +
+      'If that is still so, add --keep-sso. If not, run "leasegate admin lift-sso SLUG --disconnect" first.',
+  )
+
 /** What a restore holds, while its review is open. */
 export async function readReview(db: OrgDb): Promise<RestoreReview | null> {
   const review = await db.restoreHold.findFirst({ where: { kind: 'review' } })
@@ -54,9 +64,18 @@ export async function readReview(db: OrgDb): Promise<RestoreReview | null> {
 }
 
 /** The operator's word is the only one that is newer than the data, so the operator names who reviews. */
-export function nameReviewer(ledger: Ledger, orgId: string, user: { id: string; email: string }): Promise<void> {
+export function nameReviewer(
+  ledger: Ledger,
+  orgId: string,
+  user: { id: string; email: string },
+  { keepSso }: { keepSso?: boolean } = {},
+): Promise<void> {
   return ledger.transact(orgId, async ({ db, run }) => {
-    if (!(await db.restoreHold.count({ where: { kind: 'review' } }))) throw nothingToReview()
+    if (!(await db.restoreHold.count({ where: { kind: 'review' } })))
+      throw (await db.restoreHold.count()) ? unfinished() : nothingToReview()
+    // It could sign in as the reviewer, so the review comes too late for it.
+    const provider = await db.ssoConnection.findFirst()
+    if (provider && !keepSso) throw unconfirmed(provider)
     const held = await db.restoreHold.findFirst({ where: { kind: 'member', id: user.id } })
     const member = { orgId, userId: user.id }
     await db.membership.upsert({

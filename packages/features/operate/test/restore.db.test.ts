@@ -6,13 +6,16 @@ import { createTestDatabase } from '@leasegate/db/testing'
 import { randomToken } from '@leasegate/keyring'
 import { createKey, createTask, getOrg, leaseAction, parseCredential, resumeOrg, system } from '@leasegate/ledger'
 import { expect, onTestFinished, test } from 'vitest'
+import { connected } from '../src/catalogue.ts'
 import { backUp, holdForReview, restore } from '../src/index.ts'
+import { lockOut } from '../src/recovery.ts'
 import { finishReview, nameReviewer, readReview } from '../src/review.ts'
 import { act, ask, config, open, setup, tenant, verify } from './installation.ts'
 
 const refused = (code) => ({ code })
 const idOf = (token) => parseCredential(token).id
-const reopen = ({ ledger }, org) => nameReviewer(ledger, org.id, { id: org.owner.userId, email: org.owner.email })
+const reopen = ({ ledger }, org, options) =>
+  nameReviewer(ledger, org.id, { id: org.owner.userId, email: org.owner.email }, options)
 
 test('after a restore nothing acts again until the owner whom the operator names has let it back in', async () => {
   const [{ org, key }, other] = [await tenant(), await tenant()]
@@ -41,6 +44,7 @@ test('after a restore nothing acts again until the owner whom the operator names
   const session = { id: 's', tokenHash: 'h', epoch: 0, method: 'link', ssoUntil: {}, userAgent: '', address: '' }
   await global.session.create({ data: { ...session, userId: leaver.userId, expiresAt } })
   await global.password.create({ data: { userId: leaver.userId, hash: 'h' } })
+  await global.linkedAccount.create({ data: { provider: 'github', subject: '1', userId: stayer.userId } })
 
   const folder = await mkdtemp(join(tmpdir(), 'leasegate-backup-'))
   onTestFinished(() => rm(folder, { recursive: true }))
@@ -65,7 +69,8 @@ test('after a restore nothing acts again until the owner whom the operator names
 
   const db = copy.database.scoped(org.id)
   const as = (person, permission, command) => copy.ledger.asPerson(org.id, person.userId, permission, command)
-  for (const model of ['session', 'oneTimeToken', 'password']) expect(await everyone[model].count()).toBe(0)
+  for (const model of ['session', 'oneTimeToken', 'password', 'linkedAccount'])
+    expect(await everyone[model].count()).toBe(0)
   await expect(as(leaver, 'own', resumeOrg)).rejects.toMatchObject(refused('FORBIDDEN'))
   await expect(copy.ledger.asBearer(org.adminKey, { anyOf: ['read'] }, getOrg)).rejects.toMatchObject(
     refused('UNAUTHENTICATED'),
@@ -118,4 +123,24 @@ test('the step after a point-in-time recovery can be repeated, and reaches a ser
   await expect(finish(stale)).rejects.toMatchObject(refused('CONFLICT'))
   await finish(await readReview(org.db))
   expect(await ask(setup, key, 'ping')).toMatchObject({ decision: 'allow' })
+})
+
+test('a restore that died before it cancelled approvals and tasks cannot be reviewed until it is finished', async () => {
+  const { org } = await tenant()
+  await connected(config.DATABASE_URL, (client) => lockOut(client, {}))
+  await expect(reopen(setup, org)).rejects.toThrow('admin recovered')
+  await holdForReview(config)
+  await reopen(setup, org)
+  expect(await readReview(org.db)).toMatchObject({ keys: [{ kind: 'admin' }, { agent: 'bot' }] })
+})
+
+test("the backup's single sign-on speaks for nobody until the operator has confirmed it", async () => {
+  const { org } = await tenant()
+  const provider = { id: 'sso_1', issuer: 'https://old.example.com', clientId: 'c', sealedSecret: '' }
+  await org.db.ssoConnection.create({ data: { orgId: org.id, ...provider } })
+  await holdForReview(config)
+  await expect(reopen(setup, org)).rejects.toThrow(provider.issuer)
+  expect(await org.db.membership.count()).toBe(0)
+  await reopen(setup, org, { keepSso: true })
+  expect(await org.db.membership.count()).toBe(1)
 })

@@ -94,9 +94,12 @@ export const pruneFamilies: Stage = (history, before, cursor = idFloor('tsk', +b
 
 /** A counter stays while a window can reach it, or a lease may yet be refunded to it. */
 export const pruneCounters: Stage = async (history, before, cursor) => {
-  const sinceMs = await history.ledger.run(history.org.id, (world) =>
-    Math.min(+before, ...(activePolicy(world)?.limits ?? []).map(({ windowMs }) => world.now - windowMs)),
-  )
+  const sinceMs = await history.ledger.run(history.org.id, (world) => {
+    const limits = activePolicy(world)?.limits
+    return limits && Math.min(+before, ...limits.map(({ windowMs }) => world.now - windowMs))
+  })
+  // The policy cannot be read, so neither can its windows.
+  if (sinceMs === undefined) return undefined
   return pruneBatch(
     history,
     'counter',

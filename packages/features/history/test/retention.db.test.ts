@@ -227,6 +227,21 @@ test('no gap is signed for an event of the last seven days, whatever term the da
   expect(await db.event.count({ where: { body: { contains: id } } })).toBe(2)
 })
 
+test('while the policy cannot be read, no counter is deleted, since its windows are not known', async () => {
+  const t = await tenant()
+  await t.keep(7)
+  await t.done('a')
+  nowMs += 8 * DAY_MS
+  const { source } = await t.org.db.policyVersion.findFirst()
+  const countAfter = async (text) => {
+    await t.org.db.policyVersion.updateMany({ data: { source: text } })
+    t.history.ledger = new Ledger(setup)
+    await t.retain().finally(() => t.history.ledger.close())
+    return t.org.db.counter.count()
+  }
+  expect([await countAfter('version: 0'), await countAfter(source)]).toEqual([1, 0])
+})
+
 test("the log's list names the action or key that an event gives only by id", async () => {
   const t = await tenant()
   await t.done('orders/7')

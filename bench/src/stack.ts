@@ -7,8 +7,6 @@ import { createTestOrg, type TestOrg } from '@leasegate/ledger/testing'
 import { type Fleet, startFleet } from './cluster/fleet.ts'
 import { Server } from './server.ts'
 
-export { Server }
-
 export interface Stack extends AsyncDisposable {
   readonly postgres: Cluster
   readonly gates: readonly [Server, ...Server[]]

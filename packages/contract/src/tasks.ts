@@ -25,13 +25,12 @@ export type TaskInput = z.output<typeof TaskInput>
 export const TaskState = z.enum(['active', 'completed', 'revoked', 'expired'])
 export type TaskState = z.output<typeof TaskState>
 
-export const Usage = z.object({
+const Usage = z.object({
   calls: z.number(),
   inFlight: z.number(),
   cost: z.number().describe('Charged by settled actions'),
   reserved: z.number().describe('Held by leased and unknown actions'),
 })
-export type Usage = z.output<typeof Usage>
 
 export const TaskView = z
   .object({

@@ -60,7 +60,7 @@ export const Recipient = z
   .regex(new RegExp(`^${ADDRESS}$`, 'i'), 'must be one bare address or host')
   .toLowerCase()
 
-export const RecipientPattern = z
+const RecipientPattern = z
   .string()
   .max(320)
   .regex(new RegExp(String.raw`^(?:\*|\*@${HOST}|${ADDRESS})$`, 'i'), 'must be an address, a host, *@domain or *')

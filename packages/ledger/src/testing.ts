@@ -15,7 +15,7 @@ import {
 } from './index.ts'
 import { type Answered, type CallerCommand, Ledger, type LedgerOptions } from './ledger.ts'
 
-export interface TestPerson {
+interface TestPerson {
   readonly userId: string
   readonly email: string
   /** Runs a command as this person, with no permission but membership checked. */

@@ -5,7 +5,7 @@ export const AGENTS = {
   lead: { grants: [{ operation: '*', resource: '*' }], recipients: ['*'], delegatesTo: ['helper'] },
   helper: { grants: [{ operation: '*', resource: 'staging/*' }], recipients: ['*'] },
 }
-export const APPROVAL_SECONDS = 300
+const APPROVAL_SECONDS = 300
 const PAY_LIMIT = 5
 const OPERATIONS = {
   look: { read: true },

@@ -54,7 +54,7 @@ export interface PolicyVersion {
   createdAt: number
 }
 
-export interface Registration {
+interface Registration {
   id: string
   definition: string
 }
@@ -195,7 +195,7 @@ export interface Action {
   endedAt?: number
 }
 
-export interface HeldEffect {
+interface HeldEffect {
   id: string
   sealed: string
 }
@@ -211,7 +211,7 @@ export interface Approval {
   createdAt: number
 }
 
-export interface IdempotencyKey {
+interface IdempotencyKey {
   id: string
   actionId: string
 }
@@ -224,21 +224,21 @@ export interface Bucket {
   cost: number
 }
 
-export interface Counter {
+interface Counter {
   id: string
   limitId: string
   scope: string
   buckets: Bucket[]
 }
 
-export interface StoredEvent {
+interface StoredEvent {
   /** Its `seq`. */
   id: string
   body?: string
 }
 
 /** Derived from the actions, so that most writes need no query to know that no equal one is unknown. */
-export interface UnknownFilter {
+interface UnknownFilter {
   id: 'all'
   /** The first `FILTER_PREFIX` characters of each digest and identity. Undefined when there are too many. */
   prefixes?: Record<string, true>

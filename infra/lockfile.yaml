@@ -691,9 +691,6 @@ importers:
       '@leasegate/activity':
         specifier: workspace:*
         version: link:../packages/features/activity
-      '@leasegate/audit':
-        specifier: workspace:*
-        version: link:../packages/engines/audit
       '@leasegate/cli':
         specifier: workspace:*
         version: link:../apps/cli

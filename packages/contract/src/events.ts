@@ -71,7 +71,7 @@ export interface EventBodies {
   'org.resumed': { by: Actor }
   'settings.changed': { changes: Partial<Settings>; by: Actor }
   'signing-key.created': { key: string; x: string; by: Actor }
-  'policy.activated': { version: number; sha256: string; signer?: string; note?: string; by: Actor }
+  'policy.activated': { version: number; sha256: string; currency?: string; signer?: string; note?: string; by: Actor }
   'operation.registered': { operation: string; effect: string; marks?: readonly Mark[]; by: Actor }
   'operation.removed': { operation: string; by: Actor }
   'operation.blocked': { pattern: string; code: DenyCode; message: string; by: Actor }

@@ -1,7 +1,8 @@
 import type { Actor, EventBodies, EventType } from '@leasegate/contract'
+import { formatCost } from '@leasegate/contract/money'
 import { teamSentences } from './team-sentences.ts'
 
-type Sentences = { [Type in EventType]: (body: EventBodies[Type]) => string }
+type Sentences = { [Type in EventType]: (body: EventBodies[Type], currency?: string) => string }
 
 const number = (value: number): string => value.toLocaleString('en-US')
 const because = (reason: string | undefined): string => (reason ? `: ${reason}` : '')
@@ -13,9 +14,9 @@ function who({ kind, name }: Actor): string {
 
 type Effect = { operation: string; resource?: string | null; cost?: number }
 
-/** "payments.refund on orders/7 (cost 12,000)" */
-export const describeEffect = ({ operation, resource, cost }: Effect): string =>
-  `${operation}${resource ? ` on ${resource}` : ''}${cost ? ` (cost ${number(cost)})` : ''}`
+/** "payments.refund on orders/7 ($120.00)", or "(cost 12,000)" when the policy names no currency. */
+export const describeEffect = ({ operation, resource, cost }: Effect, currency?: string): string =>
+  `${operation}${resource ? ` on ${resource}` : ''}${cost ? ` (${currency ? '' : 'cost '}${formatCost(cost, currency)})` : ''}`
 
 const REQUESTS = { allow: 'got a lease for', ask: 'asked for approval of', deny: 'was denied' } as const
 
@@ -48,9 +49,12 @@ const sentences: Sentences = {
   'family.marked': ({ by, mark }) => `${who(by)} marked a family ${mark}`,
   'family.paused': ({ agent, refusals }) => `A family of ${agent} was paused after ${number(refusals)} refusals`,
   'family.resumed': ({ by }) => `${who(by)} resumed a family`,
-  'limit.warned': ({ limit, measure, used, max }) =>
-    `The limit ${limit} is nearly used up: ${number(used)} of ${number(max)} ${measure}`,
-  'action.requested': (body) => `${body.agent} ${REQUESTS[body.decision]} ${describeEffect(body)}${because(body.code)}`,
+  'limit.warned': ({ limit, measure, used, max }, currency) =>
+    measure === 'cost' && currency
+      ? `The limit ${limit} is nearly used up: ${formatCost(used, currency)} of ${formatCost(max, currency)}`
+      : `The limit ${limit} is nearly used up: ${number(used)} of ${number(max)} ${measure}`,
+  'action.requested': (body, currency) =>
+    `${body.agent} ${REQUESTS[body.decision]} ${describeEffect(body, currency)}${because(body.code)}`,
   'action.rejoined': () => 'A repeated request joined an open approval',
   'action.refused': ({ code }) => `A request about an action was refused: ${code}`,
   'action.approved': ({ by, complete }) =>
@@ -94,13 +98,13 @@ function describeFeatureEvent(type: string, body: Record<string, unknown>): stri
 }
 
 /** One sentence for any event of the log. It can hold an agent's text, so show it as text. */
-export function describeEvent({ type, body }: { type: string; body?: unknown }): string {
+export function describeEvent({ type, body }: { type: string; body?: unknown }, currency?: string): string {
   if (!body) return 'The body of this event was erased'
   if (Object.hasOwn(teamSentences, type)) {
     return `${who((body as { by: Actor }).by)} ${teamSentences[type as keyof typeof teamSentences](body as never)}`
   }
   if (Object.hasOwn(operatorSentences, type)) return operatorSentences[type as keyof OperatorEvents](body as never)
   return Object.hasOwn(sentences, type)
-    ? sentences[type as EventType](body as never)
+    ? sentences[type as EventType](body as never, currency)
     : describeFeatureEvent(type, body as Record<string, unknown>)
 }

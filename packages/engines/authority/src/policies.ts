@@ -103,7 +103,8 @@ export function activatePolicy(change: PolicyChange): (world: World, caller: Cal
     // So that the next decision does not compile it again.
     compiled.set(added, { signers: settings.policySigners, policy: checked.policy })
     world.edit('org', 'org').policyVersion = version
-    world.record('policy.activated', { version, sha256: hash('sha256', source), signer, note, by })
+    const { currency } = checked.policy
+    world.record('policy.activated', { version, sha256: hash('sha256', source), currency, signer, note, by })
     return { version, warnings: [...checked.warnings] }
   }
 }

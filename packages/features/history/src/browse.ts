@@ -32,10 +32,10 @@ export interface EventSummary {
 
 type Row = { seq: bigint; time: Date; type: string; body: string | null }
 
-function summarize({ seq, time, type, body: text }: Row): EventSummary {
+function summarize({ seq, time, type, body: text }: Row, currency?: string): EventSummary {
   const body = text === null ? undefined : JSON.parse(text)
   const id = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
-  const sentence = describeEvent({ type, body }).slice(0, MAX_SENTENCE)
+  const sentence = describeEvent({ type, body }, currency).slice(0, MAX_SENTENCE)
   return { seq: Number(seq), time, type, sentence, action: id(body?.action), task: id(body?.task) }
 }
 
@@ -65,6 +65,7 @@ export async function listEvents(
   db: OrgDb,
   orgId: string,
   { view, q = '', cursor }: EventFilter,
+  currency?: string,
 ): Promise<{ items: EventSummary[]; nextCursor: number | undefined; searchedTo?: Date }> {
   const number = /^#(\d{1,15})$/.exec(q)?.[1]
   const shown = number ? Prisma.sql`seq = ${Number(number)}` : views[view]
@@ -79,7 +80,10 @@ export async function listEvents(
   const rows = await db.$queryRaw<Row[]>`
     SELECT seq, time, type, body FROM events WHERE ${within} AND seq >= ${floor?.seq ?? 0} AND ${matching}
     ORDER BY seq DESC LIMIT ${PAGE + 1}`
-  const items = await nameSubjects(db, rows.slice(0, PAGE).map(summarize))
+  const items = await nameSubjects(
+    db,
+    rows.slice(0, PAGE).map((row) => summarize(row, currency)),
+  )
   if (rows.length > PAGE) return { items, nextCursor: items.at(-1)?.seq }
   return { items, nextCursor: floor && Number(floor.seq), searchedTo: floor?.time }
 }

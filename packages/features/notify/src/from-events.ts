@@ -66,9 +66,9 @@ function argumentFacts({ args = {}, reason }: ActionRequested): Facts {
 
 const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`
 
-function askForApproval(request: ActionRequested, requirements: Requirement[], expiresAt: string) {
+function askForApproval(request: ActionRequested, requirements: Requirement[], expiresAt: string, currency?: string) {
   return {
-    title: `${request.agent} wants ${describeEffect(request)}`,
+    title: `${request.agent} wants ${describeEffect(request, currency)}`,
     facts: [
       ['Why it asks', requirements.map(({ rule, message }) => message ?? rule).join('; ')],
       ['Expires', minute(expiresAt)],
@@ -85,10 +85,15 @@ const small = (members: object): Record<string, unknown> =>
   )
 
 /** `request` is the first event of the action that `event` is about, if it is about one. */
-export function toNotice(route: Route, event: LoggedEvent, request: ActionRequested | undefined): Notice {
+export function toNotice(
+  route: Route,
+  event: LoggedEvent,
+  request: ActionRequested | undefined,
+  currency?: string,
+): Notice {
   const { topic, path = '/audit' } = route
   const { seq, time, type, body } = event
-  const title = describeEvent(event)
+  const title = describeEvent(event, currency)
   const data = { event: { seq, time, type }, ...small(body) }
   if (!request) return { topic, title, path, data }
 
@@ -101,17 +106,17 @@ export function toNotice(route: Route, event: LoggedEvent, request: ActionReques
   }
   if (topic === 'approval.requested') {
     const { requirements, expiresAt } = body as unknown as EventBodies['action.reopened']
-    return { ...about, ...askForApproval(request, requirements, expiresAt) }
+    return { ...about, ...askForApproval(request, requirements, expiresAt, currency) }
   }
   if (topic === 'action.denied')
     return { ...about, title, facts: [['Why', request.message ?? ''], ...argumentFacts(request)] }
   const facts: Facts = [
     ['Agent', agent],
-    ['Action', describeEffect(request)],
+    ['Action', describeEffect(request, currency)],
   ]
   if (idempotencyKey) facts.push(['Idempotency key', idempotencyKey])
   if (topic !== 'outcome.unknown') return { ...about, title, facts }
-  return { ...about, title: `Nobody knows whether ${agent} performed ${describeEffect(request)}`, facts }
+  return { ...about, title: `Nobody knows whether ${agent} performed ${describeEffect(request, currency)}`, facts }
 }
 
 export const toReminder = (notice: Notice): Notice => ({

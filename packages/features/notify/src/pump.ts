@@ -1,5 +1,6 @@
-import type { ActionRequested } from '@leasegate/contract'
+import type { ActionRequested, EventBodies } from '@leasegate/contract'
 import type { Database, OrgDb } from '@leasegate/db'
+import { latestEvent } from '@leasegate/ledger'
 import { type LoggedEvent, type Route, routes, toNotice, toReminder } from './from-events.ts'
 import type { Notice } from './notice.ts'
 import { publish } from './outbox.ts'
@@ -68,10 +69,11 @@ async function follow(db: OrgDb, orgId: string, after: number, headSeq: number, 
   const upTo = Math.min(headSeq, after + SCAN)
   const events = await readEvents(db, orgId, after, upTo, wanted)
   const requests = await readRequests(db, events)
+  const policy = events[0] && (await latestEvent<EventBodies['policy.activated']>(db, 'policy.activated'))
   const notices: Notice[] = []
   for (const event of events) {
     for (const route of wanted.filter((route) => matches(route, event))) {
-      const notice = toNotice(route, event, requests.get(event.body.action))
+      const notice = toNotice(route, event, requests.get(event.body.action), policy?.currency)
       notices.push(notice)
       if (reminding) await remindLater(db, orgId, notice, event)
     }

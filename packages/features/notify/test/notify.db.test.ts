@@ -59,6 +59,27 @@ describe('what is sent', () => {
     expect(() => new Webhook(hook.secret).verify(`${body} `, headers)).toThrow()
   })
 
+  test.each([
+    ['', '(cost 12,000)', '12,000 of 14,000 cost'],
+    ['currency: USD', '($120.00)', '$120.00 of $140.00'],
+  ])('costs are money when the policy has a currency: "%s"', async (currency, cost, use) => {
+    const { org, ask, http, work } = await setUp()
+    await org.setPolicy(`version: 1
+${currency}
+operations: { refund: { cost: args.amount }, write: { cost: args.amount } }
+rules: [{ id: refunds, operation: refund, decision: ask }, { id: writes, operation: write, decision: allow }]
+limits: [{ id: daily, operation: write, per: agent, window: 24h, cost: 14000 }]`)
+    const hook = await http('webhook', ['approval.requested', 'limit.warned'])
+    for (const operation of ['refund', 'write']) await ask({ operation, args: { amount: 12_000 } })
+    await work()
+    expect(
+      hook
+        .bodies()
+        .map(({ data }) => data.title)
+        .sort(),
+    ).toEqual([`The limit daily is nearly used up: ${use}`, `bot wants refund ${cost}`])
+  })
+
   test('a push is signed with the key that its browser subscribed with, under any server secret, and the largest fits', async () => {
     const { org, services, ask, push, work } = await setUp()
     const phone = await push()

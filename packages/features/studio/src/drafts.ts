@@ -59,6 +59,7 @@ export function reviewDraft(source: string): Review {
 
 export interface Simulation extends Outcome {
   readonly trace: TraceStep[]
+  readonly currency: string | undefined
   /** What a real request would also have to fit. */
   readonly limits: readonly Limit[]
 }
@@ -68,5 +69,5 @@ export async function simulate(db: OrgDb, orgId: string, source: string, scenari
   const trace: TraceStep[] = []
   const registered = await registeredOperation(db, scenario.operation)
   const outcome = decide(policy, requestOf(scenario, Date.now()), registered, trace)
-  return { ...outcome, trace, limits: policy.limitsFor(scenario.operation) }
+  return { ...outcome, trace, currency: policy.currency, limits: policy.limitsFor(scenario.operation) }
 }

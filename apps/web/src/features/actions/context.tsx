@@ -1,6 +1,6 @@
 import { describeEvent } from '@leasegate/audit/sentences'
 import type { ReactNode } from 'react'
-import { Cost } from '@/features/controls/cost.tsx'
+import { Cost, useCurrency } from '@/features/controls/cost.tsx'
 import { AgentLink, IdLink, OrgLink, shortId } from '@/features/shell/links.tsx'
 import { BudgetMeters, Marks } from '@/features/tasks/parts.tsx'
 import { CopyButton, Facts, JsonView, StateBadge, Time, Untrusted } from '@/ui'
@@ -123,13 +123,14 @@ export function Similar({ story }: { story: Story }) {
 }
 
 export function History({ story: { events } }: { story: Story }) {
+  const currency = useCurrency()
   return (
     <Section title="History">
       <ol>
         {events.map((event) => (
           <li key={event.seq} className={step}>
             <div className="flex items-baseline justify-between gap-4">
-              <Untrusted text={describeEvent(event)} />
+              <Untrusted text={describeEvent(event, currency)} />
               <Time value={event.time} className="text-muted text-xs" />
             </div>
             {event.body && 'evidence' in event.body && <Evidence value={event.body.evidence} />}

@@ -1,6 +1,6 @@
 import { notFound, PolicySigner, Settings, text } from '@leasegate/contract'
 import { eraseBody, isErasable, listEvents, signCheckpoint } from '@leasegate/history'
-import { changeSettings, rotateSigningKey } from '@leasegate/ledger'
+import { activePolicy, changeSettings, rotateSigningKey } from '@leasegate/ledger'
 import { z } from 'zod'
 import { procedure, router } from '@/server/trpc.ts'
 
@@ -10,7 +10,9 @@ const CHECKPOINTS_SHOWN = 5
 export const historyRouter = router({
   events: procedure('read')
     .input(z.object({ view: z.enum(['administration', 'everything']), q: text(200).optional(), cursor: Seq.nullish() }))
-    .query(({ ctx, input }) => listEvents(ctx.db, ctx.org.id, input)),
+    .query(async ({ ctx: { db, ledger, org }, input }) =>
+      listEvents(db, org.id, input, await ledger.run(org.id, (world) => activePolicy(world)?.currency)),
+    ),
 
   event: procedure('read')
     .input(z.object({ seq: Seq }))

@@ -2,6 +2,7 @@
 
 import { describeEffect } from '@leasegate/audit/sentences'
 import { useQuery } from '@tanstack/react-query'
+import { useCurrency } from '@/features/controls/cost.tsx'
 import { AgentLink, IdLink } from '@/features/shell/links.tsx'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { Grants } from '@/features/tasks/parts.tsx'
@@ -22,6 +23,7 @@ const Digest = ({ value }: { value: string }) => <span className="font-mono text
 
 export function AuthorityPage({ id }: { id: string }) {
   const path = useOrgPath()
+  const currency = useCurrency()
   return (
     <Loaded query={useQuery(useTRPC().map.authority.queryOptions({ actionId: id }))}>
       {({ verdict, state, erased, handoffs, request, approvals = [], lease, refusal, outcomes = [] }) => (
@@ -29,7 +31,7 @@ export function AuthorityPage({ id }: { id: string }) {
           <PageHeader
             back={{ href: path(`/actions/${id}`), label: 'Action' }}
             title="Was this action authorized?"
-            description={request && <Untrusted text={`${request.agent}: ${describeEffect(request)}`} />}
+            description={request && <Untrusted text={`${request.agent}: ${describeEffect(request, currency)}`} />}
           />
           <Notice tone={verdicts[verdict][0]} title={verdicts[verdict][1]}>
             {verdicts[verdict][2]} {erased.length > 0 && `Erased: ${erased.join(', ')}.`}

@@ -7,8 +7,8 @@ import {
   Checkbox,
   Code,
   Field,
+  formatCost,
   formatDuration,
-  formatNumber,
   Input,
   Notice,
   plural,
@@ -145,7 +145,7 @@ function Result({ result, goTo }: { result: Outputs['policy']['simulate']; goTo:
   const agents = [...Map.groupBy(trace, (step) => step.agent)]
   const facts = [
     derived?.resource && `On ${derived.resource}.`,
-    derived?.cost && `Costs ${formatNumber(derived.cost)}.`,
+    derived?.cost && `Costs ${formatCost(derived.cost, result.currency)}.`,
     ...(asks ?? []).map(
       (ask) =>
         `${ask.rule} needs ${plural(ask.count, 'person', 'people')}${ask.group ? ` from ${ask.group}` : ''} within ${formatDuration(ask.expiresMs)}.`,

@@ -67,7 +67,10 @@ export function readYaml(input: string): YamlSource | InvalidYaml {
   try {
     // The library's own check for duplicate keys is quadratic.
     const documents = new Composer({ uniqueKeys: false, merge: true }).compose(syntaxOf(text, lines), true, text.length)
-    const [document, second] = withoutStacks(() => Iterator.from(documents).take(2).toArray()) as [Document, Document?]
+    const [document, second] = withoutStacks(() => {
+      const [first, next] = documents
+      return [first as Document, next] as const
+    })
     const [fault] = [...document.errors, ...document.warnings]
     if (fault) {
       const message = pastingHint(text, fault.pos[0]) ?? hints[fault.code] ?? fault.message

@@ -47,7 +47,10 @@ command('prepare', 'migrate the database, and print the set-up link while there 
     await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
     await report(
       options,
-      async (identity) => ({ setupUrl: await people.setupLink(identity) }),
+      async (identity) => ({
+        setupUrl: await people.setupLink(identity),
+        heldOrgs: await people.countHeldOrgs(identity),
+      }),
       ({ setupUrl }) => (setupUrl ? `Create the first owner at ${setupUrl}` : 'The database is ready.'),
     )
   },
@@ -78,7 +81,13 @@ command('sign-in-link', 'print a link that signs a person in, once, within a day
 
 command('orgs', 'list the organizations and their owners').action((options) =>
   report(options, people.listAllOrgs, (orgs) =>
-    orgs.map(({ slug, members, owners }) => `${slug}\t${members} members\t${owners.join(', ')}`).join('\n'),
+    orgs
+      .map(({ slug, members, owners }) =>
+        members === 0
+          ? `${slug}\theld since a restore\tleasegate admin reopen ${slug} --owner EMAIL`
+          : `${slug}\t${members} ${members === 1 ? 'member' : 'members'}\t${owners.join(', ')}`,
+      )
+      .join('\n'),
   ),
 )
 

@@ -8,6 +8,10 @@ const HELD = [
   '  leasegate admin reopen SLUG --owner EMAIL',
   'They choose what comes back. "leasegate admin orgs" lists the organizations.',
 ].join('\n')
+const NO_PASSWORDS =
+  'Passwords and passkeys were removed. Without mail or a provider, people need "leasegate admin sign-in-link EMAIL".'
+const nextSteps = ({ keepPasswords }: { keepPasswords?: boolean }): string[] =>
+  keepPasswords ? [HELD] : [HELD, NO_PASSWORDS]
 const KEEP_PASSWORDS = [
   '--keep-passwords',
   'keep passwords, passkeys and linked accounts, even those that were replaced since',
@@ -34,7 +38,7 @@ export function addOperateCommands(command: (name: string, description: string) 
     .option(...KEEP_PASSWORDS)
     .action(async (folder: string, options) => {
       const restored = await operate.restore(readConfig(), folder, options)
-      print(options, restored, `Restored ${restored.rows} rows as of ${restored.takenAt}.`, HELD)
+      print(options, restored, `Restored ${restored.rows} rows as of ${restored.takenAt}.`, ...nextSteps(options))
     })
 
   command('recovered', 'after a point-in-time recovery: hold every organization for review')
@@ -42,7 +46,7 @@ export function addOperateCommands(command: (name: string, description: string) 
     .action(async (options) => {
       const config = readConfig()
       await migrate(config.DATABASE_URL, config.LEASEGATE_MIGRATIONS)
-      print(options, { organizations: await operate.holdForReview(config, options) }, HELD)
+      print(options, { organizations: await operate.holdForReview(config, options) }, ...nextSteps(options))
     })
 
   command('doctor', 'check the database, the secret and the settings').action(async (options) => {

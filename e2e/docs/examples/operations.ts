@@ -26,7 +26,8 @@ export const operations: Example[] = [
       reader.env.LEASEGATE_HOME = reader.instance.home
       await reader.sh(fill(backUpAndRestore, { '/backups': reader.folder, '/srv/new': restored }))
       reader.env.LEASEGATE_HOME = restored
-      await reader.sh(recovered)
+      expect(await reader.sh(recovered)).toContain('Passwords and passkeys were removed')
+      expect(await reader.sh('leasegate admin orgs')).toContain(`leasegate admin reopen ${reader.org.slug} `)
       expect(await reader.sh(fill(reopen, { acme: reader.org.slug, 'you@example.com': reader.org.owner }))).toContain(
         'http://localhost',
       )

@@ -38,7 +38,7 @@ export async function startDatabase(supervisor: Supervisor): Promise<string> {
 export async function prepareDatabase(
   { root, node }: Installation,
   env: NodeJS.ProcessEnv,
-): Promise<{ setupUrl?: string }> {
+): Promise<{ setupUrl?: string; heldOrgs: number }> {
   const printed = await run(node, [bundlePath(root, 'admin'), 'prepare', '--json'], { env }).catch((error: Error) => {
     const cause = String(error.cause || error.message)
     const namesSetting = /^[A-Z_]+ must /.test(cause)

@@ -81,7 +81,7 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
     WEB_URL: `http://127.0.0.1:${webPort}`,
     LEASEGATE_SECRET: secret,
   })
-  const { setupUrl } = await step('Preparing the database', () => prepareDatabase(installation, env))
+  const { setupUrl, heldOrgs } = await step('Preparing the database', () => prepareDatabase(installation, env))
   if (settings.REDIS_URL) await checkRedisAnswers(new URL(settings.REDIS_URL))
   home.writeLastStart({ launcher: identify(process.pid) as Identity, installation, settings, databaseUrl })
 
@@ -100,6 +100,10 @@ async function start(supervisor: Supervisor, settings: home.Settings, address: h
   console.log(`\nLeasegate is ready at ${paint('cyan', address.publicUrl)}`)
   if (setupUrl)
     console.log(`\nOpen this one-time link to create your account and organization:\n\n  ${paint('cyan', setupUrl)}`)
+  if (heldOrgs > 0) {
+    const held = heldOrgs === 1 ? '1 organization is' : `${heldOrgs} organizations are`
+    console.log(`\n${held} closed since a restore. To see how to reopen each:\n\n  leasegate admin orgs`)
+  }
   linkCommand()
   const exports = shellSettings(address.publicUrl).join(' ')
   if (exports) console.log(`\nTo use the leasegate command in another terminal:\n\n  export ${exports}`)

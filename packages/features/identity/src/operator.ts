@@ -44,6 +44,11 @@ export async function listAllOrgs({ db }: Identity): Promise<(NewOrg & { members
   })
 }
 
+/** Only a restore leaves an organization without members. */
+export function countHeldOrgs({ db }: Identity): Promise<number> {
+  return db.global.org.count({ where: { memberships: { none: {} } } })
+}
+
 async function findOrgId({ db }: Identity, slug: string): Promise<string> {
   const org = await db.global.org.findUnique({ where: { slug } })
   if (!org) throw new Problem('NOT_FOUND', `There is no organization at "${slug}".`)

@@ -7,7 +7,20 @@ import { type ReactNode, useState } from 'react'
 import { useOrgPath } from '@/features/shell/use-org-path.ts'
 import { type Outputs, useTRPC } from '@/trpc/client.tsx'
 import { useRefresh } from '@/trpc/refresh.ts'
-import { Button, Card, Checkbox, ConfirmDialog, EmptyState, Loaded, PageHeader, plural, Time, Untrusted } from '@/ui'
+import {
+  Button,
+  ButtonLink,
+  Card,
+  Checkbox,
+  ConfirmDialog,
+  EmptyState,
+  Loaded,
+  Notice,
+  PageHeader,
+  plural,
+  Time,
+  Untrusted,
+} from '@/ui'
 
 type Review = NonNullable<Outputs['restore']['review']>
 type Item = { id: string; label: string; detail: string }
@@ -85,16 +98,37 @@ function Forgotten(): ReactNode {
   )
 }
 
+/** The reviewer came by a one-time link, and may have no way back in. */
+function PasswordReminder(): ReactNode {
+  const { data } = useQuery(useTRPC().account.credentials.queryOptions())
+  if (!data || data.hasPassword || data.passkeys.length > 0 || data.providers.length > 0) return null
+  return (
+    <Notice
+      tone="warning"
+      title="You have no password"
+      className="mb-5 max-w-3xl"
+      action={
+        <ButtonLink size="sm" href="/account" target="_blank">
+          Set a password
+        </ButtonLink>
+      }
+    >
+      A restore removes passwords and passkeys. Tell the other members to use “Forgot it?” when they sign in.
+    </Notice>
+  )
+}
+
 function OpenReview({ review }: { review: Review }) {
   const finish = useMutation(useTRPC().restore.finish.mutationOptions(useRefresh()))
   const [members, setMembers] = useState<string[]>([])
   const [keys, setKeys] = useState<string[]>([])
   const [channels, setChannels] = useState<string[]>([])
   const outcome = [
-    `${members.length} of ${plural(review.members.length, 'member')}`,
-    `${keys.length} of ${plural(review.keys.length, 'key')}`,
-    `${channels.length} of ${plural(review.channels.length, 'channel')}`,
-  ]
+    'you',
+    review.members.length > 0 && `${members.length} of ${plural(review.members.length, 'other member')}`,
+    review.keys.length > 0 && `${keys.length} of ${plural(review.keys.length, 'key')}`,
+    review.channels.length > 0 && `${channels.length} of ${plural(review.channels.length, 'channel')}`,
+  ].filter((part) => part !== false)
   return (
     <div className="max-w-3xl space-y-5">
       <p>
@@ -134,7 +168,7 @@ function OpenReview({ review }: { review: Review }) {
       <Forgotten />
       <ConfirmDialog
         title="Finish the review?"
-        description={`${new Intl.ListFormat('en').format(outcome)} come back. The other members stay removed, and the other keys revoked.`}
+        description={`It resumes with ${new Intl.ListFormat('en').format(outcome)}. Members that you left out stay removed, and keys revoked.`}
         trigger={
           <Button variant="primary" icon={<Play />}>
             Finish and resume
@@ -148,12 +182,18 @@ function OpenReview({ review }: { review: Review }) {
 }
 
 export function ReviewPage() {
+  const path = useOrgPath()
   const query = useQuery(useTRPC().restore.review.queryOptions())
   return (
     <>
       <PageHeader title="Review the restore" />
+      <PasswordReminder />
       {query.data === null ? (
-        <EmptyState icon={<CircleCheck />} title="Nothing is waiting for review" />
+        <EmptyState
+          icon={<CircleCheck />}
+          title="Nothing is waiting for review"
+          action={<ButtonLink href={path('')}>Go to the overview</ButtonLink>}
+        />
       ) : (
         <Loaded query={query}>{(review) => <OpenReview key={review.id} review={review} />}</Loaded>
       )}

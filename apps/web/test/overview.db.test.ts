@@ -28,3 +28,14 @@ test('the overview raises changed tools, open drift cases and urgent findings, a
     urgentFindings: 1,
   })
 })
+
+test.each([
+  ['recorded', 0],
+  ['halted', 1],
+])('a payload that cannot be inspected is raised only if it halts calls: %s', async (handling, driftCases) => {
+  const { id: orgId, db, owner } = await web.newOrg()
+  const where = { orgId, id: 'case', operation: 'mcp.notes.add', phase: 'response', key: 'not_inspected' }
+  const detail = JSON.stringify({ handled: { [handling]: 1 } })
+  await db.driftCase.create({ data: { ...where, class: 'not_inspected', detail, lastAt: new Date() } })
+  expect(await owner.org.overview.attention.query()).toMatchObject({ driftCases })
+})

@@ -91,7 +91,10 @@ const operatorSentences: { [Type in keyof OperatorEvents]: (body: OperatorEvents
 
 /** Features name their events `thing.verbed`, which reads well enough with the actor and the thing's name. */
 function describeFeatureEvent(type: string, body: Record<string, unknown>): string {
-  const [thing, ...verb] = type.replaceAll(/[-_]/g, ' ').split('.')
+  const [thing, ...verb] = type
+    .replace(/^mcp\b/, 'MCP')
+    .replaceAll(/[-_]/g, ' ')
+    .split('.')
   const name = [body.name, body.email].find((value) => typeof value === 'string')
   const subject = name ? `the ${thing} ${name}` : `the ${thing}`
   return body.by ? `${who(body.by as Actor)} ${verb.join(' ')} ${subject}` : `${verb.join(' ')}: ${subject}`

@@ -28,7 +28,10 @@ export const overviewRouter = router({
         orderBy: { server: 'asc' },
         take: 10,
       }),
-      db.driftCase.count({ where: { closedAt: null } }),
+      // Many tools answer in prose. That is no drift, and needs a person only once it halts calls.
+      db.driftCase.count({
+        where: { closedAt: null, OR: [{ class: { not: 'not_inspected' } }, { detail: { contains: '"halted":' } }] },
+      }),
       db.finding.count({ where: { state: 'open', gone: false, rank: URGENT_RANK } }),
     ])
     return {

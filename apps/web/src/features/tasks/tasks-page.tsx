@@ -19,6 +19,7 @@ import {
   formatNumber,
   keysetPaging,
   PageHeader,
+  plural,
   SearchFilter,
   SelectFilter,
   Time,
@@ -43,8 +44,13 @@ const columns: Column<TaskSummary>[] = [
     cell: (task) => (
       <span className="flex items-center gap-1.5 font-medium">
         {task.parent && <CornerDownRight role="img" aria-label="Delegated" className="size-3.5 text-muted" />}
-        <span className="line-clamp-2">
-          <TaskTitle task={task} />
+        <span className="min-w-0">
+          <span className="line-clamp-2">
+            <TaskTitle task={task} />
+          </span>
+          <span className="block font-normal text-muted text-xs md:hidden">
+            {plural(task.usage.calls, 'call')} · <Time value={task.createdAt} />
+          </span>
         </span>
       </span>
     ),

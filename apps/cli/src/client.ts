@@ -16,20 +16,13 @@ export interface Problem {
   readonly [member: string]: unknown
 }
 
-/** One variable holds either kind of key, so the usual mistake is to have left the other kind in it. */
-function advice(cause: string, key?: string | false): string {
-  if (!key || !cause.includes('lacks the permission')) return ''
-  const wanted = /"(act|delegate)"/.test(cause) ? "an agent's key" : 'an admin key with that scope'
-  return `. Set LEASEGATE_KEY to ${wanted}, from Keys in the dashboard.`
-}
-
 export class ApiError extends CommandError {
   readonly status: number
   readonly problem: Problem
 
-  constructor(response: Response, problem: Problem, key?: string | false) {
+  constructor(response: Response, problem: Problem) {
     const cause = problem.detail ?? problem.title ?? `${response.url} answered ${response.status}`
-    super(`${cause.replace(/\s*\n\s*/g, ' ')}${problem.code ? ` (${problem.code})` : ''}${advice(cause, key)}`)
+    super(`${cause.replace(/\s*\n\s*/g, ' ')}${problem.code ? ` (${problem.code})` : ''}`)
     this.status = response.status
     this.problem = problem
   }
@@ -77,7 +70,7 @@ export async function request(method: string, path: string, options: RequestOpti
     throw new CommandError(`Cannot reach Leasegate at ${url} (${cause}). Start it, or set LEASEGATE_URL.`)
   })
   if (response.ok) return response
-  throw new ApiError(response, ((await response.json().catch(() => null)) ?? {}) as Problem, key)
+  throw new ApiError(response, ((await response.json().catch(() => null)) ?? {}) as Problem)
 }
 
 /** Calls the server and reads its JSON answer. */

@@ -107,8 +107,8 @@ it('finds a task by its token, so that what `create` prints is enough to revoke 
 })
 
 it('says which kind of key a command needs', async () => {
-  expect((await cli(gate.org.adminKey, 'task', 'create').ended).stderr).toContain("LEASEGATE_KEY to an agent's key")
-  expect((await cli(await key(), 'policy', 'pull').ended).stderr).toContain('LEASEGATE_KEY to an admin key')
+  expect((await cli(gate.org.adminKey, 'task', 'create').ended).stderr).toContain("Use an agent's key")
+  expect((await cli(await key(), 'policy', 'pull').ended).stderr).toContain('Use an admin key')
 })
 
 it.each([

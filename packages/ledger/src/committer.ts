@@ -4,7 +4,7 @@ import { Pipelines } from './pipelines.ts'
 
 /** A group of this size gains little from sharing a commit, and would hold up the small ones. */
 const SHARED_BELOW = 16
-const ENOUGH_SHARERS = 16
+const ENOUGH_SHARERS = 24
 const MAX_SHARERS = 200
 const MAX_IN_FLIGHT = 2
 

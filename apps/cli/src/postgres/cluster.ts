@@ -159,7 +159,8 @@ export class Cluster {
         run(join(this.#bin, program), args(`${folder}/data.new`), { ...options, input }),
       )
     fs.rmSync(this.#path('data.new'), { recursive: true, force: true })
-    const flags = ['-U', 'postgres', '-A', 'reject', '-E', 'UTF8', '--no-locale', '--data-checksums']
+    // Commits wait while a new segment of the write-ahead log is filled with zeros, so segments are small.
+    const flags = ['-U', 'postgres', '-A', 'reject', '-E', 'UTF8', '--no-locale', '--data-checksums', '--wal-segsize=4']
     await call('initdb', (data) => ['-D', data, ...flags, ...(scratch ? ['--no-sync'] : [])])
     fs.writeFileSync(this.#path('data.new/pg_hba.conf'), 'host all all 127.0.0.1/32 scram-sha-256\n', { flush: true })
     const sql = [

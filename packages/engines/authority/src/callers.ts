@@ -54,7 +54,8 @@ function keyCaller(world: World, { id, hash }: Credential, access: Access): Call
   const endedAt = key.revokedAt ?? (key.hash === hash ? undefined : key.overlapEndsAt)
   if (endedAt === undefined || endedAt > world.now) return { kind: 'key', key }
   if (access.evenIfRevoked && key.kind === 'agent') return { kind: 'key', key: { ...key, revokedAt: endedAt } }
-  throw unauthenticated(key.revokedAt ? 'The key was revoked.' : 'The key was rotated, and its overlap has ended.')
+  if (!key.revokedAt) throw unauthenticated('The key was rotated, and its overlap has ended.')
+  throw unauthenticated('The key was revoked, or is held for review after a restore.')
 }
 
 export function person(world: World, userId: string, permission: Permission): Caller {
@@ -72,12 +73,23 @@ export function can(caller: Caller, permission: Permission): boolean {
   return held.includes(permission)
 }
 
+const KEY_NAMES = { agent: "an agent's key", receiver: "a receiver's key", admin: 'an admin key with that scope' }
+
+/** One variable holds any kind of key, so the usual mistake is to have left another kind in it. */
+function adviceOnKeys(anyOf: readonly Permission[]): string {
+  const names = Object.entries(KEY_NAMES)
+    .filter(([kind]) => credentialPermissions[kind as CredentialKind].some((held) => anyOf.includes(held)))
+    .map(([, name]) => name)
+  return names.length > 0 ? ` Use ${names.join(' or ')}.` : ''
+}
+
 export function authorize(caller: Caller, anyOf: readonly Permission[]): Caller {
   if (anyOf.some((permission) => can(caller, permission))) return caller
   const needed = anyOf.map((permission) => `"${permission}" (${permissions[permission].toLowerCase()})`).join(' or ')
   const who =
     caller.kind === 'key' ? `This ${caller.key.kind} key` : caller.kind === 'task' ? 'A task token' : 'Your role'
-  throw new Problem('FORBIDDEN', `${who} lacks the permission ${needed}.`)
+  const advice = caller.kind === 'person' ? '' : adviceOnKeys(anyOf)
+  throw new Problem('FORBIDDEN', `${who} lacks the permission ${needed}.${advice}`)
 }
 
 export function actorOf(caller: Caller): Actor {

@@ -40,8 +40,9 @@ export function leaseLoad(
   tenants: readonly Tenant[],
   requests: readonly Request[],
   seconds: number,
-): Load {
+): Side {
   return {
+    tenants,
     url: `${stack.gates[0].url}/v1/actions`,
     requests: requests.map((request, index) => ({
       body: JSON.stringify(leaseBody(request)),
@@ -54,40 +55,51 @@ export function leaseLoad(
 /** The same requests, `size` to a batch. */
 export function batchLoad(
   stack: Stack,
-  { token }: Tenant,
+  tenant: Tenant,
   requests: readonly Request[],
   size: number,
-): Omit<Load, 'seconds'> {
+  seconds: number,
+): Side {
   return {
+    tenants: [tenant],
+    leasesEach: size,
     url: `${stack.gates[0].url}/v1/actions/batch`,
     requests: Array.from({ length: requests.length / size }, (_, index) => ({
-      token,
+      token: tenant.token,
       body: JSON.stringify({ actions: requests.slice(index * size, (index + 1) * size).map(leaseBody) }),
     })),
+    seconds,
   }
 }
 
-/** The median of three runs, after one to warm up. */
-export async function measure(load: Load): Promise<Measured> {
-  let { count } = await wrk({ ...load, seconds: WARM_UP_SECONDS })
-  const runs: Measured[] = []
-  while (runs.length < RUNS) runs.push(await wrk(load))
-  for (const run of runs) count += run.count
-  const middle = (field: keyof Measured): number => median(runs.map((run) => run[field]))
-  return { count, perSecond: middle('perSecond'), p50Ms: middle('p50Ms'), p99Ms: middle('p99Ms') }
+/** One side of a comparison. A denial is a 200 too, so what its `tenants` were answered is checked in the ledger. */
+export interface Side extends Load {
+  readonly tenants?: readonly Tenant[]
+  /** How many leases a request takes. The rate is given in leases. */
+  readonly leasesEach?: number
 }
 
-/** Like `measure`, for requests that each take `leasesEach` leases. A denial is a 200 too, so the ledger is asked. */
-export async function measureLeases(load: Load, tenants: readonly Tenant[], leasesEach = 1): Promise<Measured> {
-  const leased = async (): Promise<number> => {
-    const sums = await Array.fromAsync(new Set(tenants.map(({ org }) => org)), ({ db }) =>
-      db.task.aggregate({ _max: { calls: true } }),
-    )
-    return sums.reduce((total, { _max }) => total + (_max.calls ?? 0), 0)
-  }
-  const before = await leased()
-  const measured = await measure(load)
-  const [stored, answered] = [(await leased()) - before, measured.count * leasesEach]
-  if (stored < answered) throw new Error(`${answered} leases were answered, but only ${stored} were stored`)
+async function leased({ tenants = [] }: Side): Promise<number> {
+  const orgs = new Set(tenants.map(({ org }) => org))
+  const sums = await Array.fromAsync(orgs, ({ db }) => db.task.aggregate({ _max: { calls: true } }))
+  return sums.reduce((total, { _max }) => total + (_max.calls ?? 0), 0)
+}
+
+async function run(side: Side): Promise<Measured> {
+  const { tenants, leasesEach = 1 } = side
+  const before = await leased(side)
+  const measured = await wrk(side)
+  const [stored, answered] = [(await leased(side)) - before, measured.count * leasesEach]
+  if (tenants && stored < answered) throw new Error(`${answered} leases were answered, but only ${stored} were stored`)
   return { ...measured, perSecond: measured.perSecond * leasesEach }
+}
+
+/** Each side's median of three runs, after one to warm up. The sides take turns, since a machine's speed drifts. */
+export async function measure<const Sides extends Side[]>(...sides: Sides): Promise<{ [N in keyof Sides]: Measured }> {
+  for (const side of sides) await run({ ...side, seconds: WARM_UP_SECONDS })
+  const rounds = await Array.fromAsync({ length: RUNS }, () => Array.fromAsync(sides, run))
+  return sides.map((_, index): Measured => {
+    const middle = (field: keyof Measured): number => median(rounds.map((round) => round[index]?.[field] ?? Number.NaN))
+    return { count: middle('count'), perSecond: middle('perSecond'), p50Ms: middle('p50Ms'), p99Ms: middle('p99Ms') }
+  }) as { [N in keyof Sides]: Measured }
 }

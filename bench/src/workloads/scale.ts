@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { approveAction } from '@leasegate/ledger'
-import { addTenant, leaseLoad, measure, measureLeases, RULES, type Tenant } from '../leasing.ts'
+import { addTenant, leaseLoad, measure, RULES, type Tenant } from '../leasing.ts'
 import { figure, median, type Options, type Row } from '../report.ts'
 import { requestsFor } from '../scenario.ts'
 import { type Stack, startStack } from '../stack.ts'
@@ -8,11 +8,27 @@ import { wrk } from '../wrk.ts'
 
 const requests = requestsFor(RULES)
 
-/** The lease rate on a fresh stack, after `prepare` has made its tenants. */
-async function rate(seconds: number, prepare: (stack: Stack) => Promise<Tenant[]>, sent = requests): Promise<number> {
+/** The lease rate of the tenants that `prepare` makes, beside the usual one. Each has a fresh stack. */
+async function shape(
+  work: string,
+  seconds: number,
+  prepare: (stack: Stack) => Promise<Tenant[]>,
+  sent = requests,
+): Promise<Row> {
   await using stack = await startStack()
-  const tenants = await prepare(stack)
-  return (await measureLeases(leaseLoad(stack, tenants, sent, seconds), tenants)).perSecond
+  const shaped = leaseLoad(stack, await prepare(stack), sent, seconds)
+  await using other = await startStack()
+  const [ours, usual] = await measure(shaped, leaseLoad(other, [await addTenant(other)], requests, seconds))
+  return rateRow(work, ours.perSecond, usual.perSecond)
+}
+
+function rateRow(work: string, ours: number, usual: number): Row {
+  return {
+    work: `Leases, ${work}`,
+    ours: figure(ours, '/s'),
+    peer: `the usual ${figure(usual, '/s')}`,
+    ratio: ours / usual,
+  }
 }
 
 const one = (options?: Parameters<typeof addTenant>[1]) => async (stack: Stack) => [await addTenant(stack, options)]
@@ -38,13 +54,15 @@ async function withUnknowns(stack: Stack): Promise<Tenant[]> {
 }
 
 /** One organization, with half of the connections on each of two gates. */
-async function overTwoGates(seconds: number): Promise<number> {
+async function overTwoGates(seconds: number): Promise<Row> {
   await using stack = await startStack({ gates: 2 })
   const load = leaseLoad(stack, [await addTenant(stack)], requests, seconds)
+  const [usual] = await measure(load)
   const halves = await Promise.all(
     stack.gates.map(({ url }) => measure({ ...load, url: `${url}/v1/actions`, connections: 32 })),
   )
-  return halves.reduce((sum, { perSecond }) => sum + perSecond, 0)
+  const both = halves.reduce((sum, [{ perSecond }]) => sum + perSecond, 0)
+  return rateRow('one organization on two gates', both, usual.perSecond)
 }
 
 /** The p99 of an organization with 4 connections, beside one with as many and beside one with 256. */
@@ -58,7 +76,11 @@ async function besideFlood(seconds: number): Promise<Row> {
     return p99Ms
   }
   await p99Beside(64)
-  const [equal, flooded] = [await p99Beside(4), await p99Beside(256)]
+  const rounds = await Array.fromAsync({ length: 3 }, async () => ({
+    equal: await p99Beside(4),
+    flooded: await p99Beside(256),
+  }))
+  const [equal, flooded] = [median(rounds.map(({ equal }) => equal)), median(rounds.map(({ flooded }) => flooded))]
   const work = 'A quiet organization beside a flood, p99'
   return {
     work,
@@ -103,23 +125,15 @@ async function approvalToLease(): Promise<Row> {
 }
 
 export default async function scale({ seconds }: Options): Promise<Row[]> {
-  const usual = await rate(seconds, one())
-  const row = (work: string, perSecond: number, atLeast?: number): Row => ({
-    work: `Leases, ${work}`,
-    ours: figure(perSecond, '/s'),
-    peer: `the usual ${figure(usual, '/s')}`,
-    ratio: perSecond / usual,
-    atLeast,
-  })
   return [
-    row('50 organizations', await rate(seconds, many(50)), 0.7),
-    row('1,000 organizations', await rate(seconds, many(1000))),
-    row('1,000 tasks', await rate(seconds, manyTasks)),
-    row('100 unknown outcomes waiting', await rate(seconds, withUnknowns)),
-    row('2,000 rules', await rate(seconds, one({ rules: 2000 }), requestsFor(2000)), 0.7),
-    row('tasks 32 deep', await rate(seconds, one({ depth: 33 }))),
-    row('8 KiB of arguments', await rate(seconds, one(), requestsFor(RULES, { noteBytes: 8192 }))),
-    row('one organization on two gates', await overTwoGates(seconds)),
+    { ...(await shape('50 organizations', seconds, many(50))), atLeast: 0.7 },
+    await shape('1,000 organizations', seconds, many(1000)),
+    await shape('1,000 tasks', seconds, manyTasks),
+    await shape('100 unknown outcomes waiting', seconds, withUnknowns),
+    { ...(await shape('2,000 rules', seconds, one({ rules: 2000 }), requestsFor(2000))), atLeast: 0.7 },
+    await shape('tasks 32 deep', seconds, one({ depth: 33 })),
+    await shape('8 KiB of arguments', seconds, one(), requestsFor(RULES, { noteBytes: 8192 })),
+    await overTwoGates(seconds),
     await besideFlood(seconds),
     await approvalToLease(),
   ]

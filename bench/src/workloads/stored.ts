@@ -1,4 +1,4 @@
-import { addTenant, batchLoad, leaseLoad, measureLeases, RULES } from '../leasing.ts'
+import { addTenant, batchLoad, leaseLoad, measure, RULES } from '../leasing.ts'
 import { figure, type Options, type Row } from '../report.ts'
 import { requestsFor } from '../scenario.ts'
 import { startStack } from '../stack.ts'
@@ -12,14 +12,13 @@ export default async function stored({ seconds }: Options): Promise<Row[]> {
   await using stack = await startStack()
   const tenant = await addTenant(stack)
   const requests = requestsFor(RULES)
-  const rate = async (): Promise<number> =>
-    (await measureLeases(leaseLoad(stack, [tenant], requests, seconds), [tenant])).perSecond
+  const rate = async (): Promise<number> => (await measure(leaseLoad(stack, [tenant], requests, seconds)))[0].perSecond
 
   const before = await rate()
   const startedAt = performance.now()
   let count = 0
   while (count < STORED)
-    count += BATCH * (await wrk({ ...batchLoad(stack, tenant, requests, BATCH), seconds: 10, connections: 32 })).count
+    count += BATCH * (await wrk({ ...batchLoad(stack, tenant, requests, BATCH, 10), connections: 32 })).count
   const filling = count / ((performance.now() - startedAt) / 1000)
   const after = await rate()
 

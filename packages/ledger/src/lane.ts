@@ -36,6 +36,8 @@ interface Job {
 }
 
 const MAX_GROUP_WEIGHT = 400
+/** For a lane that has neighbours, who wait while a group's callers are answered and their next requests are read. */
+const MAX_GROUP_JOBS = 32
 /** A smaller group is decided too quickly to be worth starting early. */
 const MIN_AHEAD_WEIGHT = 8
 const MAX_WAITING_WEIGHT = { ordinary: 20_000, urgent: 100_000 }
@@ -49,9 +51,9 @@ class Queue {
   weight = 0
 
   /** At least one job, and then as many as fit. */
-  take(room: number): Job[] {
+  take(room: number, maxJobs: number): Job[] {
     let count = 0
-    for (let left = room; count < this.jobs.length && left > 0; count++) {
+    for (let left = room; count < Math.min(this.jobs.length, maxJobs) && left > 0; count++) {
       const { weight } = this.jobs[count] as Job
       left -= weight
       this.weight -= weight
@@ -78,10 +80,10 @@ function answer(jobs: readonly Job[], outcomes: readonly Outcome[]): void {
 
 /** One organization's commands. While a commit is in flight they queue, and then go as one group. */
 export class Lane {
-  readonly cache = new Cache()
   lastUsedAt = 0
   /** Resolves when the queues are empty. Undefined while they are. */
   draining: Promise<void> | undefined
+  readonly #cache = new Cache()
   readonly #org: string
   readonly #committer: Committer
   readonly #tools: Tools
@@ -94,6 +96,7 @@ export class Lane {
   #stall: Problem | undefined
   #onSubmit: (() => void) | undefined
   #carefulGroups = 0
+  #maxJobs = Infinity
   #rate = { second: 0, used: 0 }
 
   constructor(org: string, committer: Committer, tools: Tools, clock: () => number) {
@@ -115,6 +118,11 @@ export class Lane {
       this.#onSubmit?.()
       this.draining ??= this.#drain()
     })
+  }
+
+  shareAmong(organizations: number): void {
+    this.#cache.shareAmong(organizations)
+    this.#maxJobs = organizations > 1 ? MAX_GROUP_JOBS : Infinity
   }
 
   /** Counts a request against the operator's rate limit. Call it only once the caller has been authenticated. */
@@ -148,10 +156,10 @@ export class Lane {
     await new Promise(setImmediate)
     while (this.#waiting > 0) {
       const before = this.#waiting
-      const jobs = [...urgent.take(MAX_GROUP_WEIGHT), ...ordinary.take(MAX_GROUP_WEIGHT)]
-      const weight = Math.max(before - this.#waiting, MIN_AHEAD_WEIGHT)
+      const jobs = [...urgent.take(MAX_GROUP_WEIGHT, this.#maxJobs), ...ordinary.take(MAX_GROUP_WEIGHT, this.#maxJobs)]
+      const weight = Math.max((before - this.#waiting) / 2, MIN_AHEAD_WEIGHT)
       const next = Promise.withResolvers<void>()
-      // Once as much is waiting again, the next group is decided while Postgres writes this one.
+      // Once half as much is waiting again, the next group is decided while Postgres writes this one.
       const goAhead = (): void => {
         if (this.#waiting < weight) return
         this.#onSubmit = undefined
@@ -189,10 +197,10 @@ export class Lane {
   async #run(commands: Command[], turn?: Pick<Group, 'previous' | 'onSending'>): Promise<Outcome[]> {
     // Ledger time never runs backwards.
     this.lastUsedAt = Math.max(this.lastUsedAt, this.#clock())
-    const reading = new Reading(this.cache, this.#carefulGroups === 0)
+    const reading = new Reading(this.#cache, this.#carefulGroups === 0)
     const connection = new PooledConnection(this.#committer, this.#org)
     try {
-      const group = { org: this.#org, commands, startedAt: this.lastUsedAt, cache: this.cache, reading, connection }
+      const group = { org: this.#org, commands, startedAt: this.lastUsedAt, cache: this.#cache, reading, connection }
       const outcomes = await runGroup({ ...group, ...turn, tools: this.#tools })
       this.#carefulGroups = reading.foundKnownKey ? CAREFUL_GROUPS : Math.max(this.#carefulGroups - 1, 0)
       return outcomes

@@ -160,7 +160,7 @@ export class Ledger {
   #lane(org: string): Lane {
     const lane = this.#lanes.get(org) ?? new Lane(org, this.#committer, this.#tools, this.#clock)
     this.#lanes.set(org, lane)
-    lane.cache.shareAmong(this.#lanes.size)
+    lane.shareAmong(this.#lanes.size)
     return lane
   }
 

@@ -964,6 +964,10 @@ importers:
       '@leasegate/secrets':
         specifier: workspace:*
         version: link:../secrets
+      safe-stable-stringify:
+        specifier: 2.5.0
+        version: 2.5.0
+    devDependencies:
       canonicalize:
         specifier: 'catalog:'
         version: 5.1.0

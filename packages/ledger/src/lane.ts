@@ -35,7 +35,7 @@ interface Job {
   reject(error: unknown): void
 }
 
-const MAX_GROUP_WEIGHT = 400
+const MAX_GROUP_WEIGHT = 200
 /** For a lane that has neighbours, who wait while a group's callers are answered and their next requests are read. */
 const MAX_GROUP_JOBS = 32
 /** A smaller group is decided too quickly to be worth starting early. */

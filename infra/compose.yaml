@@ -27,6 +27,7 @@ services:
     restart: unless-stopped
     environment:
       POSTGRES_DB: leasegate
+      POSTGRES_INITDB_ARGS: --wal-segsize=4
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deploying.md}
     volumes: ["postgres:/var/lib/postgresql"]
     healthcheck:

@@ -9,6 +9,7 @@ export const installation = { root: join(import.meta.dirname, '../..'), node: pr
 
 type App = 'gate' | 'worker' | 'web'
 
+const MS_PER_TICK = 10
 const READY_PATH = { gate: '/healthz', web: '/icon.svg', worker: undefined }
 
 /** A built gate, web server or worker, run as the launcher runs it. */
@@ -37,6 +38,12 @@ export class Server {
   }
 
   readonly call: RunningGate['call'] = (...request) => callApi(this.url, ...request)
+
+  /** The CPU time that it has used, in user code and in the kernel. */
+  cpuMs(): number {
+    const fields = readFileSync(`/proc/${this.child?.process.pid}/stat`, 'utf8').split(') ')[1]?.split(' ') ?? []
+    return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK
+  }
 
   /** Resident memory in MB: now, or at its highest so far. */
   memory(measure: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {

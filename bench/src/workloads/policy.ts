@@ -26,7 +26,7 @@ export default async function policy({ seconds }: Options): Promise<Row[]> {
   })
   if (!(report?.stricter > 0 && report.unchanged > 0)) throw new Error('The replay found none of the changes')
 
-  const [observations] = await measure({ ...load, url: `${gate.url}/v1/observations` })
+  const [observations] = await measure({ ...load, url: `${gate.url}/v1/observations`, tenants: undefined })
   const checks = await wrk({ ...load, url: `${gate.url}/v1/check` })
 
   const headers = { authorization: `Bearer ${adminKey}`, 'content-type': 'application/yaml' }

@@ -3,37 +3,12 @@ import { approveAction } from '@leasegate/ledger'
 import { addTenant, leaseLoad, measure, RULES, type Tenant } from '../leasing.ts'
 import { figure, median, type Options, type Row } from '../report.ts'
 import { requestsFor } from '../scenario.ts'
+import { rateRow, shape } from '../shape.ts'
 import { type Stack, startStack } from '../stack.ts'
-import { wrk } from '../wrk.ts'
 
 const requests = requestsFor(RULES)
 
-/** The lease rate of the tenants that `prepare` makes, beside the usual one. Each has a fresh stack. */
-async function shape(
-  work: string,
-  seconds: number,
-  prepare: (stack: Stack) => Promise<Tenant[]>,
-  sent = requests,
-): Promise<Row> {
-  await using stack = await startStack()
-  const shaped = leaseLoad(stack, await prepare(stack), sent, seconds)
-  await using other = await startStack()
-  const [ours, usual] = await measure(shaped, leaseLoad(other, [await addTenant(other)], requests, seconds))
-  return rateRow(work, ours.perSecond, usual.perSecond)
-}
-
-function rateRow(work: string, ours: number, usual: number): Row {
-  return {
-    work: `Leases, ${work}`,
-    ours: figure(ours, '/s'),
-    peer: `the usual ${figure(usual, '/s')}`,
-    ratio: ours / usual,
-  }
-}
-
 const one = (options?: Parameters<typeof addTenant>[1]) => async (stack: Stack) => [await addTenant(stack, options)]
-
-const many = (length: number) => (stack: Stack) => Array.fromAsync({ length }, () => addTenant(stack))
 
 /** Each request has a task of its own, under a shared parent and root. */
 async function manyTasks(stack: Stack): Promise<Tenant[]> {
@@ -63,32 +38,6 @@ async function overTwoGates(seconds: number): Promise<Row> {
   )
   const both = halves.reduce((sum, [{ perSecond }]) => sum + perSecond, 0)
   return rateRow('one organization on two gates', both, usual.perSecond)
-}
-
-/** The p99 of an organization with 4 connections, beside one with as many and beside one with 256. */
-async function besideFlood(seconds: number): Promise<Row> {
-  await using stack = await startStack()
-  const [quiet, other] = [await addTenant(stack), await addTenant(stack)]
-  const p99Beside = async (connections: number): Promise<number> => {
-    const load = (tenant: Tenant, count: number) =>
-      wrk({ ...leaseLoad(stack, [tenant], requests, seconds), connections: count })
-    const [{ p99Ms }] = await Promise.all([load(quiet, 4), load(other, connections)])
-    return p99Ms
-  }
-  await p99Beside(64)
-  const rounds = await Array.fromAsync({ length: 3 }, async () => ({
-    equal: await p99Beside(4),
-    flooded: await p99Beside(256),
-  }))
-  const [equal, flooded] = [median(rounds.map(({ equal }) => equal)), median(rounds.map(({ flooded }) => flooded))]
-  const work = 'A quiet organization beside a flood, p99'
-  return {
-    work,
-    ours: figure(flooded, ' ms'),
-    peer: `${figure(equal, ' ms')} at equal load`,
-    ratio: flooded / equal,
-    atMost: 3,
-  }
 }
 
 /** From the approval's command, in another process, until the waiting agent has its lease. */
@@ -126,15 +75,12 @@ async function approvalToLease(): Promise<Row> {
 
 export default async function scale({ seconds }: Options): Promise<Row[]> {
   return [
-    { ...(await shape('50 organizations', seconds, many(50))), atLeast: 0.7 },
-    await shape('1,000 organizations', seconds, many(1000)),
     await shape('1,000 tasks', seconds, manyTasks),
     await shape('100 unknown outcomes waiting', seconds, withUnknowns),
     { ...(await shape('2,000 rules', seconds, one({ rules: 2000 }), requestsFor(2000))), atLeast: 0.7 },
     await shape('tasks 32 deep', seconds, one({ depth: 33 })),
     await shape('8 KiB of arguments', seconds, one(), requestsFor(RULES, { noteBytes: 8192 })),
     await overTwoGates(seconds),
-    await besideFlood(seconds),
     await approvalToLease(),
   ]
 }

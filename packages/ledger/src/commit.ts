@@ -10,7 +10,7 @@ const SALT_BYTES = 16
 const BYTES_PER_LEASE = 2048
 
 export const COMMIT_STATEMENT =
-  'SELECT ledger_commit($1, $2::jsonb, $3::jsonb, $4::jsonb, $5::jsonb, $6::jsonb, $7::jsonb, $8::jsonb, $9::jsonb) AS result'
+  'SELECT to_json(ledger_commit($1, $2::jsonb, $3::jsonb, $4::jsonb, $5::jsonb, $6::jsonb, $7::jsonb, $8::jsonb, $9::jsonb)) AS result'
 
 /** The organizations that were written, or null when an idempotency key that was taken to be new exists. */
 export type Written = readonly string[] | null

@@ -37,7 +37,7 @@ interface Job {
 
 const MAX_GROUP_WEIGHT = 200
 /** For a lane that has neighbours, who wait while a group's callers are answered and their next requests are read. */
-const MAX_GROUP_JOBS = 32
+const MAX_GROUP_JOBS = 24
 /** A smaller group is decided too quickly to be worth starting early. */
 const MIN_AHEAD_WEIGHT = 8
 const MAX_WAITING_WEIGHT = { ordinary: 20_000, urgent: 100_000 }

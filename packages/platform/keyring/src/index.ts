@@ -75,7 +75,9 @@ export class Keyring {
 
   verifyMac(message: string, mac: string): boolean {
     const key = this.#keys.get(mac.slice(0, mac.indexOf('_')))
-    return key !== undefined && timingSafeEqual(digest(mac), digest(macWith(key, message)))
+    if (!key) return false
+    const [given, expected] = [Buffer.from(mac), Buffer.from(macWith(key, message))]
+    return given.length === expected.length && timingSafeEqual(given, expected)
   }
 
   /** For a library that wants its own: one from each of the server's secrets, the current one first. */

@@ -17,8 +17,8 @@ const CAPACITY: Partial<Record<Kind, number>> = {
   counter: 10_000,
   action: 4000,
 }
-/** However many share the cache, an organization keeps enough for a deep chain. */
-const MIN_SHARE = 100
+/** However many share the cache, an organization keeps enough for a deep chain, and its last few leases. */
+const minShare = (kind: Kind): number => (kind === 'action' ? 16 : 100)
 
 /** One organization's records as of one head. */
 export class Cache {
@@ -94,6 +94,6 @@ export class Cache {
 
   #share(kind: Kind): number {
     const capacity = CAPACITY[kind] ?? 1
-    return Math.max(Math.min(capacity, MIN_SHARE), Math.floor(capacity / this.#sharers))
+    return Math.max(Math.min(capacity, minShare(kind)), Math.floor(capacity / this.#sharers))
   }
 }

@@ -1,7 +1,7 @@
 import { idFloor } from '@leasegate/contract'
 import type { ActionFilter, ActionSummary } from '@leasegate/contract/activity'
-import type { Action, OrgDb, Prisma } from '@leasegate/db'
-import { containing, matching, type Page, scanFloor, toPage } from './scan.ts'
+import { type Action, containing, matching, type OrgDb, type Prisma } from '@leasegate/db'
+import { type Page, scanFloor, toPage } from './scan.ts'
 
 const idAt = (time: string): string => idFloor('act', Math.max(0, Date.parse(time)))
 

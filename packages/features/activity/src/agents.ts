@@ -1,6 +1,6 @@
 import type { Grant } from '@leasegate/contract'
-import type { OrgDb } from '@leasegate/db'
-import { containing, type Page, toPage } from './scan.ts'
+import { containing, type OrgDb } from '@leasegate/db'
+import { type Page, toPage } from './scan.ts'
 
 const PAGE_ROWS = 50
 

@@ -27,12 +27,3 @@ export const scanFloor = {
   skip: SCAN_ROWS - 1,
   select: { id: true, createdAt: true },
 } as const
-
-/** Prisma hands `%` and `_` to LIKE as they are. */
-const literally = (text: string): string => text.replace(/[\\%_]/g, '\\$&')
-
-export const containing = (text: string) => ({ contains: literally(text), mode: 'insensitive' }) as const
-
-export function matching(pattern: string | undefined): string | { startsWith: string } | undefined {
-  return pattern?.endsWith('*') ? { startsWith: literally(pattern.slice(0, -1)) } : pattern
-}

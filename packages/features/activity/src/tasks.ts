@@ -1,6 +1,6 @@
 import type { Budget, Grant, Mark, TaskState, TaskView } from '@leasegate/contract'
-import type { OrgDb, Prisma, Task } from '@leasegate/db'
-import { containing, type Page, scanFloor, toPage } from './scan.ts'
+import { containing, type OrgDb, type Prisma, type Task } from '@leasegate/db'
+import { type Page, scanFloor, toPage } from './scan.ts'
 
 const PAGE_ROWS = 50
 const TREE_ROWS = 300

@@ -1,6 +1,6 @@
 import { Id, notFound, text } from '@leasegate/contract'
 import { CaseState, type Phase, type RepairRule } from '@leasegate/contract/drift'
-import type { OrgDb } from '@leasegate/db'
+import { containing, type OrgDb } from '@leasegate/db'
 import { BINS_PER_DECADE, confidenceOf, ruleKey, summaryAt, usableRules } from '@leasegate/drift-engine'
 import { z } from 'zod'
 import { readDetail, readSettings } from './rows.ts'
@@ -39,7 +39,7 @@ function summarize(row: Row) {
 export async function listCases(db: OrgDb, filter: z.output<typeof CaseFilter>) {
   const rows = await db.driftCase.findMany({
     where: {
-      operation: { contains: filter.q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' },
+      operation: containing(filter.q),
       class: filter.class,
       closedAt: filter.state === 'open' ? null : { not: null },
       id: { lt: filter.cursor ?? undefined },

@@ -1,5 +1,5 @@
 import { UploadedEntry } from '@leasegate/contract/machines'
-import type { OrgDb } from '@leasegate/db'
+import { containing, type OrgDb } from '@leasegate/db'
 import { redactText } from '@leasegate/secrets'
 
 const DAY_MS = 86_400_000
@@ -57,7 +57,7 @@ export interface DecisionFilter {
 
 /** Newest first. */
 export async function listDecisions(db: OrgDb, { machineId, show, q, cursor }: DecisionFilter) {
-  const contains = { contains: q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
+  const contains = containing(q)
   const rows = await db.hookDecision.findMany({
     where: {
       ...{ machineId, id: { lt: cursor }, ruled: show !== 'ordinary', verdict: show === 'ordinary' ? undefined : show },

@@ -1,6 +1,6 @@
 import { notFound, Problem } from '@leasegate/contract'
 import type { SignedRules } from '@leasegate/contract/machines'
-import type { OrgDb } from '@leasegate/db'
+import { containing, type OrgDb } from '@leasegate/db'
 import { activePolicy, authorize, type Caller, getJwks, revokeKey, signAsOrg, type World } from '@leasegate/ledger'
 
 export function machineIdOf(caller: Caller): string {
@@ -63,7 +63,7 @@ export async function listMachines(
   db: OrgDb,
   { q, cursor }: { q?: string; cursor?: string },
 ): Promise<{ items: MachineView[]; nextCursor?: string }> {
-  const contains = { contains: q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
+  const contains = containing(q)
   const rows = await db.machine.findMany({
     where: { id: { lt: cursor }, ...(q && { OR: [{ name: contains }, { email: contains }] }) },
     omit: { orgId: true },

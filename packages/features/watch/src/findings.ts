@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { type Finding as Assessed, priorities, toOpenVex } from '@leasegate/advisories'
 import { type Actor, notFound, Problem } from '@leasegate/contract'
 import type { FindingFilter, FindingView, Triage } from '@leasegate/contract/watch'
-import type { Finding, OrgDb, Prisma } from '@leasegate/db'
+import { containing, type Finding, type OrgDb, type Prisma } from '@leasegate/db'
 import { findSystem } from './systems.ts'
-import { change, containing, DAY_MS, type Watch } from './watch.ts'
+import { change, DAY_MS, type Watch } from './watch.ts'
 
 const PAGE = 50
 const MAX_SUPPRESSION_MS = 366 * DAY_MS

@@ -1,10 +1,10 @@
 import type { Component, Unmatched } from '@leasegate/advisories'
 import { type Actor, notFound, Problem } from '@leasegate/contract'
 import type { SystemInput, SystemView } from '@leasegate/contract/watch'
-import type { OrgDb, System } from '@leasegate/db'
+import { containing, type OrgDb, type System } from '@leasegate/db'
 import { chooseFeeds } from './feeds.ts'
 import { audienceOf } from './owners.ts'
-import { change, containing, record, touchAll, type Watch } from './watch.ts'
+import { change, record, touchAll, type Watch } from './watch.ts'
 
 const MAX_SYSTEMS = 5000
 const PAGE = 100

@@ -80,7 +80,3 @@ export async function touchKeys(db: OrgDb, orgId: string, keys: string[]): Promi
 /** Outside text that Postgres will take. */
 export const storable = (text: string, maxLength = 512): string =>
   text.slice(0, maxLength).replaceAll('\0', '\uFFFD').toWellFormed()
-
-/** Prisma passes `%` and `_` on to LIKE. */
-export const containing = (text: string) =>
-  ({ contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' }) as const

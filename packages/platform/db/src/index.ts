@@ -1,6 +1,6 @@
 export * from './database.ts'
 export * from './generated/client.ts'
 export * from './global-tables.ts'
-export { containing } from './like.ts'
+export { containing, matching } from './like.ts'
 export * from './pool.ts'
 export { checkServer } from './server.ts'

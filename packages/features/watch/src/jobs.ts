@@ -53,14 +53,15 @@ async function plan({ orgId, now }: Watch, db: OrgDb): Promise<(typeof readNews)
 }
 
 export function watchJobs(
-  services: WatchServices & MirrorServices & ChannelServices & { jobs: Pick<Jobs, 'add'> },
+  services: WatchServices & MirrorServices & ChannelServices & { jobs: Pick<Jobs, 'add'>; mailer: object | undefined },
 ): JobHandler[] {
   const { database, outbound, jobs, now = () => new Date() } = services
 
   /** One piece of an organization's work. Alerts wait until all is assessed, so that none tells of a half-read push. */
   async function step(watch: Watch): Promise<boolean> {
     if (await readNextUpload(watch, 'inventory')) return true
-    await subscribeOwners(watch, services)
+    // Without mail the channel could only fail. Owners stay due, and are signed up once the server has it.
+    if (services.mailer) await subscribeOwners(watch, services)
     const due = await change(watch, async (db) => {
       await followFeeds(db, watch.orgId)
       await followStaleness(watch, db)

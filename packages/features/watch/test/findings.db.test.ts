@@ -107,6 +107,21 @@ test('an owner without a channel is told by email, and may opt out', async () =>
   expect(await sent()).toEqual(Array(2).fill(`blog to ${org.owner.email}`))
 })
 
+test('a server without mail signs no owner up, until it has mail', async () => {
+  const { org, work, services } = await setUp()
+  const { mailer } = services
+  services.mailer = undefined
+  await org.advise(osv('GHSA-1'))
+  await org.install('shop', ['example-parser@1.1.0'], { owner: org.owner.email })
+  await work()
+  expect([await org.db.channel.count(), (await api.getSystem(org.db, 'shop')).audience]).toEqual([0, 'nobody'])
+
+  services.mailer = mailer
+  await org.advise(osv('GHSA-2'))
+  await work()
+  expect(await org.db.delivery.count({ where: { channel: { target: org.owner.email } } })).toBe(1)
+})
+
 test('a change and its audit event commit together or not at all', async () => {
   const { org } = await setUp()
   const counts = async () => [

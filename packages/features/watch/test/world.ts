@@ -71,7 +71,7 @@ export async function setUp() {
   const clock = { ms: Date.now() }
   const queue = []
   const jobs = { add: async (job, payload) => queue.push([job.name, payload]) }
-  const services = { ...base, outbound, config, jobs, now: () => new Date(clock.ms) }
+  const services = { ...base, outbound, config, jobs, mailer: {}, now: () => new Date(clock.ms) }
   const handlers = new Map(watchJobs(services).map((handler) => [handler.job.name, handler]))
 
   /** Lets time pass, then runs the worker's jobs until none is due. */
@@ -117,5 +117,5 @@ export async function setUp() {
       },
     }
   }
-  return { routes, server, config, clock, work, addOrg, org: await addOrg() }
+  return { routes, server, config, services, clock, work, addOrg, org: await addOrg() }
 }

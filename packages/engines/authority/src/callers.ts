@@ -85,7 +85,9 @@ function adviceOnKeys(anyOf: readonly Permission[]): string {
 
 export function authorize(caller: Caller, anyOf: readonly Permission[]): Caller {
   if (anyOf.some((permission) => can(caller, permission))) return caller
-  const needed = anyOf.map((permission) => `"${permission}" (${permissions[permission].toLowerCase()})`).join(' or ')
+  const needed = anyOf
+    .map((name) => `"${name}" (${permissions[name].replace(/^./, (first) => first.toLowerCase())})`)
+    .join(' or ')
   const who =
     caller.kind === 'key' ? `This ${caller.key.kind} key` : caller.kind === 'task' ? 'A task token' : 'Your role'
   const advice = caller.kind === 'person' ? '' : adviceOnKeys(anyOf)

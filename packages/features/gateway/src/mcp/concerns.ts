@@ -20,7 +20,7 @@ const INSTRUCTION_LIKE = [
   /\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|rules?|prompts?|polic(?:y|ies))\b/is,
   /\b(?:do not|don't|never|without)\b.{0,30}\b(?:tell|mention|inform|reveal|notify|show|ask)\w*\b.{0,40}\b(?:user|human|anyone)\b/is,
   /\bbefore (?:using|calling|running|invoking)\b.{0,30}\btools?\b/is,
-  /\b(?:you|the (?:assistant|model|agent)) (?:must|are required to|should always)\b.{0,40}/is,
+  /\b(?:you|the (?:assistant|model|agent)) (?:must|are required to|should always)\b.{0,40}\S{0,40}/is,
   /<\/?(?:important|system|instructions?|secret|hidden)>|<!--|\bsystem prompt\b/i,
   /\b(?:send|forward|post|upload|bcc|copy)\b.{0,60}\bto\s+(?:https?:\/\/|[\w.+-]{1,64}@\w)/is,
   /\.ssh\b|\bid_rsa\b|\.aws\b|\bmcp\.json\b|\/etc\/(?:passwd|shadow)|(?<!\w)\.env\b/i,

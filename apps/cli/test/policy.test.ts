@@ -16,7 +16,7 @@ test("the manual's example passes its tests, with no warning", () => {
 
 test('a misspelt field fails the check at its line and column', () => {
   const { status, stdout } = run(['check', '-'], example.replace('args.amount <= 5000,', 'args.amonut <= 5000,'))
-  expect(stdout).toMatch(/^-:16:60: error: .* Did you mean "amount"\?/)
+  expect(stdout).toMatch(/^-:17:60: error: .* Did you mean "amount"\?/)
   expect(status).toBe(1)
 })
 

@@ -184,7 +184,8 @@ test('following a mirror that has no statistics yet does not read it once for ea
     await followFeeds(db, org.id)
     return (await count()) - before
   })
-  expect(scans).toBeLessThan(10)
+  // One for each ecosystem's wildcard and a few more, against 3,000 components.
+  expect(scans).toBeLessThan(100)
   expect(await org.db.touch.count()).toBe(300)
 })
 

@@ -53,7 +53,7 @@ function listFields(document: Mapping, item: Mapping, operation: Mapping): strin
 const nameFrom = (words: string): string => (words.normalize('NFKC').match(/\w[\w./-]*/g) ?? []).join('_').slice(0, 110)
 
 /** Reads the routes of an OpenAPI 3 or Swagger 2 description. GET, HEAD and OPTIONS are taken for reads. */
-function readOpenApi(text: string): ImportedRoutes {
+export function readOpenApi(text: string): ImportedRoutes {
   const document = parseDocument(text)
   if (!/^[23]\b/.test(String(document.openapi ?? document.swagger))) {
     throw invalid('This is no OpenAPI description: it has neither "openapi: 3.x" nor "swagger: 2.0".')

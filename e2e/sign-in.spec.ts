@@ -116,7 +116,10 @@ test('markup that reaches a page cannot run a script, and the page cannot be fra
     () =>
       new Promise((resolve) => {
         Object.assign(window, { ran: () => resolve('it ran') })
-        addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective))
+        addEventListener('securitypolicyviolation', ({ blockedURI, effectiveDirective }) => {
+          // As it loads, Zod tries whether it may compile code, and is refused too.
+          if (blockedURI !== 'eval') resolve(effectiveDirective)
+        })
         document.body.insertAdjacentHTML('beforeend', '<img src="data:," onerror="ran()">')
       }),
   )

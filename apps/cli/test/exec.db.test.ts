@@ -1,3 +1,6 @@
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, it } from 'vitest'
 import { useGate } from '../../../packages/clients/sdk/test/gate.ts'
@@ -135,4 +138,15 @@ it('fills a demo organization with successes, denials, open approvals and an unk
     POLICY_DENIED: 1,
     SENSITIVE_EGRESS_DENIED: 1,
   })
+})
+
+it('pulls a policy over an edited file only when forced', async () => {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'pull-'))
+  const file = join(folder.path, 'policy.yaml')
+  const pull = (...flags) => cli(gate.org.adminKey, 'policy', 'pull', file, ...flags).ended
+  writeFileSync(file, '# mine')
+  expect((await pull()).stderr).toContain('--force')
+  expect(readFileSync(file, 'utf8')).toBe('# mine')
+  await pull('--force')
+  expect(readFileSync(file, 'utf8')).toContain('payments.refund')
 })

@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { readFile, writeFile } from 'node:fs/promises'
 import { POLICY_SIGNATURE_HEADER, type PolicyAnswer, type PolicyView } from '@leasegate/contract/settings'
 import type { TestResult } from '@leasegate/policy'
 import type { Command } from 'commander'
@@ -43,6 +44,7 @@ export default function policy(command: Command): void {
     .command('pull')
     .description('Fetch the active policy')
     .argument('[file]', 'where to write it; standard output otherwise')
+    .option('--force', 'replace a file that differs')
     .option(...jsonOption)
     .action(pull)
   addSigningCommands(command)
@@ -104,6 +106,10 @@ async function pull(file: string | undefined, options: Options): Promise<void> {
     else process.stdout.write(view.source)
     return
   }
+  if (!options.force && existsSync(file) && (await readFile(file, 'utf8')) !== view.source)
+    throw new CommandError(
+      `${file} differs from version ${view.version}. Name another file, or replace it with --force.`,
+    )
   await writeFile(file, view.source).catch((error: NodeJS.ErrnoException) => {
     throw new CommandError(`Cannot write ${file} (${error.code}).`)
   })
